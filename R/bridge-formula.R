@@ -1,0 +1,139 @@
+# Formulas, for the bridge. A blueprint keeps no environment, which could hold
+# the training data: it keeps only the values that the formula names.
+
+# The model frame of `formula` in `data`, and its part of the blueprint.
+parse_formula <- function(formula, data, call) {
+  home <- environment(formula) %||% globalenv()
+  named <- all.vars(formula)
+  used <- if ("." %in% named) names(data) else named
+  check_unique_names(names(data), used, "data", call)
+  outside <- setdiff(named, c(names(data), "."))
+  lost <- outside[!vapply(outside, exists, TRUE, envir = home)]
+  if (length(lost) > 0) {
+    stop_pacbayes(
+      "{.arg data} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
+      call = call
+    )
+  }
+  frame <- with_context(
+    stats::model.frame(
+      used_terms(formula, data), data,
+      na.action = stats::na.pass
+    ),
+    "`formula` could not be evaluated in `data`.", call
+  )
+  terms <- attr(frame, "terms")
+  constants <- formula_constants(terms, names(data), nrow(data), home)
+  variables <- as.list(attr(terms, "variables"))[-1]
+  environment(terms) <- baseenv()
+  predictors <- stats::delete.response(terms)
+  is_learned <- !vapply(variables, is_rowwise, TRUE, constants = constants)
+  list(frame = frame, blueprint = list(
+    terms = predictors,
+    response = attr(terms, "predvars")[[2]],
+    constants = constants,
+    inputs = setdiff(all.vars(attr(predictors, "predvars")), names(constants)),
+    learned = names(frame)[is_learned]
+  ))
+}
+
+# The terms of `formula`, without variables that it only removes (`. - id`).
+used_terms <- function(formula, data) {
+  terms <- stats::terms(formula, data = data)
+  variables <- as.list(attr(terms, "variables"))[-1]
+  labels <- attr(terms, "term.labels")
+  offsets <- attr(terms, "offset")
+  used <- if (length(labels) > 0) which(rowSums(attr(terms, "factors")) > 0)
+  if (length(unique(c(1, used, offsets))) == length(variables)) {
+    return(terms)
+  }
+  labels <- c(labels, vapply(variables[offsets], deparse1, ""))
+  stats::terms(stats::reformulate(
+    if (length(labels) > 0) labels else "1",
+    variables[[1]], attr(terms, "intercept") == 1, environment(formula)
+  ))
+}
+
+# The functions and settings that the terms take from outside the data and
+# base R. A vector with a value for each row is a column, not a setting.
+formula_constants <- function(terms, columns, rows, home) {
+  calls <- Filter(is.call, as.list(attr(terms, "predvars"))[-1])
+  values <- unique(unlist(lapply(calls, all.vars)))
+  functions <- setdiff(unlist(lapply(calls, all.names)), values)
+  found <- c(
+    mget(as.character(setdiff(values, columns)), home,
+      ifnotfound = list(NULL), inherits = TRUE
+    ),
+    mget(as.character(functions), home, "function", list(NULL), TRUE)
+  )
+  is_kept <- vapply(names(found), function(name) {
+    value <- found[[name]]
+    if (is.function(value)) {
+      return(!identical(value, baseenv()[[name]]))
+    }
+    !is.null(value) && (NROW(value) != rows || rows == 1)
+  }, TRUE)
+  found[is_kept]
+}
+
+rowwise_functions <- c(
+  "(", "+", "-", "*", "/", "^", "%%", "%/%", "<", ">", "<=", ">=", "==", "!=",
+  "!", "&", "|", "I", "abs", "acos", "as.character", "as.double", "as.factor",
+  "as.integer", "as.logical", "as.numeric", "asin", "asinh", "atan", "atanh",
+  "cbind", "ceiling", "cos", "cosh", "exp", "expm1", "factor", "floor",
+  "ifelse", "is.na", "log", "log10", "log1p", "log2", "offset", "ordered",
+  "plogis", "pmax", "pmin", "qlogis", "round", "sign", "sin", "sinh", "sqrt",
+  "tan", "tanh", "trunc"
+)
+
+# Whether a variable's value in one row is sure not to depend on other rows.
+# Anything unknown is taken to have learned from them, as scale() does.
+is_rowwise <- function(expr, constants) {
+  if (!is.call(expr) || all(all.vars(expr) %in% names(constants))) {
+    return(TRUE)
+  }
+  name <- sub("^(base|stats)::", "", deparse1(expr[[1]]))
+  arguments <- as.list(expr)[-1]
+  is_known <- switch(name,
+    poly = isTRUE(arguments[["raw"]]),
+    "%in%" = all(all.vars(expr[[3]]) %in% names(constants)),
+    name %in% rowwise_functions
+  )
+  own <- constants[[name]]
+  is_masked <- is.function(own) &&
+    !identical(environment(own), asNamespace("stats"))
+  is_known && !is_masked && all(vapply(arguments, is_rowwise, TRUE, constants))
+}
+
+formula_home <- function(blueprint) {
+  list2env(as.list(blueprint$constants), parent = baseenv())
+}
+
+replay_formula <- function(blueprint, data, arg, call) {
+  with_context(
+    {
+      terms <- blueprint$terms
+      environment(terms) <- formula_home(blueprint)
+      stats::model.frame(terms, data, na.action = stats::na.pass)
+    },
+    paste0("The model's formula could not be evaluated in `", arg, "`."),
+    call
+  )
+}
+
+replay_response <- function(blueprint, data, arg, call) {
+  needed <- setdiff(all.vars(blueprint$response), names(blueprint$constants))
+  if (is.null(blueprint$response) || !all(needed %in% colnames(data))) {
+    stop_pacbayes(
+      c(
+        "{.arg {arg}} lacks the response {.val {blueprint$response_name}}.",
+        i = "Give it as {.arg truth}, a column's name or a vector."
+      ),
+      call = call
+    )
+  }
+  with_context(
+    eval(blueprint$response, as.data.frame(data), formula_home(blueprint)),
+    paste0("The response could not be evaluated in `", arg, "`."), call
+  )
+}

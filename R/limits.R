@@ -1,0 +1,61 @@
+#' Size limits
+#'
+#' Requests beyond these limits are refused at once, before any memory is set
+#' aside for them.
+#'
+#' @eval document_limits()
+#' @name pacbayes_limits
+#' @examples
+#' try(binomial_sup(1e13))
+NULL
+
+# Each entry is a limit and what it counts.
+limit_table <- list(
+  # Everywhere
+  rows = list(2e9, "rows of data"),
+  columns = list(1e6, "predictor columns"),
+  classes = list(1000, "classes"),
+  threads = list(256, "threads"),
+
+  # Bounds
+  n = list(1e15, "sample size `n` of a bound in closed form"),
+  n_supremum = list(1e12, "sample size `n` of a binomial supremum"),
+  replicates = list(1e5, "replicates of an experiment"),
+
+  # Gibbs posteriors and regression
+
+  # Trees and boosting
+
+  # Votes
+
+  # Any one result
+  cells = list(2e9, "cells in a matrix that a function returns")
+)
+
+limits <- lapply(limit_table, `[[`, 1)
+
+# Refuses a `size` above the named `limit`; `arg` is the argument to blame.
+check_limit <- function(size, limit, arg, call = caller_env()) {
+  if (size > limits[[limit]]) {
+    stop_pacbayes(
+      c(
+        "{.arg {arg}} is too large: {format_count(size)} is above the limit of
+         {format_count(limits[[limit]])} {limit_table[[limit]][[2]]}.",
+        i = "See `?pacbayes_limits`."
+      ),
+      call = call
+    )
+  }
+  invisible(size)
+}
+
+format_count <- function(x) {
+  format(x, big.mark = ",", scientific = any(x >= 1e10), trim = TRUE)
+}
+
+document_limits <- function() {
+  rows <- vapply(limit_table, function(entry) {
+    paste0("| ", entry[[2]], " | ", format_count(entry[[1]]), " |")
+  }, "")
+  c("@details", "| what | at most |", "|---|--:|", rows)
+}

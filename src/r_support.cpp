@@ -1,0 +1,61 @@
+#include "r_support.h"
+
+#include <stdexcept>
+#include <vector>
+
+#include "support/fingerprint.h"
+
+namespace {
+
+// Adds a vector, a factor or each column of a matrix.
+void add_columns(SEXP values, R_xlen_t rows, std::vector<pacbayes::HashedColumn>& columns) {
+  if (rows == 0) return;
+  if (Rf_xlength(values) % rows != 0) throw std::invalid_argument("The columns differ in length.");
+  for (R_xlen_t start = 0; start < Rf_xlength(values); start += rows) {
+    pacbayes::HashedColumn column;
+    if (TYPEOF(values) == REALSXP) {
+      column.doubles = REAL_RO(values) + start;
+    } else if (TYPEOF(values) == INTSXP) {
+      column.integers = INTEGER_RO(values) + start;
+    } else if (TYPEOF(values) == LGLSXP) {
+      column.integers = LOGICAL_RO(values) + start;
+    } else {
+      throw std::invalid_argument("A column is neither numeric nor a factor.");
+    }
+    if (Rf_isFactor(values)) {
+      column.is_coded = true;
+      const Rcpp::CharacterVector levels(Rf_getAttrib(values, R_LevelsSymbol));
+      for (R_xlen_t i = 0; i < levels.size(); ++i) {
+        SEXP level = STRING_ELT(levels, i);
+        const bool is_bytes = Rf_getCharCE(level) == CE_BYTES;
+        column.labels.push_back(
+            pacbayes::hash_label(is_bytes ? CHAR(level) : Rf_translateCharUTF8(level)));
+      }
+    }
+    columns.push_back(column);
+  }
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size, double ceiling) {
+  std::vector<pacbayes::HashedColumn> hashed;
+  for (R_xlen_t j = 0; j < columns.size(); ++j) add_columns(columns[j], rows, hashed);
+  const pacbayes::Fingerprint result = pacbayes::fingerprint_rows(hashed, rows, size, ceiling);
+  return Rcpp::List::create(
+      Rcpp::Named("n") = static_cast<double>(rows), Rcpp::Named("checksum") = result.checksum,
+      Rcpp::Named("hashes") = result.hashes, Rcpp::Named("counts") = result.counts);
+}
+
+// The 1-based column of the first infinite value in a vector or matrix of doubles, or 0.
+// [[Rcpp::export(rng = false)]]
+int cpp_infinite_column(SEXP values) {
+  if (TYPEOF(values) != REALSXP) return 0;
+  const double* data = REAL_RO(values);
+  const R_xlen_t size = Rf_xlength(values);
+  for (R_xlen_t i = 0; i < size; ++i) {
+    if (std::isinf(data[i])) return static_cast<int>(i / Rf_nrows(values)) + 1;
+  }
+  return 0;
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(pacbayes)
+
+test_check("pacbayes")
