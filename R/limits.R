@@ -23,6 +23,13 @@ limit_table <- list(
   replicates = list(1e5, "replicates of an experiment"),
 
   # Gibbs posteriors and regression
+  coefficients = list(5000, "coefficients of a regression or a Gaussian"),
+  particles = list(1e6, "particles in one run of the sampler"),
+  runs = list(1e4, "runs of the sampler"),
+  moves = list(1e4, "moves of the sampler at one temperature"),
+  draw_cells = list(2e8, "numbers in the sampler's draws"),
+  degree = list(20, "polynomial degree in `evidence_experiment()`"),
+  simulated_rows = list(1e8, "rows simulated by a regression experiment"),
 
   # Trees and boosting
 

@@ -17,6 +17,13 @@ aside for them.
    sample size \code{n} of a bound in closed form \tab 1e+15 \cr
    sample size \code{n} of a binomial supremum \tab 1e+12 \cr
    replicates of an experiment \tab 100,000 \cr
+   coefficients of a regression or a Gaussian \tab 5,000 \cr
+   particles in one run of the sampler \tab 1,000,000 \cr
+   runs of the sampler \tab 10,000 \cr
+   moves of the sampler at one temperature \tab 10,000 \cr
+   numbers in the sampler's draws \tab 200,000,000 \cr
+   polynomial degree in \code{evidence_experiment()} \tab 20 \cr
+   rows simulated by a regression experiment \tab 100,000,000 \cr
    cells in a matrix that a function returns \tab 2,000,000,000 \cr
 }
 }
