@@ -14,11 +14,13 @@ check_numbers <- function(x, min = -Inf, max = Inf, open = c(FALSE, FALSE),
   if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) refuse(x)
   values <- as.double(x)
   if (!allow_na && anyNA(values)) refuse(NA)
-  below <- if (open[1]) values <= min else values < min
-  above <- if (open[2]) values >= max else values > max
-  bad <- below | above
-  if (whole) bad <- bad | values != floor(values)
-  if (any(bad, na.rm = TRUE)) refuse(values[which(bad)[1]])
+  lowest <- base::min(values, Inf, na.rm = TRUE)
+  highest <- base::max(values, -Inf, na.rm = TRUE)
+  outside <- c(lowest < min, highest > max) |
+    (open & c(lowest == min, highest == max))
+  if (any(outside)) refuse(c(lowest, highest)[outside][1])
+  fractions <- if (whole) which(values != floor(values))
+  if (length(fractions) > 0) refuse(values[fractions[1]])
   values
 }
 

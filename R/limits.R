@@ -20,6 +20,7 @@ limit_table <- list(
   # Bounds
   n = list(1e15, "sample size `n` of a bound in closed form"),
   n_supremum = list(1e12, "sample size `n` of a binomial supremum"),
+  n_custom = list(1e9, "sample size `n` with a comparator of your own"),
   replicates = list(1e5, "replicates of an experiment"),
 
   # Gibbs posteriors and regression

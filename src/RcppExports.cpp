@@ -11,6 +11,162 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_kl_bernoulli
+Rcpp::NumericVector cpp_kl_bernoulli(const Rcpp::NumericVector& q, const Rcpp::NumericVector& p);
+RcppExport SEXP _pacbayes_cpp_kl_bernoulli(SEXP qSEXP, SEXP pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type q(qSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type p(pSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kl_bernoulli(q, p));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kl_inverse
+Rcpp::NumericVector cpp_kl_inverse(const Rcpp::NumericVector& q, const Rcpp::NumericVector& budget, bool upper);
+RcppExport SEXP _pacbayes_cpp_kl_inverse(SEXP qSEXP, SEXP budgetSEXP, SEXP upperSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type q(qSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type budget(budgetSEXP);
+    Rcpp::traits::input_parameter< bool >::type upper(upperSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kl_inverse(q, budget, upper));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_compare
+std::vector<double> cpp_compare(const Rcpp::List& spec, const std::vector<double>& q, const std::vector<double>& p);
+RcppExport SEXP _pacbayes_cpp_compare(SEXP specSEXP, SEXP qSEXP, SEXP pSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type q(qSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type p(pSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_compare(spec, q, p));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_invert
+std::vector<double> cpp_invert(const Rcpp::List& spec, const std::vector<double>& q, const std::vector<double>& budget);
+RcppExport SEXP _pacbayes_cpp_invert(SEXP specSEXP, SEXP qSEXP, SEXP budgetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type q(qSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type budget(budgetSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_invert(spec, q, budget));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_binomial_sup
+std::vector<double> cpp_binomial_sup(const Rcpp::List& spec, double n, double alpha, double lambda, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_binomial_sup(SEXP specSEXP, SEXP nSEXP, SEXP alphaSEXP, SEXP lambdaSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_binomial_sup(spec, n, alpha, lambda, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_log_moment_curve
+std::vector<double> cpp_log_moment_curve(const Rcpp::List& spec, double n, double alpha, double lambda, std::vector<double> logits);
+RcppExport SEXP _pacbayes_cpp_log_moment_curve(SEXP specSEXP, SEXP nSEXP, SEXP alphaSEXP, SEXP lambdaSEXP, SEXP logitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type logits(logitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_log_moment_curve(spec, n, alpha, lambda, logits));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_budget
+std::vector<double> cpp_budget(std::vector<double> divergence, const std::vector<double>& log_moment, const std::vector<double>& alpha, const std::vector<double>& lambda);
+RcppExport SEXP _pacbayes_cpp_budget(SEXP divergenceSEXP, SEXP log_momentSEXP, SEXP alphaSEXP, SEXP lambdaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type divergence(divergenceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type log_moment(log_momentSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type lambda(lambdaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_budget(divergence, log_moment, alpha, lambda));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_renyi_divergence
+double cpp_renyi_divergence(const std::vector<double>& posterior, const std::vector<double>& prior, double alpha);
+RcppExport SEXP _pacbayes_cpp_renyi_divergence(SEXP posteriorSEXP, SEXP priorSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type posterior(posteriorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_renyi_divergence(posterior, prior, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_chi2_divergence
+double cpp_chi2_divergence(const std::vector<double>& posterior, const std::vector<double>& prior);
+RcppExport SEXP _pacbayes_cpp_chi2_divergence(SEXP posteriorSEXP, SEXP priorSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type posterior(posteriorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_chi2_divergence(posterior, prior));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_change_of_measure
+std::vector<double> cpp_change_of_measure(const std::vector<double>& phi, const std::vector<double>& posterior, const std::vector<double>& prior, double alpha);
+RcppExport SEXP _pacbayes_cpp_change_of_measure(SEXP phiSEXP, SEXP posteriorSEXP, SEXP priorSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type phi(phiSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type posterior(posteriorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_change_of_measure(phi, posterior, prior, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_log_markov
+double cpp_log_markov(const Rcpp::List& spec, const std::vector<double>& true_risk, const std::vector<double>& prior, double n, double alpha, double lambda, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_log_markov(SEXP specSEXP, SEXP true_riskSEXP, SEXP priorSEXP, SEXP nSEXP, SEXP alphaSEXP, SEXP lambdaSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type true_risk(true_riskSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_log_markov(spec, true_risk, prior, n, alpha, lambda, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_proof_budgets
+std::vector<double> cpp_proof_budgets(const Rcpp::List& spec, const Rcpp::List& voters, double alpha, double lambda, double log_markov, double log_supremum, double delta);
+RcppExport SEXP _pacbayes_cpp_proof_budgets(SEXP specSEXP, SEXP votersSEXP, SEXP alphaSEXP, SEXP lambdaSEXP, SEXP log_markovSEXP, SEXP log_supremumSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type voters(votersSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< double >::type log_markov(log_markovSEXP);
+    Rcpp::traits::input_parameter< double >::type log_supremum(log_supremumSEXP);
+    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_proof_budgets(spec, voters, alpha, lambda, log_markov, log_supremum, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fingerprint
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size, double ceiling);
 RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP ceilingSEXP) {
@@ -36,6 +192,18 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_pacbayes_cpp_kl_bernoulli", (DL_FUNC) &_pacbayes_cpp_kl_bernoulli, 2},
+    {"_pacbayes_cpp_kl_inverse", (DL_FUNC) &_pacbayes_cpp_kl_inverse, 3},
+    {"_pacbayes_cpp_compare", (DL_FUNC) &_pacbayes_cpp_compare, 3},
+    {"_pacbayes_cpp_invert", (DL_FUNC) &_pacbayes_cpp_invert, 3},
+    {"_pacbayes_cpp_binomial_sup", (DL_FUNC) &_pacbayes_cpp_binomial_sup, 5},
+    {"_pacbayes_cpp_log_moment_curve", (DL_FUNC) &_pacbayes_cpp_log_moment_curve, 5},
+    {"_pacbayes_cpp_budget", (DL_FUNC) &_pacbayes_cpp_budget, 4},
+    {"_pacbayes_cpp_renyi_divergence", (DL_FUNC) &_pacbayes_cpp_renyi_divergence, 3},
+    {"_pacbayes_cpp_chi2_divergence", (DL_FUNC) &_pacbayes_cpp_chi2_divergence, 2},
+    {"_pacbayes_cpp_change_of_measure", (DL_FUNC) &_pacbayes_cpp_change_of_measure, 4},
+    {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
+    {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 4},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
     {NULL, NULL, 0}

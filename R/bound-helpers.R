@@ -1,0 +1,37 @@
+# What the bounds that take numbers and give numbers have in common.
+
+# Sample sizes: whole numbers from 1, or `NA`.
+check_n <- function(n, arg = caller_arg(n), call = caller_env()) {
+  check_numbers(n, 1, limits$n, whole = TRUE, arg = arg, call = call)
+}
+
+# Applies `f` to the elements at which no vector in the list `values` is `NA`.
+where_complete <- function(values, f) {
+  is_complete <- !Reduce(`|`, lapply(values, is.na))
+  result <- rep(NA_real_, length(is_complete))
+  if (any(is_complete)) {
+    result[is_complete] <- f(lapply(values, `[`, is_complete))
+  }
+  result
+}
+
+# Adds more than a short formula can lose to rounding.
+round_up <- function(x) x * (1 + sign(x) * 16 * .Machine$double.eps)
+
+# The ends of a loss's range.
+check_range <- function(range, call = caller_env()) {
+  ends <- check_numbers(
+    range,
+    open = c(TRUE, TRUE), allow_na = FALSE, call = call
+  )
+  if (length(ends) != 2 || ends[1] >= ends[2] || !is.finite(diff(ends))) {
+    expected <- "the lowest and then the highest value of the loss"
+    stop_argument("range", expected, range, call = call)
+  }
+  ends
+}
+
+# A bound for a loss rescaled to [0, 1], back on the loss's own `range`.
+scale_back <- function(bound, range) {
+  pmin(round_up(range[1] + round_up(bound * diff(range))), range[2])
+}

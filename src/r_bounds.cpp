@@ -1,0 +1,152 @@
+#include "r_support.h"
+
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bounds/divergence.h"
+#include "bounds/moment.h"
+#include "bounds/proof_steps.h"
+#include "bounds/supremum.h"
+
+// R has checked every argument, and vectors that go together have one length.
+
+namespace {
+
+using pacbayes::Comparator;
+using Vector = std::vector<double>;
+
+// `spec` comes from comparator_spec() in R.
+Comparator as_comparator(const Rcpp::List& spec) {
+  static const std::map<std::string, Comparator::Type> types = {
+      {"kl", Comparator::Type::kl},
+      {"quadratic", Comparator::Type::quadratic},
+      {"linear", Comparator::Type::linear},
+      {"catoni", Comparator::Type::catoni},
+      {"custom", Comparator::Type::custom}};
+  Comparator comparator;
+  comparator.type = types.at(Rcpp::as<std::string>(spec["type"]));
+  comparator.one_sided = Rcpp::as<bool>(spec["one_sided"]);
+  comparator.catoni_c = Rcpp::as<double>(spec["C"]);
+  if (comparator.is_custom()) {
+    comparator.custom = [function = Rcpp::as<Rcpp::Function>(spec["fun"])](const Vector& q,
+                                                                           const Vector& p) {
+      return Rcpp::as<Vector>(function(q, p));
+    };
+  }
+  return comparator;
+}
+
+// Applies f to each pair; a missing value in either gives NA.
+Rcpp::NumericVector map_pairs(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y,
+                              double (*f)(double, double)) {
+  const R_xlen_t size = x.size();
+  Rcpp::NumericVector result(Rcpp::no_init(size));
+  const double* first = x.begin();
+  const double* second = y.begin();
+  double* out = result.begin();
+  for (R_xlen_t i = 0; i < size; ++i) {
+    out[i] = std::isnan(first[i]) || std::isnan(second[i]) ? NA_REAL : f(first[i], second[i]);
+    if (i % 1048576 == 1048575) Rcpp::checkUserInterrupt();
+  }
+  return result;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_kl_bernoulli(const Rcpp::NumericVector& q, const Rcpp::NumericVector& p) {
+  return map_pairs(q, p, pacbayes::kl_bernoulli);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_kl_inverse(const Rcpp::NumericVector& q, const Rcpp::NumericVector& budget,
+                                   bool upper) {
+  return map_pairs(q, budget, upper ? pacbayes::kl_inverse_upper : pacbayes::kl_inverse_lower);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_compare(const Rcpp::List& spec, const std::vector<double>& q,
+                                const std::vector<double>& p) {
+  return as_comparator(spec).evaluate(q, p);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_invert(const Rcpp::List& spec, const std::vector<double>& q,
+                               const std::vector<double>& budget) {
+  return as_comparator(spec).invert(q, budget);
+}
+
+// The logarithm of the supremum, and the logit of where it lies.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_binomial_sup(const Rcpp::List& spec, double n, double alpha, double lambda,
+                                     SEXP progress) {
+  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
+  const pacbayes::Supremum result =
+      pacbayes::binomial_supremum(n, as_comparator(spec), {alpha, lambda}, monitor);
+  return {result.log_value, result.logit};
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_log_moment_curve(const Rcpp::List& spec, double n, double alpha,
+                                         double lambda, std::vector<double> logits) {
+  const Comparator comparator = as_comparator(spec);
+  pacbayes::BinomialMoment moment(n, comparator, {alpha, lambda});
+  for (double& value : logits) {
+    value = moment.log_at(comparator.rate(value)).value;
+    Rcpp::checkUserInterrupt();
+  }
+  return logits;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_budget(std::vector<double> divergence,
+                               const std::vector<double>& log_moment,
+                               const std::vector<double>& alpha,
+                               const std::vector<double>& lambda) {
+  for (std::size_t i = 0; i < divergence.size(); ++i) {
+    divergence[i] = pacbayes::Theorem{alpha[i], lambda[i]}.budget(divergence[i], log_moment[i]);
+  }
+  return divergence;
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_renyi_divergence(const std::vector<double>& posterior, const std::vector<double>& prior,
+                            double alpha) {
+  return pacbayes::renyi_divergence(posterior, prior, alpha);
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_chi2_divergence(const std::vector<double>& posterior, const std::vector<double>& prior) {
+  return pacbayes::chi2_divergence(posterior, prior);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_change_of_measure(const std::vector<double>& phi,
+                                          const std::vector<double>& posterior,
+                                          const std::vector<double>& prior, double alpha) {
+  const pacbayes::Inequality sides = pacbayes::change_of_measure(phi, posterior, prior, alpha);
+  return {sides.lhs, sides.rhs};
+}
+
+// ln E_prior M(true risk).
+// [[Rcpp::export(rng = false)]]
+double cpp_log_markov(const Rcpp::List& spec, const std::vector<double>& true_risk,
+                      const std::vector<double>& prior, double n, double alpha, double lambda,
+                      SEXP progress) {
+  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
+  return pacbayes::log_mean_under(
+      prior, pacbayes::log_moments(true_risk, n, as_comparator(spec), {alpha, lambda}, monitor));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_proof_budgets(const Rcpp::List& spec, const Rcpp::List& voters,
+                                      double alpha, double lambda, double log_markov,
+                                      double log_supremum, double delta) {
+  const pacbayes::JudgedVoters judged{
+      Rcpp::as<Vector>(voters["risk"]), Rcpp::as<Vector>(voters["true_risk"]),
+      Rcpp::as<Vector>(voters["posterior"]), Rcpp::as<Vector>(voters["prior"])};
+  return pacbayes::proof_budgets(judged, as_comparator(spec), {alpha, lambda}, log_markov,
+                                 log_supremum, delta);
+}
