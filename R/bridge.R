@@ -11,10 +11,7 @@
 # `task` is "classification" or "regression". Missing predictors are kept.
 
 bridge_formula <- function(formula, data, task, call = caller_env()) {
-  check_given(formula, call = call)
-  if (!inherits(formula, "formula") || length(formula) != 3) {
-    stop_argument("formula", "a formula like `y ~ x`", formula, call = call)
-  }
+  check_formula(formula, call)
   data <- check_data(data, call = call)
   check_has_rows(data, "data", call)
   parsed <- parse_formula(formula, data, call)
@@ -31,22 +28,36 @@ bridge_formula <- function(formula, data, task, call = caller_env()) {
 bridge_xy <- function(x, y, task, call = caller_env()) {
   x <- check_data(x, keep_matrix = TRUE, call = call)
   check_has_rows(x, "x", call)
-  check_given(y, call = call)
-  if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
-  if (NROW(y) != nrow(x)) {
-    stop_pacbayes(
-      "{.arg y} must have one value for each of the {nrow(x)} row{?s} of
-       {.arg x}, not {NROW(y)}.",
-      call = call
-    )
-  }
+  y <- check_y(y, nrow(x), call)
   check_unique_names(colnames(x), colnames(x), "x", call)
   blueprint <- list(inputs = colnames(x), response_name = "y")
   finish_bridge(x, y, NULL, blueprint, task, call)
 }
 
+check_formula <- function(formula, call) {
+  check_given(formula, call = call)
+  if (!inherits(formula, "formula") || !is.call(formula) ||
+    length(formula) != 3) {
+    stop_argument("formula", "a formula like `y ~ x`", formula, call = call)
+  }
+}
+
+check_y <- function(y, rows, call) {
+  check_given(y, call = call)
+  if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
+  if (NROW(y) != rows) {
+    stop_pacbayes(
+      "{.arg y} must have one value for each of the {rows} row{?s} of
+       {.arg x}, not {NROW(y)}.",
+      call = call
+    )
+  }
+  y
+}
+
 finish_bridge <- function(predictors, response, offset, blueprint, task, call) {
   check_limit(ncol(predictors), "columns", "data", call)
+  blueprint$response_kind <- column_kind(response)
   response <- read_response(response, task, blueprint$response_name, call)
   kept <- rows_with_response(response, blueprint$response_name, call)
   dropped <- length(response) - length(kept %||% response)

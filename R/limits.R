@@ -33,6 +33,14 @@ limit_table <- list(
   simulated_rows = list(1e8, "rows simulated by a regression experiment"),
 
   # Trees and boosting
+  depth = list(30, "splits from a tree's root to a leaf"),
+  rounds = list(1e6, "rounds of boosting"),
+  pool = list(1e6, "voters in a pool"),
+  sample_size = list(1e8, "rows drawn for one tree of a pool"),
+  nodes = list(5e8, "nodes that the trees of one object could have"),
+  levels = list(1e5, "levels of a factor that trees split on"),
+  histogram = list(1e9, "histogram cells (bins x classes x 2 depth)"),
+  pool_cells = list(5e10, "rows times voters when boosting over a pool"),
 
   # Votes
 

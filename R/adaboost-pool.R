@@ -1,0 +1,73 @@
+# Reads training rows for boosting over `pool`, and returns what the bridge
+# does. The predictors and classes are the pool's; only the response is the
+# caller's. `first` and `second` are a formula and data, or else `x` and `y`.
+bridge_pool <- function(pool, first, second, is_xy, call) {
+  blueprint <- pool$blueprint
+  arg <- if (is_xy) "x" else "data"
+  if (is_xy) {
+    data <- check_data(first, arg = arg, call = call)
+    check_has_rows(data, arg, call)
+    y <- check_y(second, nrow(data), call)
+  } else {
+    check_formula(first, call)
+    data <- check_data(second, arg = arg, call = call)
+    check_has_rows(data, arg, call)
+    check_pool_formula(first, data, blueprint, call)
+    first[[3]] <- 1
+    parsed <- parse_formula(first, data, call)
+    y <- parsed$frame[[1]]
+    blueprint$response <- parsed$blueprint$response
+    blueprint$response_name <- names(parsed$frame)[1]
+    blueprint$learned <- union(blueprint$learned, parsed$blueprint$learned)
+    added <- setdiff(
+      names(parsed$blueprint$constants), names(blueprint$constants)
+    )
+    blueprint$constants[added] <- parsed$blueprint$constants[added]
+  }
+  x <- bridge_replay(blueprint, data, arg, call)$predictors
+  y <- as_labels(y, blueprint$response_name, call)
+  kept <- rows_with_response(y, blueprint$response_name, call)
+  if (!is.null(kept)) {
+    x <- x[kept, , drop = FALSE]
+    y <- y[kept]
+  }
+  check_limit(as.double(length(y)) * pool$size, "pool_cells", arg, call)
+  list(
+    predictors = x, response = pool_classes(y, blueprint, call), kept = kept,
+    dropped = nrow(data) - length(y), blueprint = blueprint
+  )
+}
+
+# A formula that leaves out one of the pool's columns asks for what cannot be.
+check_pool_formula <- function(formula, data, blueprint, call) {
+  terms <- with_context(
+    used_terms(formula, data), "`formula` could not be read.", call
+  )
+  named <- all.vars(terms[[3]])
+  lost <- setdiff(intersect(blueprint$inputs, names(data)), named)
+  if (length(named) > 0 && length(lost) > 0) {
+    stop_pacbayes(
+      c(
+        "{.arg formula} leaves out {.val {lost}}, which {.arg voters} use.",
+        i = "Give the formula that made the pool, or make another pool."
+      ),
+      call = call
+    )
+  }
+}
+
+# The labels `y` as a factor of the pool's classes.
+pool_classes <- function(y, blueprint, call) {
+  class <- match_labels(y, blueprint$classes)
+  if (anyNA(class)) {
+    stop_pacbayes(
+      c(
+        "{.val {blueprint$response_name}} has labels that {.arg voters} never
+         vote for: {.val {unique(as.character(y[is.na(class)]))}}.",
+        i = "The pool's classes are {.val {blueprint$classes}}."
+      ),
+      call = call
+    )
+  }
+  structure(class, levels = blueprint$classes, class = "factor")
+}
