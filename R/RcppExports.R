@@ -57,3 +57,27 @@ cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
 }
 
+cpp_boost <- function(predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress) {
+    .Call(`_pacbayes_cpp_boost`, predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress)
+}
+
+cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, sample_size, seed, threads, progress) {
+    .Call(`_pacbayes_cpp_random_trees`, predictors, truth, classes, size, depth, mtry, sample_size, seed, threads, progress)
+}
+
+cpp_tree_labels <- function(trees, classes, predictors, rows, size, threads, progress) {
+    .Call(`_pacbayes_cpp_tree_labels`, trees, classes, predictors, rows, size, threads, progress)
+}
+
+cpp_tree_errors <- function(trees, classes, predictors, truth, threads, progress) {
+    .Call(`_pacbayes_cpp_tree_errors`, trees, classes, predictors, truth, threads, progress)
+}
+
+cpp_boost_scores <- function(trees, classes, chosen, weights, predictors, rows, threads, progress) {
+    .Call(`_pacbayes_cpp_boost_scores`, trees, classes, chosen, weights, predictors, rows, threads, progress)
+}
+
+cpp_boost_errors <- function(trees, classes, chosen, weights, predictors, truth, threads, progress) {
+    .Call(`_pacbayes_cpp_boost_errors`, trees, classes, chosen, weights, predictors, truth, threads, progress)
+}
+

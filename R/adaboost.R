@@ -55,7 +55,7 @@
 #' A column with at most 255 distinct values has a bin for each, so its splits
 #' are exact. Any other is cut into at most 255 bins, without regard to weights.
 #' Going up its sorted values, a bin closes halfway to the next value once it,
-#' or that value alone, holds at least `r / b` of them, where `r` values and `b`
+#' or that value alone, holds at least `m / b` of them, where `m` values and `b`
 #' bins were left when it opened. Above 20,000 rows, the values are the column's
 #' first 256 distinct ones and those in the rows
 #' `1 + floor(n * ((0:19999 * (sqrt(5) - 1) / 2) %% 1))`.

@@ -25,6 +25,14 @@ aside for them.
    numbers in the sampler's draws \tab 200,000,000 \cr
    polynomial degree in \code{evidence_experiment()} \tab 20 \cr
    rows simulated by a regression experiment \tab 100,000,000 \cr
+   splits from a tree's root to a leaf \tab 30 \cr
+   rounds of boosting \tab 1,000,000 \cr
+   voters in a pool \tab 1,000,000 \cr
+   rows drawn for one tree of a pool \tab 100,000,000 \cr
+   nodes that the trees of one object could have \tab 500,000,000 \cr
+   levels of a factor that trees split on \tab 100,000 \cr
+   histogram cells (bins x classes x 2 depth) \tab 1,000,000,000 \cr
+   rows times voters when boosting over a pool \tab 5e+10 \cr
    cells in a matrix that a function returns \tab 2,000,000,000 \cr
 }
 }

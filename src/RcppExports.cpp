@@ -190,6 +190,109 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_boost
+Rcpp::List cpp_boost(SEXP predictors, const Rcpp::IntegerVector& truth, int classes, const std::vector<double>& weights, SEXP pool, int depth, int rounds, double learning_rate, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_boost(SEXP predictorsSEXP, SEXP truthSEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP poolSEXP, SEXP depthSEXP, SEXP roundsSEXP, SEXP learning_rateSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pool(poolSEXP);
+    Rcpp::traits::input_parameter< int >::type depth(depthSEXP);
+    Rcpp::traits::input_parameter< int >::type rounds(roundsSEXP);
+    Rcpp::traits::input_parameter< double >::type learning_rate(learning_rateSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boost(predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_random_trees
+Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, int classes, int size, int depth, int mtry, int sample_size, double seed, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_random_trees(SEXP predictorsSEXP, SEXP truthSEXP, SEXP classesSEXP, SEXP sizeSEXP, SEXP depthSEXP, SEXP mtrySEXP, SEXP sample_sizeSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type depth(depthSEXP);
+    Rcpp::traits::input_parameter< int >::type mtry(mtrySEXP);
+    Rcpp::traits::input_parameter< int >::type sample_size(sample_sizeSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_random_trees(predictors, truth, classes, size, depth, mtry, sample_size, seed, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tree_labels
+Rcpp::IntegerMatrix cpp_tree_labels(const Rcpp::List& trees, int classes, SEXP predictors, int rows, int size, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_tree_labels(SEXP treesSEXP, SEXP classesSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tree_labels(trees, classes, predictors, rows, size, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tree_errors
+std::vector<double> cpp_tree_errors(const Rcpp::List& trees, int classes, SEXP predictors, const Rcpp::IntegerVector& truth, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_tree_errors(SEXP treesSEXP, SEXP classesSEXP, SEXP predictorsSEXP, SEXP truthSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tree_errors(trees, classes, predictors, truth, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_boost_scores
+Rcpp::NumericMatrix cpp_boost_scores(const Rcpp::List& trees, int classes, const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights, SEXP predictors, int rows, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_boost_scores(SEXP treesSEXP, SEXP classesSEXP, SEXP chosenSEXP, SEXP weightsSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boost_scores(trees, classes, chosen, weights, predictors, rows, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_boost_errors
+std::vector<double> cpp_boost_errors(const Rcpp::List& trees, int classes, const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights, SEXP predictors, const Rcpp::IntegerVector& truth, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_boost_errors(SEXP treesSEXP, SEXP classesSEXP, SEXP chosenSEXP, SEXP weightsSEXP, SEXP predictorsSEXP, SEXP truthSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_boost_errors(trees, classes, chosen, weights, predictors, truth, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_kl_bernoulli", (DL_FUNC) &_pacbayes_cpp_kl_bernoulli, 2},
@@ -206,6 +309,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 4},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
+    {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
+    {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 10},
+    {"_pacbayes_cpp_tree_labels", (DL_FUNC) &_pacbayes_cpp_tree_labels, 7},
+    {"_pacbayes_cpp_tree_errors", (DL_FUNC) &_pacbayes_cpp_tree_errors, 6},
+    {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 8},
+    {"_pacbayes_cpp_boost_errors", (DL_FUNC) &_pacbayes_cpp_boost_errors, 8},
     {NULL, NULL, 0}
 };
 
