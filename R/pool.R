@@ -20,9 +20,10 @@
 #' @section Trees:
 #' `tree_voters()` grows each tree on `sample_size` rows drawn from `data` with
 #' replacement. Each split is the best on `mtry` columns, drawn at random from
-#' those that vary in its node. Otherwise the trees are grown as [adaboost()]
-#' describes, with bins from all of `data`. Call [set.seed()] first to get the
-#' same pool again.
+#' those that vary in its node. As with stumps, a factor is cut on its level
+#' codes, unless `subsets` is `TRUE`. Otherwise the trees are grown as
+#' [adaboost()] describes, with bins from all of `data`. Call [set.seed()] first
+#' to get the same pool again.
 #'
 #' @param formula A formula such as `class ~ .`.
 #' @param data A data frame. See [adaboost()] for the columns it may have.
@@ -32,6 +33,8 @@
 #' @param mtry A whole number: how many columns to try at each split. `NULL`
 #'   is the square root of the number of columns, rounded down.
 #' @param sample_size A whole number: how many rows to draw for each tree.
+#' @param subsets `TRUE` to split factors into any two sets of levels, which
+#'   makes each tree stronger, or `FALSE` to keep the levels in their order.
 #' @param threads A whole number: the most threads to use. The result does not
 #'   depend on it.
 #' @param object A pool.
@@ -91,12 +94,13 @@ stump_voters <- function(formula, data, thresholds = 10) {
 #' @rdname stump_voters
 #' @export
 tree_voters <- function(formula, data, size = 500, depth = 3, mtry = NULL,
-                        sample_size = 100,
+                        sample_size = 100, subsets = FALSE,
                         threads = getOption("pacbayes.threads", 2)) {
   call <- rlang::current_env()
   size <- check_size(size, "pool")
   depth <- check_size(depth, "depth")
   sample_size <- check_size(sample_size, "sample_size")
+  check_flag(subsets)
   threads <- check_threads(threads)
   bridged <- bridge_formula(formula, data, "classification")
   check_tree_data(bridged, call)
@@ -106,7 +110,7 @@ tree_voters <- function(formula, data, size = 500, depth = 3, mtry = NULL,
   progress <- progress_reporter("Growing trees")
   trees <- with_core(cpp_random_trees(
     bridged$predictors, bridged$response, nlevels(bridged$response), size,
-    depth, mtry, sample_size, draw_seed(), threads, progress
+    depth, mtry, sample_size, subsets, draw_seed(), threads, progress
   ))
   new_pool(trees, "trees", depth, TRUE, bridged)
 }

@@ -43,9 +43,12 @@ Rcpp::List cpp_boost(SEXP predictors, const Rcpp::IntegerVector& truth, int clas
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, int classes,
-                            int size, int depth, int mtry, int sample_size, double seed,
-                            int threads, SEXP progress) {
-  const Table table = read_table(predictors, static_cast<int>(truth.size()));
+                            int size, int depth, int mtry, int sample_size, bool subsets,
+                            double seed, int threads, SEXP progress) {
+  Table table = read_table(predictors, static_cast<int>(truth.size()));
+  if (!subsets) {
+    for (Column& column : table.columns) column.levels = 0;
+  }
   RandomTreeSettings settings;
   settings.trees = size;
   settings.depth = depth;
