@@ -61,8 +61,8 @@ cpp_boost <- function(predictors, truth, classes, weights, pool, depth, rounds, 
     .Call(`_pacbayes_cpp_boost`, predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress)
 }
 
-cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, sample_size, seed, threads, progress) {
-    .Call(`_pacbayes_cpp_random_trees`, predictors, truth, classes, size, depth, mtry, sample_size, seed, threads, progress)
+cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress) {
+    .Call(`_pacbayes_cpp_random_trees`, predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress)
 }
 
 cpp_tree_labels <- function(trees, classes, predictors, rows, size, threads, progress) {

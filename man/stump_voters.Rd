@@ -19,6 +19,7 @@ tree_voters(
   depth = 3,
   mtry = NULL,
   sample_size = 100,
+  subsets = FALSE,
   threads = getOption("pacbayes.threads", 2)
 )
 
@@ -39,6 +40,9 @@ tree_voters(
 is the square root of the number of columns, rounded down.}
 
 \item{sample_size}{A whole number: how many rows to draw for each tree.}
+
+\item{subsets}{\code{TRUE} to split factors into any two sets of levels, which
+makes each tree stronger, or \code{FALSE} to keep the levels in their order.}
 
 \item{threads}{A whole number: the most threads to use. The result does not
 depend on it.}
@@ -88,9 +92,10 @@ column.
 
 \code{tree_voters()} grows each tree on \code{sample_size} rows drawn from \code{data} with
 replacement. Each split is the best on \code{mtry} columns, drawn at random from
-those that vary in its node. Otherwise the trees are grown as \code{\link[=adaboost]{adaboost()}}
-describes, with bins from all of \code{data}. Call \code{\link[=set.seed]{set.seed()}} first to get the
-same pool again.
+those that vary in its node. As with stumps, a factor is cut on its level
+codes, unless \code{subsets} is \code{TRUE}. Otherwise the trees are grown as
+\code{\link[=adaboost]{adaboost()}} describes, with bins from all of \code{data}. Call \code{\link[=set.seed]{set.seed()}} first
+to get the same pool again.
 }
 
 \examples{

@@ -210,8 +210,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_random_trees
-Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, int classes, int size, int depth, int mtry, int sample_size, double seed, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_random_trees(SEXP predictorsSEXP, SEXP truthSEXP, SEXP classesSEXP, SEXP sizeSEXP, SEXP depthSEXP, SEXP mtrySEXP, SEXP sample_sizeSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, int classes, int size, int depth, int mtry, int sample_size, bool subsets, double seed, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_random_trees(SEXP predictorsSEXP, SEXP truthSEXP, SEXP classesSEXP, SEXP sizeSEXP, SEXP depthSEXP, SEXP mtrySEXP, SEXP sample_sizeSEXP, SEXP subsetsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
@@ -221,10 +221,11 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type depth(depthSEXP);
     Rcpp::traits::input_parameter< int >::type mtry(mtrySEXP);
     Rcpp::traits::input_parameter< int >::type sample_size(sample_sizeSEXP);
+    Rcpp::traits::input_parameter< bool >::type subsets(subsetsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_random_trees(predictors, truth, classes, size, depth, mtry, sample_size, seed, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_random_trees(predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -310,7 +311,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 4},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
-    {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 10},
+    {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 11},
     {"_pacbayes_cpp_tree_labels", (DL_FUNC) &_pacbayes_cpp_tree_labels, 7},
     {"_pacbayes_cpp_tree_errors", (DL_FUNC) &_pacbayes_cpp_tree_errors, 6},
     {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 8},
