@@ -43,6 +43,9 @@ limit_table <- list(
   pool_cells = list(5e10, "rows times voters when boosting over a pool"),
 
   # Votes
+  judged_voters = list(1e6, "voters in `votes()`"),
+  paired_voters = list(5000, "voters with a mask for learned tandem weights"),
+  folds = list(1000, "folds"),
 
   # Any one result
   cells = list(2e9, "cells in a matrix that a function returns")
