@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "bounds/vote_bounds.h"
 #include "r_support.h"
 #include "votes/ballots.h"
 #include "votes/reshape.h"
@@ -185,15 +183,4 @@ std::vector<double> cpp_learn_weights(const Rcpp::List& list, const std::vector<
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   return pacbayes::learn_weights({risk, prior, risks, static_cast<double>(order), constant, lambda},
                                  monitor);
-}
-
-// [[Rcpp::export(rng = false)]]
-double cpp_cantelli_bound(double gibbs_lower, double gibbs_upper, double tandem_upper,
-                          double threshold) {
-  return pacbayes::cantelli_bound(gibbs_lower, gibbs_upper, tandem_upper, threshold);
-}
-
-// [[Rcpp::export(rng = false)]]
-double cpp_c_bound(double gibbs, double tandem, double budget) {
-  return pacbayes::c_bound(gibbs, tandem, budget);
 }

@@ -1,0 +1,162 @@
+# From a tally to bounds. Each route returns a list of `candidates` (bounds that
+# hold together at the request's level), `n`, `risk`, `risk_name`, the `weights`
+# of the tally's voters, their `divergence`, and further `details`.
+
+# One predictor, fixed in advance, with `losses` on `n` independent units.
+# Vectorised. A mean over a group is no count, so it has no test-set bound.
+single_bound <- function(losses, n, delta, unit) {
+  if (unit == "row") {
+    return(list(test_set = bound_test_set(losses, n, delta)))
+  }
+  budget <- budget_value(independent_budget(n, delta))
+  list(hoeffding = kl_inverse(pmin(1, losses / n), budget))
+}
+
+# `is_wrong` has a value per row, and `row_weights` is NULL without groups.
+single_evidence <- function(is_wrong, n, row_weights, level) {
+  losses <- sum(is_wrong * (row_weights %||% 1))
+  unit <- if (is.null(row_weights)) "row" else "group"
+  list(
+    candidates = unlist(single_bound(losses, n, level, unit)), n = n,
+    risk = min(1, losses / n), risk_name = "observed error", divergence = 0
+  )
+}
+
+# Each voter gets its prior's share of delta, so any of them may be picked.
+best_evidence <- function(tally, prior, level) {
+  ranked <- order(tally$counts, prior, tally$losses)
+  is_first <- c(TRUE, diff(tally$counts[ranked]) != 0 | diff(prior[ranked]) != 0)
+  shares <- level * prior
+  rivals <- ranked[is_first & tally$counts[ranked] > 0]
+  rivals <- rivals[shares[rivals] > 0]
+  # A share above 0.5 has been warned of as `delta` already.
+  bounds <- suppressWarnings(classes = "pacbayes_large_delta", single_bound(
+    tally$losses[rivals], tally$counts[rivals], shares[rivals], tally$unit
+  ))
+  best <- rivals[which.min(bounds[[1]])]
+  list(
+    candidates = vapply(bounds, min, 0), n = tally$counts[best],
+    risk = tally$risks[best], risk_name = "observed error",
+    weights = as.double(seq_along(prior) == best), divergence = -log(prior[best])
+  )
+}
+
+# The least share of the weight that is wrong whenever the vote is.
+vote_threshold <- function(weights, is_fixed) {
+  count <- length(weights)
+  if (is_fixed && all(weights == weights[1])) ceiling(count / 2) / count else 0.5
+}
+
+# A vote with fixed weights, whose voters are all judged on the same units, is
+# one fixed predictor. `vote_errors` is NULL unless it describes this very vote.
+fixed_vote_evidence <- function(tally, weights, vote_errors, level, call) {
+  shares <- with_core(if (is.null(vote_errors)) {
+    cpp_wrong_shares(tally$errors, tally$rows, weights)
+  } else {
+    cpp_wrong_shares(vote_errors, tally$rows, 1)
+  }, call)
+  is_wrong <- shares >= 0.5 - 1e-9
+  c(
+    single_evidence(is_wrong, tally$counts[1], tally$row_weights, level),
+    list(weights = weights)
+  )
+}
+
+# `posterior` is NULL (the prior, so fixed in advance), weights, or the name of
+# the bound to minimise. Which events share delta, and their budgets, are
+# settled from the arguments and the mask before any loss is used.
+gibbs_evidence <- function(tally, prior, posterior, target, level, call) {
+  is_fixed <- is.null(posterior)
+  pairs <- needed_pairs(tally, prior, posterior, target, call)
+  delta <- if (is.null(pairs)) level else level / 3
+  budget_for <- function(n, order) {
+    if (!is_fixed) {
+      return(learned_budget(n, delta, -order * log(min(prior))))
+    }
+    if (has_common_units(tally)) {
+      return(independent_budget(n, delta))
+    }
+    fixed_budget(n, delta)
+  }
+  n <- min(tally$counts)
+  budgets <- list(budget_for(n, 1), if (!is.null(pairs)) budget_for(pairs$n, 2))
+  weights <- posterior %||% prior
+  if (is.character(posterior)) {
+    weights <- learn_weights(tally, prior, pairs, budgets, call)
+    if (!is.null(pairs)) pairs <- reweigh_pairs(tally, pairs, weights, call)
+  }
+  evidence <- list(
+    n = n, risk = min(1, sum(weights * tally$risks)),
+    risk_name = "voters' mean error", weights = weights,
+    divergence = if (is_fixed) 0 else as.double(kl_divergence(weights, prior)),
+    details = list(tandem_risk = pairs$risk, n_pair = pairs$n)
+  )
+  threshold <- if (target == "model") vote_threshold(weights, is_fixed)
+  evidence$candidates <- vote_candidates(evidence, budgets, threshold)
+  evidence
+}
+
+# The pair tallies, or NULL where there is to be no tandem bound.
+needed_pairs <- function(tally, prior, posterior, target, call) {
+  if (target == "gibbs" || identical(posterior, "first_order")) {
+    return(NULL)
+  }
+  is_learning <- identical(posterior, "tandem")
+  count <- length(prior)
+  if (is_learning && !is.null(tally$valid)) {
+    check_limit(count, "paired_voters", "object", call)
+  }
+  # Without a mask the rows can stand in for a matrix that is larger than them.
+  keep_rates <- is_learning &&
+    (!is.null(tally$valid) || count <= min(tally$rows, limits$paired_voters))
+  weights <- if (is.double(posterior)) posterior else prior
+  pairs <- tally_pairs(tally, weights, keep_rates, call)
+  if (pairs$n == 0 && is_learning) {
+    stop_pacbayes(
+      c(
+        "There is no tandem bound, as two voters share no valid {tally$unit}.",
+        i = "Use `posterior = \"first_order\"`, or the model's own weights."
+      ),
+      call = call
+    )
+  }
+  if (pairs$n > 0) pairs
+}
+
+learn_weights <- function(tally, prior, pairs, budgets, call) {
+  order <- if (is.null(pairs)) 1 else 2
+  with_core(cpp_learn_weights(
+    tally, tally$risks, pairs$rates, prior, order, budgets[[order]]$constant,
+    budgets[[order]]$lambda
+  ), call)
+}
+
+reweigh_pairs <- function(tally, pairs, weights, call) {
+  if (is.null(pairs$rates)) {
+    return(tally_pairs(tally, weights, call = call))
+  }
+  list(risk = min(1, sum(weights * (pairs$rates %*% weights))), n = pairs$n)
+}
+
+# `threshold` is NULL for the bound on a drawn voter. Sums of up to a million
+# weights may be off in their tenth digit, which `slack` outweighs.
+vote_candidates <- function(evidence, budgets, threshold) {
+  slack <- 1 + 1e-9
+  budget <- budget_value(budgets[[1]], evidence$divergence)
+  upper <- kl_inverse(evidence$risk, budget) * slack
+  if (is.null(threshold)) {
+    return(c(gibbs = upper))
+  }
+  if (is.null(budgets[[2]])) {
+    return(c(first_order = upper / threshold))
+  }
+  lower <- kl_inverse(evidence$risk, budget, side = "lower") / slack
+  tandem <- slack * kl_inverse(
+    evidence$details$tandem_risk,
+    budget_value(budgets[[2]], 2 * evidence$divergence)
+  )
+  c(
+    first_order = upper / threshold, tandem = tandem / threshold^2,
+    cantelli = cpp_cantelli_bound(lower, upper, tandem, threshold)
+  )
+}

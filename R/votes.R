@@ -1,0 +1,218 @@
+#' Tally the errors of any classifiers
+#'
+#' Records which voter was wrong on which row, and where each may be judged, in
+#' one bit apiece. [certify()] turns that into a bound on their majority vote,
+#' or on the best of them.
+#'
+#' @details
+#' Predictions are matched to `truth` by label, never by a factor's codes. An
+#' `NA` prediction is an error made. Rows without a `truth` are dropped.
+#'
+#' A voter may be judged only on rows that had no part in making it. Without
+#' `valid`, you state that this holds everywhere. With `groups`, a voter is
+#' judged on a group only if it is valid on every row of it.
+#'
+#' `rbind()` joins the tallies of disjoint sets of rows for the same voters, so
+#' the predictions never need to be in memory at once. Equal `groups` values in
+#' different shards are one group.
+#'
+#' @param predictions A matrix or data frame of labels (factors, strings,
+#'   logicals or whole numbers), rows by voters.
+#' @param truth A vector with the true label of each row.
+#' @param valid `NULL`, or a logical matrix shaped like `predictions` that is
+#'   `TRUE` where the voter has never seen the row. It must have been decided
+#'   without looking at the data, as random bags and folds are.
+#' @param groups `NULL`, or a vector with each row's group, for clustered rows.
+#' @param threads A whole number of threads.
+#' @param x A result of `votes()`.
+#' @param ... For `rbind()`, results of `votes()`. Otherwise empty.
+#' @param deparse.level Ignored.
+#' @return A list of class `pacbayes_votes`, with the numbers of rows `n` and of
+#'   `voters`. `tidy()` gives a data frame with each voter's number of valid
+#'   rows or groups `n` and its error rate `risk`.
+#' @seealso [certify_votes] for the bounds and their sources.
+#' @examples
+#' set.seed(1)
+#' truth <- sample(c("cat", "dog"), 1000, replace = TRUE)
+#' guess <- function() ifelse(runif(1000) < 0.8, truth, sample(truth))
+#' predictions <- replicate(5, guess())
+#' tallied <- votes(predictions, truth)
+#' tidy(tallied)
+#' certify(tallied)
+#'
+#' rbind(
+#'   votes(predictions[1:400, ], truth[1:400]),
+#'   votes(predictions[401:1000, ], truth[401:1000])
+#' )
+#' @export
+votes <- function(predictions, truth, valid = NULL, groups = NULL,
+                  threads = getOption("pacbayes.threads", 2)) {
+  call <- rlang::current_env()
+  threads <- check_threads(threads)
+  ballots <- as_ballots(predictions)
+  size <- dim(ballots$codes)
+  if (size[1] == 0) stop_pacbayes("{.arg predictions} has no rows.")
+  check_given(truth)
+  truth <- column_or_vector(truth, NULL, size[1], "truth", call)
+  truth <- as_labels(truth, "truth")
+  valid <- check_mask(valid, size)
+  groups <- read_groups(groups, NULL, size[1])
+  kept <- rows_with_response(truth, "truth")
+  if (!is.null(kept)) {
+    ballots$codes <- ballots$codes[kept, , drop = FALSE]
+    valid <- valid[kept, , drop = FALSE]
+    truth <- truth[kept]
+    groups <- groups[kept]
+  }
+  check_label_overlap(ballots$labels, levels(truth), call)
+  new_votes(ballots, truth, valid, groups, size[1] - length(truth), call, threads)
+}
+
+check_mask <- function(valid, size, call = caller_env()) {
+  if (is.null(valid)) {
+    return(NULL)
+  }
+  if (is.data.frame(valid)) valid <- as.matrix(valid)
+  if (is.logical(valid) && length(dim(valid)) < 2) valid <- as.matrix(valid)
+  if (!is.logical(valid) || !identical(dim(valid), size)) {
+    stop_argument(
+      "valid", paste("a", size[1], "x", size[2], "logical matrix"), valid,
+      "From in-bag counts, use `valid = counts == 0`.", call
+    )
+  }
+  valid
+}
+
+# `truth` is a factor without `NA`. Where all voters may be judged everywhere,
+# `vote_errors` marks the errors of their equal-weight vote: with more than two
+# classes, the voters' own errors do not determine those.
+new_votes <- function(ballots, truth, valid = NULL, groups = NULL, dropped = 0,
+                      call = caller_env(), threads = default_threads(call)) {
+  right <- truth_codes(ballots, truth)
+  pack <- function(codes, mask) {
+    with_core(cpp_pack_errors(codes, right, mask, threads), call)
+  }
+  count <- ncol(ballots$codes)
+  if (!is.null(valid) && isTRUE(all(valid))) valid <- NULL
+  bits <- pack(ballots$codes, valid)
+  vote_errors <- if (is.null(valid)) {
+    winners <- winning_codes(ballots, uniform_weights(count), call, threads)
+    pack(matrix(winners), NULL)$errors
+  }
+  new_object(list(
+    n = length(truth), voters = count, voter_names = colnames(ballots$codes),
+    levels = levels(truth), errors = bits$errors, valid = bits$valid,
+    vote_errors = vote_errors, groups = groups, dropped = as.double(dropped)
+  ), "votes")
+}
+
+check_votes <- function(x, arg = caller_arg(x), call = caller_env()) {
+  is_count <- function(x) is.integer(x) && is_number(x) && x >= 1
+  is_bits <- function(bits, columns = x[["voters"]]) {
+    is.raw(bits) && is.matrix(bits) &&
+      all(dim(bits) == c(8 * ceiling(x[["n"]] / 64), columns))
+  }
+  # A lost mask must not pass for a promise that every row is valid.
+  has <- function(field) field %in% names(x)
+  check_object(x, "votes", list(
+    n = is_count, voters = is_count, levels = is.character, errors = is_bits,
+    voter_names = function(names) {
+      is.null(names) || (is.character(names) && length(names) == x$voters)
+    },
+    valid = function(bits) is.null(bits) || is_bits(bits),
+    vote_errors = function(bits) !is.null(x[["valid"]]) || is_bits(bits, 1),
+    groups = function(groups) has("groups") && is_groups(groups, x[["n"]]),
+    dropped = function(count) is_number(count) && count >= 0
+  ), arg, call)
+}
+
+is_groups <- function(x, rows) {
+  is.null(x) || (is.atomic(x) && length(x) == rows && !anyNA(x))
+}
+
+#' @rdname votes
+#' @export
+rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint: object_name.
+  call <- rlang::current_env()
+  shards <- unname(Filter(Negate(is.null), list(...)))
+  for (shard in shards) check_votes(shard, "...")
+  shards <- lapply(shards, align_shard, shards[[1]], call)
+  field <- function(name) lapply(shards, `[[`, name)
+  rows <- unlist(field("n"))
+  check_limit(sum(as.double(rows)), "rows", "...")
+  join <- function(name, columns = shards[[1]]$voters) {
+    with_core(cpp_join_bits(field(name), rows, columns), call)
+  }
+  is_masked <- any(lengths(field("valid")) > 0)
+  warn_repeated_shards(field("errors"))
+  joined <- shards[[1]]
+  joined[c("n", "levels", "errors", "valid", "vote_errors", "groups")] <- list(
+    sum(rows), unique(unlist(field("levels"))), join("errors"),
+    if (is_masked) join("valid"), if (!is_masked) join("vote_errors", 1),
+    unlist(field("groups"))
+  )
+  joined$dropped <- sum(unlist(field("dropped")))
+  joined
+}
+
+# The order matters as well as the names, since it settles tied votes.
+align_shard <- function(shard, first, call) {
+  is_same <- shard$voters == first$voters &&
+    identical(shard[["voter_names"]], first[["voter_names"]])
+  if (!is_same) {
+    stop_pacbayes(
+      "Every shard must have the same voters, in the same order.",
+      call = call
+    )
+  }
+  if (is.null(shard[["groups"]]) != is.null(first[["groups"]])) {
+    stop_pacbayes("Either all shards have {.arg groups}, or none.", call = call)
+  }
+  shard
+}
+
+# Shards with few errors can be equal by chance.
+warn_repeated_shards <- function(errors) {
+  is_telling <- function(bits) sum(bits != 0 & bits != 255) >= 16
+  if (any(vapply(errors[duplicated(errors)], is_telling, TRUE))) {
+    warn_pacbayes(
+      "Two shards have the very same errors. If they hold the same rows, the
+       certificate will count those twice and be false."
+    )
+  }
+}
+
+#' @rdname votes
+#' @export
+tidy.pacbayes_votes <- function(x, ...) {
+  check_dots(...)
+  check_votes(x)
+  tally <- new_tally(x)
+  data.frame(
+    voter = x[["voter_names"]] %||% as.character(seq_len(x$voters)),
+    n = tally$counts, risk = ifelse(tally$counts > 0, tally$risks, NA_real_)
+  )
+}
+
+#' @rdname votes
+#' @export
+print.pacbayes_votes <- function(x, ...) {
+  check_votes(x)
+  tally <- new_tally(x)
+  span <- function(values) paste(unique(values), collapse = " to ")
+  risks <- tally$risks[tally$counts > 0]
+  writeLines(c(
+    paste0(
+      "Votes of ", count_of(x$voters, "voter"), " on ", count_of(x$n, "row"),
+      if (tally$unit == "group") paste(" in", count_of(tally$units, "group"))
+    ),
+    paste0(
+      "Valid ", tally$unit, "s per voter: ",
+      span(format_count(range(tally$counts)))
+    ),
+    if (length(risks) > 0) {
+      paste("Error per voter:", span(paste0(signif(100 * range(risks), 3), "%")))
+    }
+  ))
+  invisible(x)
+}
