@@ -62,13 +62,15 @@ new_certificate <- function(request, candidates, n, risk, predictor,
     posterior = posterior, tries = request$tries, candidates = candidates,
     dropped = as.double(dropped), unit = unit, claim = claim,
     risk_name = risk_name,
-    assumptions = c(
+    assumptions = squish(c(
       sampling_assumption(unit), assumptions, tries_assumption(request$tries)
-    ),
+    )),
     predictor = predictor
   )
   new_object(c(fields, details), "certificate")
 }
+
+squish <- function(text) gsub("\\s+", " ", text, perl = TRUE)
 
 error_claim <- function(subject) {
   paste(subject, "is wrong on at most {bound} of new cases")
@@ -137,10 +139,6 @@ certificate_sentence <- function(x) {
     },
     "."
   )
-}
-
-count_of <- function(count, noun) {
-  paste0(format_count(count), " ", noun, if (count != 1) "s")
 }
 
 method_label <- function(method) {

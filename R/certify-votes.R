@@ -81,10 +81,8 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL,
     "No row had any part in making a voter that `valid` lets it judge, and the
      mask was drawn without looking at the data."
   }
-  certify_vote(object, voters, request, assumptions = squish(assumption))
+  certify_vote(object, voters, request, assumptions = assumption)
 }
-
-squish <- function(text) gsub("\\s+", " ", text)
 
 #' @export
 cast_ballots.pacbayes_cast_table <- function(voters, newdata, call) {

@@ -157,6 +157,16 @@ refuse_seen_rows <- function(relation, call, maker = "the model") {
   )
 }
 
+stop_other_data <- function(call) {
+  stop_pacbayes(
+    c(
+      "{.arg data} must be the rows that the model was trained on.",
+      i = "Rows that it has never seen go in {.arg newdata}."
+    ),
+    class = "pacbayes_other_rows", call = call
+  )
+}
+
 # The group of each row of `rows` as a vector, or NULL. `groups` is NULL, a
 # column's name or a vector; `rows` may be NULL where `size` is given.
 read_groups <- function(groups, rows, size = nrow(rows), call = caller_env()) {

@@ -33,6 +33,9 @@ aside for them.
    levels of a factor that trees split on \tab 100,000 \cr
    histogram cells (bins x classes x 2 depth) \tab 1,000,000,000 \cr
    rows times voters when boosting over a pool \tab 5e+10 \cr
+   voters in \code{votes()} \tab 1,000,000 \cr
+   voters with a mask for learned tandem weights \tab 5,000 \cr
+   folds \tab 1,000 \cr
    cells in a matrix that a function returns \tab 2,000,000,000 \cr
 }
 }
