@@ -49,12 +49,24 @@ cpp_proof_budgets <- function(spec, voters, alpha, lambda, log_markov, log_supre
     .Call(`_pacbayes_cpp_proof_budgets`, spec, voters, alpha, lambda, log_markov, log_supremum, delta)
 }
 
+cpp_forest_leaves <- function(trees, x, threads, progress) {
+    .Call(`_pacbayes_cpp_forest_leaves`, trees, x, threads, progress)
+}
+
 cpp_fingerprint <- function(columns, rows, size, ceiling) {
     .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size, ceiling)
 }
 
 cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
+}
+
+cpp_cantelli_bound <- function(gibbs_lower, gibbs_upper, tandem_upper, threshold) {
+    .Call(`_pacbayes_cpp_cantelli_bound`, gibbs_lower, gibbs_upper, tandem_upper, threshold)
+}
+
+cpp_c_bound <- function(gibbs, tandem, divergence, n, delta) {
+    .Call(`_pacbayes_cpp_c_bound`, gibbs, tandem, divergence, n, delta)
 }
 
 cpp_boost <- function(predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress) {
@@ -79,5 +91,45 @@ cpp_boost_scores <- function(trees, classes, chosen, weights, predictors, rows, 
 
 cpp_boost_errors <- function(trees, classes, chosen, weights, predictors, truth, threads, progress) {
     .Call(`_pacbayes_cpp_boost_errors`, trees, classes, chosen, weights, predictors, truth, threads, progress)
+}
+
+cpp_popcount_kernels <- function() {
+    .Call(`_pacbayes_cpp_popcount_kernels`)
+}
+
+cpp_distinct_codes <- function(codes) {
+    .Call(`_pacbayes_cpp_distinct_codes`, codes)
+}
+
+cpp_pack_errors <- function(codes, truth, mask, threads) {
+    .Call(`_pacbayes_cpp_pack_errors`, codes, truth, mask, threads)
+}
+
+cpp_plurality <- function(codes, weights, lowest, highest, threads) {
+    .Call(`_pacbayes_cpp_plurality`, codes, weights, lowest, highest, threads)
+}
+
+cpp_join_bits <- function(shards, rows, voters) {
+    .Call(`_pacbayes_cpp_join_bits`, shards, rows, voters)
+}
+
+cpp_mask_groups <- function(errors, valid, group, groups) {
+    .Call(`_pacbayes_cpp_mask_groups`, errors, valid, group, groups)
+}
+
+cpp_tally_voters <- function(list) {
+    .Call(`_pacbayes_cpp_tally_voters`, list)
+}
+
+cpp_wrong_shares <- function(errors, rows, weights) {
+    .Call(`_pacbayes_cpp_wrong_shares`, errors, rows, weights)
+}
+
+cpp_tally_pairs <- function(list, weights, keep_rates, threads, progress) {
+    .Call(`_pacbayes_cpp_tally_pairs`, list, weights, keep_rates, threads, progress)
+}
+
+cpp_learn_weights <- function(list, risks, rates, prior, order, constant, lambda) {
+    .Call(`_pacbayes_cpp_learn_weights`, list, risks, rates, prior, order, constant, lambda)
 }
 

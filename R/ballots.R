@@ -110,11 +110,6 @@ check_label_overlap <- function(predicted, actual, call) {
   ))
 }
 
-default_threads <- function(call) {
-  threads <- getOption("pacbayes.threads", 2)
-  check_threads(threads, call)
-}
-
 # The code that wins each row's weighted vote.
 winning_codes <- function(ballots, weights, call,
                           threads = default_threads(call)) {

@@ -96,7 +96,7 @@ read_boosted_rows <- function(object, request, arg) {
     check_fixed_response(blueprint$response, columns, call)
   }
   truth <- bridge_truth(blueprint, rows, request$truth, arg, call)
-  judged <- labelled_rows(rows, truth, request$groups, call)
+  judged <- judged_rows(rows, truth, request$groups, call)
   x <- bridge_replay(blueprint, judged$rows, arg, call)$predictors
   relation <- compare_rows(object$fingerprint, x, judged$truth)
   if (arg == "newdata") {

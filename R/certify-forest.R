@@ -204,7 +204,6 @@ tie_assumption <- "A tied vote goes to the earliest tree, as in `predict()` on
   this certificate."
 
 bag_assumptions <- function(object, hidden, is_soft) {
-  is_combined <- inherits(object, "randomForest") && is.null(object[["err.rate"]])
   c(
     "The bags were drawn without regard to the data, and nothing learned from
      all the rows (an imputation, an encoding, a choice of columns) shaped a
@@ -217,7 +216,7 @@ bag_assumptions <- function(object, hidden, is_soft) {
         "label-ordered factors or split regularisation."
       )
     },
-    if (is_combined) {
+    if (is_combined(object)) {
       "That holds for every forest that was combined into this one, though only
        the first one's settings are recorded."
     },

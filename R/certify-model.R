@@ -79,7 +79,32 @@ recorded_relation <- function(model, judged) {
       fitted_relation(model, judged)
     }
   }
-  tryCatch(suppressWarnings(compare()), error = function(error) "unrelated")
+  tryCatch(suppressWarnings(compare()), error = function(error) {
+    warn_called_rows(model, judged$rows)
+    "unrelated"
+  })
+}
+
+# The variable named in a model's call may have changed since, so it is cause
+# for a warning only.
+warn_called_rows <- function(model, rows) {
+  arguments <- if (is.list(model)) call_arguments(model)
+  name <- arguments[["data"]]
+  if (!is.name(name) || "subset" %in% names(arguments)) {
+    return(invisible())
+  }
+  checksum <- function(x) fingerprint_rows(hashable_columns(x), NULL)$checksum
+  is_same <- tryCatch(
+    checksum(eval(name, model_home(model))) == checksum(rows),
+    error = function(error) FALSE
+  )
+  if (is_same) {
+    warn_pacbayes(c(
+      "{.arg newdata} equals `{as.character(name)}`, which the model's call names
+       as its training data.",
+      i = "If the model was trained on these rows, the certificate is false."
+    ))
+  }
 }
 
 frame_relation <- function(frame, terms, judged) {

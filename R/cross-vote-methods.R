@@ -111,7 +111,7 @@ check_folded_rows <- function(object, request) {
     request$truth, object$formula[[2]], request$data,
     model_home(object$formula), "data", call
   )
-  judged <- labelled_rows(request$data, truth, NULL, call)
+  judged <- judged_rows(request$data, truth, NULL, call)
   if (folded_relation(object, judged, "data", call) != "same") {
     stop_other_data(call)
   }

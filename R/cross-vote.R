@@ -95,7 +95,7 @@ read_design <- function(formula, data, groups, call) {
   home <- environment(formula) %||% globalenv()
   check_unique_names(names(data), names(data), "data", call)
   truth <- read_truth(NULL, formula[[2]], data, home, "data", call)
-  design <- labelled_rows(data, truth, groups, call)
+  design <- judged_rows(data, truth, groups, call)
   check_classes(design$truth, deparse1(formula[[2]]), call)
   if (rlang::is_string(groups) && groups %in% names(data)) {
     formula <- without_group(formula, data, groups, call)

@@ -91,11 +91,17 @@ leaf_support <- function(voters, reached) {
   tabulate(reached, length(is_leaf))[is_leaf]
 }
 
+# combine() adds up shares of votes, which no replay gives back.
 replays_breiman <- function(object, ballots, is_out, right) {
   counts <- class_counts(ballots, is_out)
   stored <- unclass(object$votes)
   gap <- counts / rowSums(counts) - stored / rowSums(stored)
-  all(as.integer(object$y) == right) && all(abs(gap) < 1e-6, na.rm = TRUE)
+  all(as.integer(object$y) == right) &&
+    (is_combined(object) || all(abs(gap) < 1e-6, na.rm = TRUE))
+}
+
+is_combined <- function(object) {
+  inherits(object, "randomForest") && is.null(object[["err.rate"]])
 }
 
 # ranger breaks ties at random, so its stored class need only be among the top.

@@ -69,10 +69,10 @@ read_new_rows <- function(request, response, home) {
   truth <- read_truth(
     request$truth, response, request$newdata, home, "newdata", request$call
   )
-  labelled_rows(request$newdata, truth, request$groups, request$call)
+  judged_rows(request$newdata, truth, request$groups, request$call)
 }
 
-labelled_rows <- function(rows, truth, groups, call) {
+judged_rows <- function(rows, truth, groups, call) {
   groups <- read_groups(groups, rows, call = call)
   kept <- rows_with_response(truth, "truth", call)
   if (is.null(kept)) {

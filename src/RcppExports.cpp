@@ -167,6 +167,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_forest_leaves
+Rcpp::IntegerMatrix cpp_forest_leaves(const Rcpp::List& trees, const Rcpp::NumericMatrix& x, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_forest_leaves(SEXP treesSEXP, SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_leaves(trees, x, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fingerprint
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size, double ceiling);
 RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP ceilingSEXP) {
@@ -187,6 +200,33 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_infinite_column(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cantelli_bound
+std::vector<double> cpp_cantelli_bound(const std::vector<double>& gibbs_lower, const std::vector<double>& gibbs_upper, const std::vector<double>& tandem_upper, double threshold);
+RcppExport SEXP _pacbayes_cpp_cantelli_bound(SEXP gibbs_lowerSEXP, SEXP gibbs_upperSEXP, SEXP tandem_upperSEXP, SEXP thresholdSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type gibbs_lower(gibbs_lowerSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type gibbs_upper(gibbs_upperSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type tandem_upper(tandem_upperSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cantelli_bound(gibbs_lower, gibbs_upper, tandem_upper, threshold));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_c_bound
+std::vector<double> cpp_c_bound(const std::vector<double>& gibbs, const std::vector<double>& tandem, const std::vector<double>& divergence, const std::vector<double>& n, const std::vector<double>& delta);
+RcppExport SEXP _pacbayes_cpp_c_bound(SEXP gibbsSEXP, SEXP tandemSEXP, SEXP divergenceSEXP, SEXP nSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type gibbs(gibbsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type tandem(tandemSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type divergence(divergenceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_c_bound(gibbs, tandem, divergence, n, delta));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -294,6 +334,129 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_popcount_kernels
+std::vector<std::string> cpp_popcount_kernels();
+RcppExport SEXP _pacbayes_cpp_popcount_kernels() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_popcount_kernels());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_distinct_codes
+SEXP cpp_distinct_codes(SEXP codes);
+RcppExport SEXP _pacbayes_cpp_distinct_codes(SEXP codesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distinct_codes(codes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pack_errors
+Rcpp::List cpp_pack_errors(SEXP codes, const Rcpp::IntegerVector& truth, SEXP mask, int threads);
+RcppExport SEXP _pacbayes_cpp_pack_errors(SEXP codesSEXP, SEXP truthSEXP, SEXP maskSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pack_errors(codes, truth, mask, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plurality
+std::vector<int> cpp_plurality(SEXP codes, const Rcpp::NumericVector& weights, int lowest, int highest, int threads);
+RcppExport SEXP _pacbayes_cpp_plurality(SEXP codesSEXP, SEXP weightsSEXP, SEXP lowestSEXP, SEXP highestSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type lowest(lowestSEXP);
+    Rcpp::traits::input_parameter< int >::type highest(highestSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plurality(codes, weights, lowest, highest, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_join_bits
+Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& rows, int voters);
+RcppExport SEXP _pacbayes_cpp_join_bits(SEXP shardsSEXP, SEXP rowsSEXP, SEXP votersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shards(shardsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type voters(votersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join_bits(shards, rows, voters));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mask_groups
+Rcpp::List cpp_mask_groups(SEXP errors, SEXP valid, const std::vector<int>& group, int groups);
+RcppExport SEXP _pacbayes_cpp_mask_groups(SEXP errorsSEXP, SEXP validSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type valid(validSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mask_groups(errors, valid, group, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tally_voters
+Rcpp::List cpp_tally_voters(const Rcpp::List& list);
+RcppExport SEXP _pacbayes_cpp_tally_voters(SEXP listSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tally_voters(list));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_wrong_shares
+std::vector<double> cpp_wrong_shares(SEXP errors, int rows, const Rcpp::NumericVector& weights);
+RcppExport SEXP _pacbayes_cpp_wrong_shares(SEXP errorsSEXP, SEXP rowsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_wrong_shares(errors, rows, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tally_pairs
+Rcpp::List cpp_tally_pairs(const Rcpp::List& list, const Rcpp::NumericVector& weights, bool keep_rates, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_tally_pairs(SEXP listSEXP, SEXP weightsSEXP, SEXP keep_ratesSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_rates(keep_ratesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tally_pairs(list, weights, keep_rates, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_learn_weights
+std::vector<double> cpp_learn_weights(const Rcpp::List& list, const std::vector<double>& risks, SEXP rates, const std::vector<double>& prior, int order, double constant, double lambda);
+RcppExport SEXP _pacbayes_cpp_learn_weights(SEXP listSEXP, SEXP risksSEXP, SEXP ratesSEXP, SEXP priorSEXP, SEXP orderSEXP, SEXP constantSEXP, SEXP lambdaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type risks(risksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rates(ratesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< int >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< double >::type constant(constantSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_learn_weights(list, risks, rates, prior, order, constant, lambda));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_kl_bernoulli", (DL_FUNC) &_pacbayes_cpp_kl_bernoulli, 2},
@@ -308,14 +471,27 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_change_of_measure", (DL_FUNC) &_pacbayes_cpp_change_of_measure, 4},
     {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
+    {"_pacbayes_cpp_forest_leaves", (DL_FUNC) &_pacbayes_cpp_forest_leaves, 4},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 4},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
+    {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
+    {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
     {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 11},
     {"_pacbayes_cpp_tree_labels", (DL_FUNC) &_pacbayes_cpp_tree_labels, 7},
     {"_pacbayes_cpp_tree_errors", (DL_FUNC) &_pacbayes_cpp_tree_errors, 6},
     {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 8},
     {"_pacbayes_cpp_boost_errors", (DL_FUNC) &_pacbayes_cpp_boost_errors, 8},
+    {"_pacbayes_cpp_popcount_kernels", (DL_FUNC) &_pacbayes_cpp_popcount_kernels, 0},
+    {"_pacbayes_cpp_distinct_codes", (DL_FUNC) &_pacbayes_cpp_distinct_codes, 1},
+    {"_pacbayes_cpp_pack_errors", (DL_FUNC) &_pacbayes_cpp_pack_errors, 4},
+    {"_pacbayes_cpp_plurality", (DL_FUNC) &_pacbayes_cpp_plurality, 5},
+    {"_pacbayes_cpp_join_bits", (DL_FUNC) &_pacbayes_cpp_join_bits, 3},
+    {"_pacbayes_cpp_mask_groups", (DL_FUNC) &_pacbayes_cpp_mask_groups, 4},
+    {"_pacbayes_cpp_tally_voters", (DL_FUNC) &_pacbayes_cpp_tally_voters, 1},
+    {"_pacbayes_cpp_wrong_shares", (DL_FUNC) &_pacbayes_cpp_wrong_shares, 3},
+    {"_pacbayes_cpp_tally_pairs", (DL_FUNC) &_pacbayes_cpp_tally_pairs, 5},
+    {"_pacbayes_cpp_learn_weights", (DL_FUNC) &_pacbayes_cpp_learn_weights, 7},
     {NULL, NULL, 0}
 };
 
