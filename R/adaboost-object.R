@@ -14,10 +14,16 @@ new_adaboost <- function(boosted, voters, settings, bridged) {
 
 # Each voter's share of the `weights` of all rounds.
 sum_by_voter <- function(weights, chosen, size) {
-  sums <- numeric(size)
-  sums[unique(chosen)] <- rowsum(weights, chosen, reorder = FALSE)
+  sums <- sum_by(weights, chosen, size)
   sums / sum(sums)
 }
+
+# The sum of `x` in each `group` from 1 to `size`.
+sum_by <- function(x, group, size) {
+  replace(numeric(size), unique(group), rowsum(x, group, reorder = FALSE))
+}
+
+fit_trees <- function(object) (object[["voters"]] %||% object)[["trees"]]
 
 check_adaboost <- function(x, arg = caller_arg(x), call = caller_env()) {
   check_object(x, "adaboost", list(
@@ -34,7 +40,7 @@ check_adaboost <- function(x, arg = caller_arg(x), call = caller_env()) {
   } else {
     check_pool(pool, paste0(arg, "$voters"), call)
   }
-  size <- count_trees((pool %||% x)[["trees"]])
+  size <- count_trees(fit_trees(x))
   rounds <- x[["rounds"]]
   check_object(x, "adaboost", list(
     chosen = function(v) is.integer(v) && is_within(v, rounds, 1, size),

@@ -51,7 +51,7 @@ boost_scores <- function(object, x, rounds, threads, call) {
   check_limit(as.double(nrow(x)) * length(classes), "cells", "newdata", call)
   progress <- progress_reporter("Predicting")
   scores <- with_core(cpp_boost_scores(
-    (object[["voters"]] %||% object)[["trees"]], length(classes),
+    fit_trees(object), length(classes),
     object$chosen[kept], object$weights[kept], x, nrow(x), threads, progress
   ), call)
   colnames(scores) <- classes

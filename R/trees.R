@@ -100,8 +100,7 @@ voting_trees <- function(object, call) {
   if (inherits(object, "pacbayes_pool")) {
     return(check_pool(object, call = call)[["trees"]])
   }
-  check_adaboost(object, call = call)
-  (object[["voters"]] %||% object)[["trees"]]
+  fit_trees(check_adaboost(object, call = call))
 }
 
 # An integer matrix, rows by voters, of indices into the blueprint's classes:

@@ -1,0 +1,93 @@
+#' @rdname boost_errors
+#' @export
+autoplot.pacbayes_boost_errors <- function(object, ...) {
+  check_dots(...)
+  check_plotted(object, c("round", "error"))
+  has_sets <- is.factor(object[["data"]])
+  has_lines <- length(unique(object$round)) > 1
+  ggplot2::ggplot(object, ggplot2::aes(.data$round, .data$error)) +
+    (if (has_lines) ggplot2::geom_step() else ggplot2::geom_point()) +
+    (if (has_sets) ggplot2::aes(colour = .data$data)) +
+    (if (has_sets) scale_groups(nlevels(object$data), name = NULL)) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    ggplot2::scale_y_continuous(labels = percent_labels) +
+    ggplot2::expand_limits(y = 0) +
+    ggplot2::labs(x = "Rounds", y = "Error rate of the vote") +
+    theme_pacbayes()
+}
+
+#' @rdname boost_errors
+#' @export
+autoplot.pacbayes_boost_margins <- function(object, ...) {
+  check_dots(...)
+  check_plotted(object, "margin")
+  ggplot2::ggplot(object, ggplot2::aes(.data$margin)) +
+    ggplot2::geom_vline(xintercept = 0, linetype = "dashed", colour = "grey40") +
+    ggplot2::stat_ecdf(colour = plot_colours[["blue"]]) +
+    ggplot2::scale_y_continuous(labels = percent_labels) +
+    ggplot2::coord_cartesian(xlim = c(-1, 1)) +
+    ggplot2::labs(
+      x = "Margin (the vote is wrong below 0)",
+      y = "Rows with at most this margin"
+    ) +
+    theme_pacbayes()
+}
+
+#' @rdname boost_errors
+#' @param top A whole number: how many of the most important variables to draw.
+#' @export
+autoplot.pacbayes_boost_importance <- function(object, ..., top = 20) {
+  check_dots(...)
+  check_plotted(object, "importance")
+  if (!is.character(object[["variable"]])) stop_damaged("variable")
+  shown <- utils::head(order(-object$importance), check_count(top))
+  variable <- object$variable[shown]
+  bars <- data.frame(
+    variable = factor(variable, rev(unique(variable))),
+    importance = object$importance[shown]
+  )
+  ggplot2::ggplot(bars, ggplot2::aes(.data$importance, .data$variable)) +
+    ggplot2::geom_col(fill = plot_colours[["blue"]], orientation = "y") +
+    ggplot2::scale_x_continuous(labels = percent_labels) +
+    ggplot2::labs(
+      x = "Share of the vote's weight", y = NULL,
+      caption = if (length(shown) < nrow(object)) {
+        paste("The top", length(shown), "of", nrow(object), "variables")
+      }
+    ) +
+    theme_pacbayes()
+}
+
+#' @export
+autoplot.pacbayes_adaboost <- function(object, ...) {
+  autoplot(boost_importance(object), ...)
+}
+
+#' @export
+plot.pacbayes_adaboost <- function(x, ...) draw_plot(x, ...)
+
+#' @export
+plot.pacbayes_boost_errors <- function(x, ...) draw_plot(x, ...)
+
+#' @export
+plot.pacbayes_boost_margins <- function(x, ...) draw_plot(x, ...)
+
+#' @export
+plot.pacbayes_boost_importance <- function(x, ...) draw_plot(x, ...)
+
+# Checks that a table still has rows, and finite numbers in these `columns`.
+check_plotted <- function(object, columns, call = caller_env()) {
+  if (!is.list(object) || !is.data.frame(object)) {
+    stop_argument("object", "a data frame", object, call = call)
+  }
+  check_table(object, columns, "object", call)
+  for (column in columns) {
+    if (!is_within(object[[column]], nrow(object), -1e9, 1e9)) {
+      stop_damaged(column, call = call)
+    }
+  }
+}
+
+percent_labels <- function(x) paste0(signif(100 * x, 6), "%")
+
+whole_breaks <- function(range) unique(round(pretty(range)))

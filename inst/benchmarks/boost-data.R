@@ -1,0 +1,60 @@
+# Data and timers for the boost-*.R scripts, which source this file.
+
+library(pacbayes)
+
+package_data <- function(name, package) {
+  home <- new.env()
+  utils::data(list = name, package = package, envir = home)
+  home[[name]]
+}
+
+# A data frame whose response is the factor `class`.
+load_set <- function(name) {
+  with_class <- function(data, column, class = data[[column]]) {
+    data.frame(data[names(data) != column], class = factor(class))
+  }
+  switch(name,
+    mushroom = pacbayes::mushroom,
+    spam = with_class(package_data("spam", "kernlab"), "type"),
+    satellite = with_class(package_data("Satellite", "mlbench"), "classes"),
+    letter = {
+      data <- package_data("LetterRecognition", "mlbench")
+      half <- ifelse(data$lettr %in% LETTERS[1:13], "A-M", "N-Z")
+      with_class(data, "lettr", half)
+    },
+    gaussian = {
+      set <- gaussian_set(200000)
+      data.frame(set$x, class = factor(set$y))
+    }
+  )
+}
+
+gaussian_set <- function(rows) {
+  x <- stats::rnorm(rows * 50)
+  dim(x) <- c(rows, 50)
+  list(x = x, y = rowSums(x[, 1:10]^2) > 9.34)
+}
+
+training_rows <- function(data) sample(nrow(data), floor(0.8 * nrow(data)))
+
+# The value of `run()` and the seconds that it took.
+timed <- function(run) {
+  start <- Sys.time()
+  value <- run()
+  list(value = value, seconds = as.double(Sys.time() - start, units = "secs"))
+}
+
+fit_adabag <- function(data) {
+  suppressPackageStartupMessages(library("adabag"))
+  adabag::boosting(
+    class ~ ., data,
+    boos = FALSE, mfinal = 100, coeflearn = "Zhu",
+    control = rpart::rpart.control(maxdepth = 3, cp = -1, xval = 0)
+  )
+}
+
+# The sets named on the command line, or else all of `sets`.
+chosen_sets <- function(sets) {
+  named <- intersect(commandArgs(trailingOnly = TRUE), sets)
+  if (length(named) > 0) named else sets
+}
