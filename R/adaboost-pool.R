@@ -5,7 +5,8 @@ bridge_pool <- function(pool, first, second, is_xy, call) {
   blueprint <- pool$blueprint
   arg <- if (is_xy) "x" else "data"
   if (is_xy) {
-    data <- check_data(first, arg = arg, call = call)
+    data <- as_rows(first, name = blueprint$columns$name[1])
+    data <- check_data(data, TRUE, arg, call)
     check_has_rows(data, arg, call)
     y <- check_y(second, nrow(data), call)
   } else {
@@ -13,19 +14,13 @@ bridge_pool <- function(pool, first, second, is_xy, call) {
     data <- check_data(second, arg = arg, call = call)
     check_has_rows(data, arg, call)
     check_pool_formula(first, data, blueprint, call)
-    first[[3]] <- 1
-    parsed <- parse_formula(first, data, call)
-    y <- parsed$frame[[1]]
-    blueprint$response <- parsed$blueprint$response
-    blueprint$response_name <- names(parsed$frame)[1]
-    blueprint$learned <- union(blueprint$learned, parsed$blueprint$learned)
-    added <- setdiff(
-      names(parsed$blueprint$constants), names(blueprint$constants)
-    )
-    blueprint$constants[added] <- parsed$blueprint$constants[added]
+    parsed <- parse_response(first, data, call)
+    y <- parsed$y
+    check_one_per_row(y, nrow(data), parsed$blueprint$response_name, call)
+    blueprint <- with_response(blueprint, parsed$blueprint)
   }
   x <- bridge_replay(blueprint, data, arg, call)$predictors
-  y <- as_labels(y, blueprint$response_name, call)
+  y <- read_response(y, "classification", blueprint$response_name, call)
   kept <- rows_with_response(y, blueprint$response_name, call)
   if (!is.null(kept)) {
     x <- x[kept, , drop = FALSE]
@@ -38,8 +33,20 @@ bridge_pool <- function(pool, first, second, is_xy, call) {
   )
 }
 
+# The blueprint with the response that parse_response() found in its place.
+with_response <- function(blueprint, new) {
+  blueprint[c("response", "response_name")] <- new[c("response", "response_name")]
+  blueprint$learned <- union(blueprint$learned, new$learned)
+  added <- setdiff(names(new$constants), names(blueprint$constants))
+  blueprint$constants <- c(blueprint$constants, new$constants[added])
+  blueprint
+}
+
 # A formula that leaves out one of the pool's columns asks for what cannot be.
 check_pool_formula <- function(formula, data, blueprint, call) {
+  if (identical(formula[[3]], quote(.))) {
+    return(invisible())
+  }
   terms <- with_context(
     used_terms(formula, data), "`formula` could not be read.", call
   )

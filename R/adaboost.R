@@ -82,7 +82,7 @@
 #'   that the first round starts from. It may name a column of `data`, as in
 #'   [lm()]. Rows of weight 0 have no effect on the trees.
 #' @param ... Must be empty.
-#' @param x A numeric matrix or a data frame of predictors.
+#' @param x A matrix or a data frame of predictors, or a vector for just one.
 #' @param y A vector with the label of each row of `x`.
 #' @param threads A whole number: the most threads to use. Small data use one.
 #'   The result does not depend on it.
@@ -125,7 +125,7 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
   check_interface(given, call)
   first <- if (given[1]) formula else x
   second <- if (given[3]) data else y
-  is_xy <- given[2] || is.matrix(first) || is.data.frame(first)
+  is_xy <- given[2] || is_predictors(first, second)
   bridged <- bridge_boosting(first, second, is_xy, voters, call)
   weights <- case_weights(
     rlang::enquo(weights), if (!is_xy) second, bridged, call
@@ -146,6 +146,11 @@ check_interface <- function(given, call) {
       call = call
     )
   }
+}
+
+# Whether the first two arguments, given without names, are `x` and `y`.
+is_predictors <- function(first, second) {
+  !is.language(first) && (!is.null(dim(first)) || is.null(dim(second)))
 }
 
 bridge_boosting <- function(first, second, is_xy, voters, call) {

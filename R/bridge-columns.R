@@ -1,32 +1,62 @@
 # Predictor columns, for the bridge. Their specification is a list of parallel
 # vectors: `name`, `kind` ("numeric", "logical", "factor", "ordered" or
-# "character", as the user gave it), `width` (above 1 for a matrix) and `levels`
-# (a list: every declared level of a factor, used or not, or else NULL).
+# "character", as the user gave it), `width` (above 1 for a matrix), `unit` (see
+# time_unit()) and `levels` (a list: every declared level of a factor, used or
+# not, or else NULL).
 
 learn_columns <- function(predictors, call) {
   if (is.matrix(predictors)) {
     width <- ncol(predictors)
     columns <- list(
-      name = colnames(predictors) %||% sprintf("x%d", seq_len(width)),
+      name = column_names(colnames(predictors), width),
       kind = rep("numeric", width), width = rep(1L, width),
-      levels = vector("list", width)
+      unit = character(width), levels = vector("list", width)
     )
     check_finite(predictors, columns$name, call)
     return(list(predictors = predictors, columns = columns))
   }
   values <- as.list(predictors)
+  names(values) <- column_names(names(values), length(values))
   kind <- vapply(values, column_kind, "", USE.NAMES = FALSE)
+  unit <- vapply(values, time_unit, "", USE.NAMES = FALSE)
   for (j in seq_along(values)) {
     values[[j]] <- learn_column(values[[j]], kind[j], names(values)[j], call)
+  }
+  is_label <- kind %in% label_kinds
+  if (any(is_label)) {
+    warn_misread(values[is_label], kind[is_label] == "character")
   }
   list(
     predictors = plain_frame(values, nrow(predictors)),
     columns = list(
       name = names(values), kind = kind,
-      width = vapply(values, NCOL, 1L, USE.NAMES = FALSE),
-      levels = unname(lapply(values, levels))
+      width = vapply(values, NCOL, 1L, USE.NAMES = FALSE), unit = unit,
+      levels = replace(unname(lapply(values, levels)), !is_label, list(NULL))
     )
   )
+}
+
+label_kinds <- c("factor", "ordered", "character")
+
+has_names <- function(names) !is.null(names) && !any(names %in% c("", NA))
+
+# The names given, with x1, x2 and so on by position for any that are not.
+column_names <- function(names, width) {
+  if (has_names(names)) {
+    return(names)
+  }
+  made <- sprintf("x%d", seq_len(width))
+  is_given <- !names %in% c("", NA)
+  make.unique(replace(made, which(is_given), as.character(names[is_given])))
+}
+
+# What a column of times counts once it is numbers, or "" for any other column.
+time_unit <- function(x) {
+  if (!is.object(x) || is.factor(x)) {
+    return("")
+  }
+  units <- c(Date = "dates", POSIXt = "date-times", difftime = "durations")
+  c(units[names(units) %in% class(x)], "")[[1]]
 }
 
 column_kind <- function(x) {
@@ -35,6 +65,9 @@ column_kind <- function(x) {
   }
   if (inherits(x, "POSIXlt")) {
     return("numeric")
+  }
+  if (length(dim(x)) > 2) {
+    return("unusable")
   }
   switch(typeof(x),
     double = ,
@@ -59,10 +92,7 @@ learn_column <- function(x, kind, name, call) {
   if (kind == "logical") {
     return(as.logical(x))
   }
-  if (kind == "character") x <- factor(as.vector(x))
-  warn_numbers_as_text(x, name, is_factor = kind != "character")
-  warn_similar_labels(levels(x), name)
-  x
+  if (kind == "character") as_labels(x, name, call) else x
 }
 
 # Dates count in days, and times and durations in seconds.
@@ -91,16 +121,23 @@ check_finite <- function(x, names, call) {
 }
 
 is_column_spec <- function(x) {
-  is.list(x) && all(
-    is.character(x[["name"]]), is.character(x[["kind"]]),
-    is.integer(x[["width"]]), is.list(x[["levels"]]),
-    lengths(x) == length(x[["name"]])
-  ) && !anyNA(x[["kind"]]) && !anyNA(x[["width"]])
+  types <- c(
+    name = "character", kind = "character", width = "integer",
+    unit = "character", levels = "list"
+  )
+  is.list(x) && identical(vapply(x, typeof, ""), types) &&
+    all(lengths(x) == length(x$name), !vapply(x, is.object, TRUE)) &&
+    isTRUE(all(
+      !anyNA(x$name), !anyNA(x$unit), x$width >= 0, x$width <= limits$columns,
+      x$kind %in% c("numeric", "logical", label_kinds),
+      vapply(x$levels[x$kind %in% label_kinds], is.character, TRUE)
+    ))
 }
 
 replay_columns <- function(data, columns, arg, call) {
+  if (ncol(data) != length(columns$name)) stop_damaged("blueprint", call = call)
   if (is.matrix(data)) {
-    if (all(columns$kind == "numeric")) {
+    if (all(columns$kind == "numeric", columns$width == 1)) {
       check_finite(data, columns$name, call)
       return(list(predictors = data, unseen = character()))
     }
@@ -110,46 +147,65 @@ replay_columns <- function(data, columns, arg, call) {
   unseen <- character()
   for (j in seq_along(values)) {
     before <- values[[j]]
-    values[[j]] <- replay_column(before, lapply(columns, `[[`, j), arg, call)
-    if (anyNA(values[[j]]) && any(is.na(values[[j]]) & !is.na(before))) {
+    after <- replay_column(before, lapply(columns, `[[`, j), arg, call)
+    values[[j]] <- after
+    is_lost <- if (is.factor(after) && has_missing(after)) {
+      is.na(after) & !is.na(before)
+    }
+    if (any(is_lost)) {
       unseen <- c(unseen, columns$name[j])
+      labels <- as.character(unique(before[is_lost]))
+      warn_respelled(labels, levels(after), columns$name[j])
     }
   }
   list(predictors = plain_frame(values, nrow(data)), unseen = unseen)
 }
 
+# As anyNA(), which for a factor first builds all of is.na().
+has_missing <- function(x) anyNA(unclass(x))
+
 replay_column <- function(x, column, arg, call) {
   kind <- column_kind(x)
-  is_label <- !column$kind %in% c("numeric", "logical")
   if (kind == "unusable" || NCOL(x) != column$width) {
     stop_column_kind(x, column, arg, call)
   }
-  if (is_label) {
+  if (column$kind %in% label_kinds) {
     return(structure(
       match_labels(x, column$levels),
       levels = column$levels,
       class = c(if (column$kind == "ordered") "ordered", "factor")
     ))
   }
-  if (column$kind == "logical") {
-    flags <- as.logical(x)
-    is_flag <- if (kind == "numeric") x %in% 0:1 else !is.na(flags)
-    if (!all(is_flag | is.na(x))) stop_column_kind(x, column, arg, call)
-    return(flags)
+  replay <- if (column$kind == "logical") replay_flags else replay_numbers
+  replay(x, kind, column, call) %||% stop_column_kind(x, column, arg, call)
+}
+
+# This and replay_numbers() give NULL for a column that cannot be read so.
+replay_flags <- function(x, kind, column, call) {
+  flags <- as.logical(x)
+  is_flag <- if (kind == "numeric") x %in% 0:1 else !is.na(flags)
+  if (all(is_flag | is.na(x))) flags
+}
+
+replay_numbers <- function(x, kind, column, call) {
+  if (kind != "numeric") {
+    return(if (all(is.na(x))) rep(NA_real_, length(x)))
   }
-  if (kind == "numeric") {
-    return(numeric_column(x, column$name, call))
+  unit <- time_unit(x)
+  if (unit == column$unit || !nzchar(unit) || !nzchar(column$unit)) {
+    numeric_column(x, column$name, call)
   }
-  if (!all(is.na(x))) stop_column_kind(x, column, arg, call)
-  rep(NA_real_, length(x))
 }
 
 stop_column_kind <- function(x, column, arg, call) {
+  is_time <- nzchar(column$unit)
+  is_text <- is.character(x) || is.factor(x)
   stop_pacbayes(
     c(
-      "Column {.val {column$name}} of {.arg {arg}} must be {column$kind}, as it
-       was in training, not {describe(x)}.",
-      i = if (is.character(x) || is.factor(x)) reading_hint
+      "Column {.val {column$name}} of {.arg {arg}} must be
+       {if (is_time) column$unit else column$kind}, as it was in training, not
+       {describe(x)}.",
+      i = if (is_text && column$kind == "numeric" && !is_time) reading_hint
     ),
     call = call
   )

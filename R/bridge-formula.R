@@ -9,12 +9,7 @@ parse_formula <- function(formula, data, call) {
   check_unique_names(names(data), used, "data", call)
   outside <- setdiff(named, c(names(data), "."))
   lost <- outside[!vapply(outside, exists, TRUE, envir = home)]
-  if (length(lost) > 0) {
-    stop_pacbayes(
-      "{.arg data} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
-      call = call
-    )
-  }
+  if (length(lost) > 0) stop_lost_columns(lost, names(data), "data", call)
   frame <- with_context(
     stats::model.frame(
       used_terms(formula, data), data,
@@ -35,6 +30,30 @@ parse_formula <- function(formula, data, call) {
     inputs = setdiff(all.vars(attr(predictors, "predvars")), names(constants)),
     learned = names(frame)[is_learned]
   ))
+}
+
+# The response `y` of `formula` in `data`, and its part of the blueprint.
+parse_response <- function(formula, data, call) {
+  formula[[3]] <- 1
+  parsed <- parse_formula(formula, data, call)
+  blueprint <- parsed$blueprint[c("response", "constants", "learned")]
+  blueprint$response_name <- names(parsed$frame)[1]
+  list(y = parsed$frame[[1]], blueprint = blueprint)
+}
+
+read_offset <- function(frame, call) {
+  with_context(stats::model.offset(frame), "The offset must be numeric.", call)
+}
+
+is_formula_part <- function(blueprint) {
+  terms <- blueprint[["terms"]]
+  response <- blueprint[["response"]]
+  constants <- blueprint[["constants"]]
+  all(
+    is.null(terms) || (inherits(terms, "terms") && is.call(terms)),
+    is.null(response) || is.name(response) || is.call(response),
+    length(constants) == 0 || (is.list(constants) && has_names(names(constants)))
+  )
 }
 
 # The terms of `formula`, without variables that it only removes (`. - id`).
@@ -110,7 +129,7 @@ formula_home <- function(blueprint) {
 }
 
 replay_formula <- function(blueprint, data, arg, call) {
-  with_context(
+  frame <- with_context(
     {
       terms <- blueprint$terms
       environment(terms) <- formula_home(blueprint)
@@ -119,11 +138,19 @@ replay_formula <- function(blueprint, data, arg, call) {
     paste0("The model's formula could not be evaluated in `", arg, "`."),
     call
   )
+  if (nrow(frame) != nrow(data)) {
+    stop_pacbayes(
+      "The model's formula must give one value for each row of {.arg {arg}}.",
+      call = call
+    )
+  }
+  frame
 }
 
 replay_response <- function(blueprint, data, arg, call) {
-  needed <- setdiff(all.vars(blueprint$response), names(blueprint$constants))
-  if (is.null(blueprint$response) || !all(needed %in% colnames(data))) {
+  response <- blueprint[["response"]]
+  needed <- setdiff(all.vars(response), names(blueprint$constants))
+  if (is.null(response) || !all(needed %in% colnames(data))) {
     stop_pacbayes(
       c(
         "{.arg {arg}} lacks the response {.val {blueprint$response_name}}.",
@@ -133,7 +160,7 @@ replay_response <- function(blueprint, data, arg, call) {
     )
   }
   with_context(
-    eval(blueprint$response, as.data.frame(data), formula_home(blueprint)),
+    eval(response, as.data.frame(data), formula_home(blueprint)),
     paste0("The response could not be evaluated in `", arg, "`."), call
   )
 }

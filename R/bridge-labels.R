@@ -3,7 +3,7 @@
 # A classifier's response as a factor, or a regression's as doubles.
 read_response <- function(y, task, name, call) {
   if (task == "classification") {
-    return(as_labels(y, name, call))
+    return(drop_blank_labels(as_labels(y, name, call)))
   }
   if (!(is.numeric(y) || is.logical(y)) || NCOL(y) != 1) {
     stop_pacbayes(
@@ -32,8 +32,8 @@ as_labels <- function(y, name, call = caller_env()) {
     if (anyNA(levels(y))) y <- factor(y, levels = levels(y))
     return(structure(as.integer(y), levels = levels(y), class = "factor"))
   }
-  y <- as.vector(y)
-  values <- sort(unique(y))
+  y <- as.vector(if (is.list(y)) as.double(y) else y)
+  values <- sort_labels(unique(y))
   if (is.double(y) && !all(is.finite(values) & values == round(values))) {
     stop_pacbayes(
       c(
@@ -47,6 +47,17 @@ as_labels <- function(y, name, call = caller_env()) {
   structure(match(y, values), levels = label_text(values), class = "factor")
 }
 
+# As sort(), which can fail on strings that are not valid in their encoding.
+sort_labels <- function(x) {
+  if (is.character(x)) x[order(printable(x), na.last = NA)] else sort(x)
+}
+
+# read.csv() gives an empty cell in a column of text as "", not as `NA`.
+drop_blank_labels <- function(y) {
+  is_blank <- grepl("^[ \t]*$", levels(y), useBytes = TRUE)
+  if (any(is_blank)) factor(y, levels(y)[!is_blank]) else y
+}
+
 # Labels as strings, with 100000 written alike as an integer and as a double.
 label_text <- function(x) {
   if (is.integer(x) && !is.object(x)) x <- as.double(x)
@@ -56,17 +67,29 @@ label_text <- function(x) {
 # The position of each label of `x` in the strings `levels`, or `NA`.
 match_labels <- function(x, levels) {
   if (is.factor(x)) {
+    if (identical(levels(x), levels)) {
+      return(as.integer(x))
+    }
     return(match(levels(x), levels)[as.integer(x)])
   }
   values <- unique(as.vector(x))
   found <- match(label_text(values), levels)
-  found[is.na(found)] <- match(as.character(values), levels)[is.na(found)]
+  if (!is.character(values) && anyNA(found[!is.na(values)])) {
+    found[is.na(found)] <- match_parsed(values[is.na(found)], levels)
+  }
   found[match(x, values)]
+}
+
+# A file with few rows can have labels such as "F" or "01" read as FALSE or 1.
+# They match the one level that would be read so.
+match_parsed <- function(values, levels) {
+  parsed <- suppressWarnings(as.vector(printable(levels), mode(values)))
+  match(values, parsed, incomparables = c(NA, parsed[duplicated(parsed)]))
 }
 
 # The rows that have a response, or NULL where all do.
 rows_with_response <- function(y, name, call = caller_env()) {
-  if (!anyNA(y)) {
+  if (!has_missing(y)) {
     return(NULL)
   }
   kept <- which(!is.na(y))
@@ -81,7 +104,8 @@ rows_with_response <- function(y, name, call = caller_env()) {
 }
 
 # The training labels without unused levels, if there are classes to separate.
-check_classes <- function(y, name, call) {
+# `kind` is the column_kind() that they came as.
+check_classes <- function(y, kind, name, call) {
   is_used <- tabulate(y, nlevels(y)) > 0
   classes <- levels(y)[is_used]
   if (length(classes) < 2) {
@@ -91,56 +115,28 @@ check_classes <- function(y, name, call) {
       call = call
     )
   }
+  if (kind %in% c("numeric", "character")) {
+    check_not_continuous(classes, length(y), kind, name, call)
+  }
   check_limit(length(classes), "classes", name, call)
   warn_similar_labels(classes, name)
+  warn_missing_marks(classes, name)
   if (all(is_used)) y else factor(y, levels = classes)
 }
 
-reading_hint <- "If it holds numbers that were read as text, see `dec` and
-  `na.strings` in `?read.csv`."
-
-# Warns of a column of labels that are mostly numbers. A factor of clean
-# numbers is taken to be meant.
-warn_numbers_as_text <- function(x, name, is_factor) {
-  labels <- clean_text(levels(x))
-  is_clean <- !is.na(suppressWarnings(as.double(labels)))
-  is_numeral <- is_clean | grepl("^[-+(]?\\W?[0-9][0-9., ']*[%)]?$", labels)
-  if (!any(is_numeral) || (is_factor && all(is_clean))) {
+# Whole numbers, or numbers read as text, can be measurements as well as labels.
+check_not_continuous <- function(classes, rows, kind, name, call) {
+  count <- length(classes)
+  if (count <= 10) {
     return(invisible())
   }
-  counts <- tabulate(x, length(labels))
-  is_mostly <- sum(counts[is_numeral]) >= 0.8 * sum(counts) ||
-    mean(is_numeral) >= 0.8
-  if (!is_mostly || sum(is_numeral) < 3) {
-    return(invisible())
-  }
-  example <- c(levels(x)[!is_clean], levels(x))[1]
-  warn_pacbayes(c(
-    paste(
-      "Column {.val {name}} looks like numbers read as text, with values such",
-      "as", escape_braces(encodeString(example, quote = "\"")),
-      "in it. It is used as a factor."
-    ),
-    i = reading_hint
-  ))
+  is_numeral <- kind == "numeric" ||
+    mean(grepl(numeral_pattern, label_keys(classes), perl = TRUE)) >= 0.8
+  message <- c(
+    "{.val {name}} must hold class labels, but it looks continuous: it has
+     {count} different numbers in {rows} rows.",
+    i = "Use `bayes_lm()` for regression, or `factor()` for classes."
+  )
+  if (is_numeral && count > rows / 2) stop_pacbayes(message, call = call)
+  if (is_numeral && count > 30) warn_pacbayes(message)
 }
-
-warn_similar_labels <- function(labels, name) {
-  keys <- gsub("[[:space:]\u00a0]+", "", clean_text(labels))
-  keys <- tolower(keys)
-  twin <- anyDuplicated(keys)
-  if (twin > 0) {
-    warn_pacbayes(c(
-      "Column {.val {name}} has labels that differ only by case or spaces:
-       {.val {labels[keys %in% keys[twin]]}}.",
-      i = "They count as different. `trimws()` and `tolower()` merge them."
-    ))
-  }
-}
-
-# Text that is safe to match against, whatever bytes it held.
-clean_text <- function(x) {
-  trimws(iconv(enc2utf8(x), "UTF-8", "UTF-8", sub = "byte"))
-}
-
-escape_braces <- function(x) gsub("([{}])", "\\1\\1", x)

@@ -46,7 +46,7 @@ that the first round starts from. It may name a column of \code{data}, as in
 
 \item{...}{Must be empty.}
 
-\item{x}{A numeric matrix or a data frame of predictors.}
+\item{x}{A matrix or a data frame of predictors, or a vector for just one.}
 
 \item{y}{A vector with the label of each row of \code{x}.}
 
