@@ -1,0 +1,39 @@
+#ifndef PACBAYES_GIBBS_DESIGN_H
+#define PACBAYES_GIBBS_DESIGN_H
+
+#include <cstddef>
+#include <vector>
+
+#include "gibbs/matrix.h"
+#include "support/monitor.h"
+
+namespace pacbayes {
+
+// One column, borrowed from its owner. With neither pointer set it is all ones. The integer INT_MIN
+// is R's missing value and reads as NaN.
+struct DesignColumn {
+  const double* doubles = nullptr;
+  const int* integers = nullptr;
+};
+
+// A design matrix that is never held whole: it is read a block of rows at a time.
+struct Design {
+  std::size_t rows = 0;
+  std::vector<DesignColumn> columns;
+};
+
+// The upper triangular R with R'R = X'X, by QR factorisations of blocks of rows. The blocks depend
+// on the shape of X alone, so any number of threads gives the same bits.
+Matrix reduce_rows(const Design& design, int threads, Monitor& monitor);
+
+// Writes x'w for each row x to `out`. `weights` has one entry per column.
+void linear_predictor(const Design& design, const double* weights, double* out, Monitor& monitor);
+
+// Writes the standard deviation of x'w for each row x to `out`, where w is Gaussian with precision
+// root'root.
+void predictor_sd(const Design& design, const Matrix& root, double* out, int threads,
+                  Monitor& monitor);
+
+}  // namespace pacbayes
+
+#endif

@@ -1,0 +1,76 @@
+#include "gibbs/matrix.h"
+
+// Threads are ours to start, and Eigen's assertions would abort R.
+#define EIGEN_DONT_PARALLELIZE
+#define EIGEN_NO_DEBUG
+#include <Eigen/Core>
+#include <Eigen/QR>
+
+namespace pacbayes {
+namespace {
+
+Eigen::Index extent(std::size_t size) { return static_cast<Eigen::Index>(size); }
+
+Eigen::Map<const Eigen::MatrixXd> view(const Matrix& a) {
+  return {a.values.data(), extent(a.rows), extent(a.columns)};
+}
+
+Matrix from_eigen(const Eigen::MatrixXd& a) {
+  Matrix result(a.rows(), a.cols());
+  std::copy_n(a.data(), a.size(), result.values.begin());
+  return result;
+}
+
+}  // namespace
+
+Matrix corner(const Matrix& a, std::size_t rows, std::size_t columns) {
+  return from_eigen(view(a).topLeftCorner(extent(rows), extent(columns)));
+}
+
+void place(Matrix& a, std::size_t top, const Matrix& part, double scale) {
+  for (std::size_t j = 0; j < part.columns; ++j) {
+    for (std::size_t i = 0; i < part.rows; ++i) a(top + i, j) = scale * part(i, j);
+  }
+}
+
+Matrix triangle_of(const Matrix& a) {
+  const Eigen::HouseholderQR<Eigen::MatrixXd> qr(view(a));
+  const Eigen::MatrixXd& packed = qr.matrixQR();
+  Matrix upper(a.columns, a.columns);
+  for (Eigen::Index j = 0; j < packed.cols(); ++j) {
+    for (Eigen::Index i = 0; i <= j; ++i) {
+      upper(i, j) = packed(i, i) < 0 ? -packed(i, j) : packed(i, j);
+    }
+  }
+  return upper;
+}
+
+Matrix multiply(const Matrix& a, const Matrix& b) { return from_eigen(view(a) * view(b)); }
+
+Matrix divide_left(const Matrix& upper, const Matrix& a) {
+  Eigen::MatrixXd result = view(a);
+  view(upper).triangularView<Eigen::Upper>().solveInPlace(result);
+  return from_eigen(result);
+}
+
+Matrix divide_right(const Matrix& a, const Matrix& upper) {
+  Eigen::MatrixXd result = view(a);
+  view(upper).triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(result);
+  return from_eigen(result);
+}
+
+double sum_of_squares(const Matrix& a) {
+  double sum = 0;
+  for (const double value : a.values) sum += value * value;
+  return sum;
+}
+
+std::vector<double> row_squares(const Matrix& a) {
+  std::vector<double> sums(a.rows);
+  for (std::size_t j = 0; j < a.columns; ++j) {
+    for (std::size_t i = 0; i < a.rows; ++i) sums[i] += a(i, j) * a(i, j);
+  }
+  return sums;
+}
+
+}  // namespace pacbayes

@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <stdexcept>
+#include <vector>
+
+#include "gibbs/design.h"
+#include "gibbs/evidence_search.h"
+#include "gibbs/finite.h"
+#include "gibbs/regression.h"
+#include "gibbs/sampler.h"
+#include "r_support.h"
+
+namespace {
+
+using pacbayes::Matrix;
+
+void require(bool is_met) {
+  if (!is_met) throw std::invalid_argument("The parts of the model do not match in size or type.");
+}
+
+Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_t columns) {
+  require(rows > 0 && static_cast<std::size_t>(values.size()) == rows * columns);
+  Matrix result(rows, columns);
+  std::copy(values.begin(), values.end(), result.values.begin());
+  return result;
+}
+
+Rcpp::NumericMatrix to_r(const Matrix& a) {
+  return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
+}
+
+// Borrows the vectors and matrices in `parts`. NULL stands for a column of ones.
+pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
+  require(rows > 0);
+  pacbayes::Design design{static_cast<std::size_t>(rows), {}};
+  for (R_xlen_t j = 0; j < parts.size(); ++j) {
+    SEXP part = parts[j];
+    if (Rf_isNull(part)) design.columns.emplace_back();
+    require(Rf_xlength(part) % rows == 0);
+    for (R_xlen_t start = 0; start < Rf_xlength(part); start += rows) {
+      if (TYPEOF(part) == REALSXP) {
+        design.columns.push_back({REAL_RO(part) + start, nullptr});
+      } else {
+        require(TYPEOF(part) == INTSXP || TYPEOF(part) == LGLSXP);
+        design.columns.push_back({nullptr, INTEGER_RO(part) + start});
+      }
+    }
+  }
+  require(!design.columns.empty());
+  return design;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_reduce_rows(const Rcpp::List& parts, int rows, int threads, SEXP progress) {
+  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
+  return to_r(pacbayes::reduce_rows(as_design(parts, rows), threads, monitor));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_linear_predictor(const Rcpp::List& parts, int rows,
+                                         const std::vector<double>& weights) {
+  const pacbayes::Design design = as_design(parts, rows);
+  require(weights.size() == design.columns.size());
+  Rcpp::NumericVector result(Rcpp::no_init(rows));
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  pacbayes::linear_predictor(design, weights.data(), result.begin(), monitor);
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_predictor_sd(const Rcpp::List& parts, int rows,
+                                     const Rcpp::NumericVector& root, int threads) {
+  const pacbayes::Design design = as_design(parts, rows);
+  const std::size_t size = design.columns.size();
+  Rcpp::NumericVector result(Rcpp::no_init(rows));
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  pacbayes::predictor_sd(design, as_matrix(root, size, size), result.begin(), threads, monitor);
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle,
+                                const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root,
+                                double sigma, double lambda) {
+  const std::size_t size = mean.size();
+  const pacbayes::Regression fit = pacbayes::solve_regression(
+      as_matrix(triangle, size + 1, size + 1),
+      {as_matrix(mean, size, 1), as_matrix(root, size, size)}, sigma, lambda);
+  return Rcpp::List::create(
+      Rcpp::Named("log_evidence") = fit.log_evidence, Rcpp::Named("risk") = fit.risk,
+      Rcpp::Named("divergence") = fit.divergence, Rcpp::Named("mean") = fit.posterior.mean.values,
+      Rcpp::Named("root") = to_r(fit.posterior.root));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_search_evidence(const std::vector<double>& singular,
+                               const std::vector<double>& projected, double rest, double lambda,
+                               const std::vector<double>& scales, double least_sigma,
+                               double most_sigma) {
+  require(singular.size() == projected.size() && !scales.empty());
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  const pacbayes::EvidenceChoice choice = pacbayes::search_evidence(
+      {singular, projected, rest, lambda}, scales, least_sigma, most_sigma, monitor);
+  return Rcpp::List::create(Rcpp::Named("scale") = scales[choice.scale],
+                            Rcpp::Named("sigma") = choice.sigma,
+                            Rcpp::Named("is_noiseless") = choice.is_noiseless);
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_miss_rate(const Rcpp::NumericVector& residual, const Rcpp::NumericVector& sd,
+                     double scale, double tolerance, double margin) {
+  require(residual.size() == sd.size() && sd.size() > 0);
+  return pacbayes::miss_rate(residual.begin(), sd.begin(), sd.size(), scale, tolerance, margin);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_finite_posterior(const std::vector<double>& risk, const std::vector<double>& prior,
+                                double lambda) {
+  require(risk.size() == prior.size());
+  const pacbayes::FinitePosterior result = pacbayes::finite_posterior(risk, prior, lambda);
+  return Rcpp::List::create(
+      Rcpp::Named("posterior") = result.weights, Rcpp::Named("log_evidence") = result.log_evidence,
+      Rcpp::Named("risk") = result.risk, Rcpp::Named("divergence") = result.divergence);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, int dimension, int particles, int runs,
+                            int moves, double lambda, double seed, SEXP progress) {
+  require(std::min({dimension, particles, runs, moves}) > 0);
+  const pacbayes::BatchLoss batch_loss = [&loss](const Matrix& points) {
+    auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
+    require(risks.size() == points.rows);
+    return risks;
+  };
+  const auto count = [](int value) { return static_cast<std::size_t>(value); };
+  const pacbayes::SamplerSettings settings{count(dimension), count(particles),
+                                           count(runs),      count(moves),
+                                           lambda,           static_cast<std::uint64_t>(seed)};
+  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
+  const pacbayes::Sample sample = pacbayes::sample_gibbs(batch_loss, settings, monitor);
+  return Rcpp::List::create(Rcpp::Named("points") = to_r(sample.points),
+                            Rcpp::Named("risks") = sample.risks,
+                            Rcpp::Named("log_evidence") = sample.log_evidence,
+                            Rcpp::Named("temperatures") = sample.temperatures);
+}
