@@ -2,8 +2,8 @@
 #'
 #' A multivariate normal distribution over a model's parameters. Use it as the
 #' `prior` of [bayes_lm()] or [gibbs_posterior()], or measure the divergence
-#' between two of them with `kl_divergence()`, `renyi_divergence()` or
-#' `chi2_divergence()`.
+#' between two of them with [kl_divergence()], [renyi_divergence()] or
+#' [chi2_divergence()].
 #'
 #' @details
 #' Take coordinates in which the prior is standard normal and the posterior has

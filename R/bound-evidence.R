@@ -1,0 +1,121 @@
+#' A risk bound from the evidence alone
+#'
+#' Bounds the true risk of a Gibbs posterior by its evidence. The higher the
+#' evidence, the lower the bound.
+#'
+#' @details
+#' For a loss in \eqn{[0, 1]}, Catoni's bound at \eqn{C = \lambda / n} depends
+#' on the rows only through the evidence \eqn{Z}:
+#' \deqn{p \le \frac{1 - (\delta Z)^{1/n}}{1 - \exp(-\lambda / n)}.}
+#' Here \eqn{p} is the true risk of a hypothesis drawn from the exact Gibbs
+#' posterior. A loss with another `range` is rescaled, and the bound scaled
+#' back.
+#'
+#' @section Assumptions:
+#' The rows are independent draws. The prior, the loss and `lambda` were fixed
+#' without looking at them; for the best of `k` values of `lambda`, use
+#' `delta / k`. `lambda` is the one that the evidence was computed at, and every
+#' row's loss lies in `range`. A log-likelihood has no range unless you clip it,
+#' so the evidence of [bayes_lm()] does not qualify.
+#'
+#' An unbiased estimate may stand in for \eqn{Z}, such as the one that
+#' [gibbs_posterior()] samples. `delta` then covers the sampler's luck too. The
+#' bound is still about the exact posterior, which the draws only approximate.
+#'
+#' @section Accuracy:
+#' Computed in log space, and rounded up.
+#'
+#' @param log_evidence Numbers, \eqn{\ln Z}, or a result of [gibbs_posterior()].
+#' @param lambda Positive numbers: the `lambda` of each evidence. A
+#'   [gibbs_posterior()] brings its own, and any other is an error.
+#' @param range Two numbers: the lowest and the highest value of the loss.
+#' @inheritParams pac_bound
+#' @inherit bound_test_set return
+#' @references `r cite_sources("germain2016")`
+#' @export
+#' @examples
+#' posterior <- gibbs_posterior(c(0.10, 0.12, 0.30), lambda = 200)
+#' bound_evidence(posterior, n = 1000)
+#' bound_catoni(posterior$risk, posterior$divergence, n = 1000, C = 200 / 1000)
+bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
+                           range = c(0, 1)) {
+  check_given(log_evidence)
+  range <- check_range(range)
+  if (inherits(log_evidence, "pacbayes_bayes_lm")) {
+    stop_pacbayes(c(
+      "{.arg log_evidence} must come from a bounded loss, and the
+       log-likelihood of `bayes_lm()` is not bounded.",
+      i = "Use `certify(fit, data = , tolerance = )`."
+    ))
+  }
+  if (inherits(log_evidence, "pacbayes_gibbs")) {
+    check_gibbs(log_evidence)
+    if (!missing(lambda)) check_own_lambda(lambda, log_evidence$lambda)
+    check_own_risks(log_evidence, range)
+    lambda <- log_evidence$lambda
+    log_evidence <- log_evidence$log_evidence
+  }
+  values <- recycle(
+    log_evidence = check_numbers(log_evidence), n = check_n(n),
+    lambda = check_numbers(lambda, 0, open = c(TRUE, TRUE)),
+    delta = check_delta(delta, single = FALSE)
+  )
+  check_evidence_range(values, range)
+  where_complete(values, function(x) {
+    shift <- x$lambda * range[1]
+    rounding <- 4 * .Machine$double.eps * abs(shift)
+    cost <- pmax(-x$log_evidence - shift, 0) + rounding - log(x$delta)
+    bound <- expm1(-cost / x$n) / expm1(-x$lambda * diff(range) / x$n)
+    scale_back(pmin(abs(bound), 1, na.rm = TRUE), range)
+  })
+}
+
+check_own_lambda <- function(lambda, own, call = caller_env()) {
+  given <- check_numbers(lambda %||% own, allow_na = FALSE, call = call)
+  if (any(abs(given - own) > 1e-12 * own)) {
+    expected <- paste("the posterior's own,", format(own, digits = 15))
+    hint <- "The bound is false at any other. Leave `lambda` out."
+    stop_argument("lambda", expected, lambda, hint, call)
+  }
+}
+
+check_own_risks <- function(posterior, range, call = caller_env()) {
+  risks <- posterior$risks
+  if (!is_sampled(posterior)) risks <- risks[posterior$prior > 0]
+  slack <- 1e-12 * max(abs(range))
+  outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
+  if (length(outside) > 0) {
+    stop_pacbayes(
+      c(
+        "The loss must lie in {.arg range}, [{range[1]}, {range[2]}], but the
+         posterior holds a risk of {signif(outside[1], 4)}.",
+        i = range_hint
+      ),
+      call = call
+    )
+  }
+}
+
+range_hint <- "Give the loss's true {.arg range}. An unbounded loss, such as a
+  log-likelihood, needs clipping or `bound_subgamma()`."
+
+# Z is a mean of exp(-lambda risk), so the range of the loss confines it.
+check_evidence_range <- function(x, range, call = caller_env()) {
+  low <- -x$lambda * range[2]
+  high <- 0 - x$lambda * range[1]
+  slack <- 1e-12 * (1 + pmax(abs(low), abs(high)))
+  is_outside <- x$log_evidence > high + slack | x$log_evidence < low - slack
+  bad <- which(is_outside | is.infinite(slack))[1]
+  if (!is.na(bad)) {
+    stop_pacbayes(
+      c(
+        "{.arg log_evidence} must lie in [{low[bad]}, {high[bad]}] for a loss in
+         [{range[1]}, {range[2]}] at {.arg lambda} = {x$lambda[bad]}, not
+         {signif(x$log_evidence[bad], 6)}.",
+        i = range_hint,
+        i = "{.arg lambda} must be the one that the evidence was computed at."
+      ),
+      call = call
+    )
+  }
+}

@@ -1,0 +1,165 @@
+#' Summarise and plot a Gibbs posterior
+#'
+#' @param x,object A result of [gibbs_posterior()].
+#' @param level One number in (0, 1): the posterior mass of each interval.
+#' @param ... Must be empty.
+#' @return `tidy()` gives a data frame. For a finite set it has each
+#'   `hypothesis` with its `risk`, `prior` and `posterior`. For a sampled
+#'   posterior it has each `term` with its mean (`estimate`), standard deviation
+#'   (`std.error`) and central interval (`conf.low`, `conf.high`).
+#'
+#'   `glance()` gives one row: `log_evidence`, its `std_error` (0 where it is
+#'   exact), `lambda`, `risk` and `divergence`.
+#'
+#'   `autoplot()` gives a ggplot, which `plot()` draws: the weights against the
+#'   risks, or a histogram of each of the first 12 parameters.
+#' @name gibbs_methods
+#' @examples
+#' posterior <- gibbs_posterior(seq(0.1, 0.3, by = 0.02), lambda = 30)
+#' tidy(posterior)
+#' glance(posterior)
+#' plot(posterior)
+NULL
+
+check_gibbs <- function(x, arg = caller_arg(x), call = caller_env()) {
+  is_each <- function(v) {
+    is.double(v) && !is.object(v) && !is.array(v) && !anyNA(v) &&
+      length(v) == length(x[["posterior"]])
+  }
+  is_weights <- function(v) is_each(v) && all(v >= 0) && abs(sum(v) - 1) < 1e-6
+  check_object(x, "gibbs", list(
+    posterior = is_weights, risks = is_each, log_evidence = is_finite_number,
+    risk = is_number, divergence = is_number, lambda = is_finite_number
+  ), arg, call)
+  check_object(x, "gibbs", if (is_sampled(x)) {
+    list(std_error = is_finite_number, draws = function(v) {
+      is_finite_doubles(v) && is.matrix(v) && ncol(v) > 0 &&
+        nrow(v) == length(x$posterior)
+    })
+  } else {
+    list(prior = is_weights)
+  }, arg, call)
+}
+
+is_finite_number <- function(x) {
+  is_number(x) && !is.object(x) && !is.array(x) && is.finite(x)
+}
+
+is_sampled <- function(x) !is.null(x[["draws"]])
+
+check_level <- function(level, call = caller_env()) {
+  check_number(
+    level, 0, 1,
+    open = c(TRUE, TRUE), hint = "For 95%, use `level = 0.95`.", call = call
+  )
+}
+
+parameter_names <- function(draws) {
+  make.unique(colnames(draws) %||% paste0("theta", seq_len(ncol(draws))))
+}
+
+# The line that splits the evidence, for anything that has the four fields.
+evidence_split <- function(x) {
+  paste0(
+    "-log evidence ", format(-x$log_evidence, digits = 5), " = lambda ",
+    format(x$lambda, digits = 5), " * risk ", format(x$risk, digits = 4),
+    " + KL ", format(x$divergence, digits = 4)
+  )
+}
+
+#' @rdname gibbs_methods
+#' @export
+print.pacbayes_gibbs <- function(x, ...) {
+  table <- tidy(x)
+  size <- format_count(length(x$posterior))
+  if (is_sampled(x)) {
+    cat("Gibbs posterior, from ", size, " draws\n", sep = "")
+    cat(evidence_split(x), "\n", sep = "")
+    cat("Standard error of the log evidence:", signif(x$std_error, 2), "\n\n")
+    print_rows(table)
+  } else {
+    cat("Gibbs posterior over ", size, " hypotheses\n", sep = "")
+    cat(evidence_split(x), "\n\n", sep = "")
+    print_rows(table[order(-table$posterior), ], 10)
+  }
+  invisible(x)
+}
+
+#' @rdname gibbs_methods
+#' @export
+tidy.pacbayes_gibbs <- function(x, level = 0.95, ...) {
+  check_dots(...)
+  check_gibbs(x)
+  level <- check_level(level)
+  weights <- unname(x$posterior)
+  if (!is_sampled(x)) {
+    return(data.frame(
+      hypothesis = names(x$posterior) %||% seq_along(weights),
+      risk = unname(x$risks), prior = unname(x$prior), posterior = weights
+    ))
+  }
+  columns <- apply(unname(x$draws), 2, function(values) {
+    centre <- sum(weights * values)
+    sorted <- order(values)
+    below <- findInterval((1 + c(-level, level)) / 2, cumsum(weights[sorted]))
+    ends <- values[sorted[pmin(below + 1, length(values))]]
+    c(centre, sqrt(sum(weights * (values - centre)^2)), ends)
+  })
+  data.frame(
+    term = parameter_names(x$draws), estimate = columns[1, ],
+    std.error = columns[2, ], conf.low = columns[3, ], conf.high = columns[4, ]
+  )
+}
+
+#' @rdname gibbs_methods
+#' @export
+glance.pacbayes_gibbs <- function(x, ...) {
+  check_dots(...)
+  check_gibbs(x)
+  data.frame(
+    log_evidence = x$log_evidence,
+    std_error = if (is_sampled(x)) x$std_error else 0,
+    lambda = x$lambda, risk = x$risk, divergence = x$divergence
+  )
+}
+
+#' @rdname gibbs_methods
+#' @export
+autoplot.pacbayes_gibbs <- function(object, ...) {
+  check_dots(...)
+  check_gibbs(object)
+  figure <- if (is_sampled(object)) plot_draws(object) else plot_finite(object)
+  figure + ggplot2::labs(subtitle = evidence_split(object)) + theme_pacbayes()
+}
+
+#' @rdname gibbs_methods
+#' @export
+plot.pacbayes_gibbs <- function(x, ...) draw_plot(x, ...)
+
+plot_finite <- function(x) {
+  table <- tidy(x)
+  table <- table[is.finite(table$risk), ]
+  points <- data.frame(
+    risk = table$risk, weight = c(table$prior, table$posterior),
+    kind = rep(c("prior", "posterior"), each = nrow(table))
+  )
+  ggplot2::ggplot(points, ggplot2::aes(.data$risk, .data$weight)) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$kind, shape = .data$kind)) +
+    scale_groups(2) +
+    ggplot2::labs(
+      title = "Gibbs posterior", x = "Empirical risk", y = "Weight",
+      colour = NULL, shape = NULL
+    )
+}
+
+plot_draws <- function(x) {
+  terms <- utils::head(parameter_names(x$draws), 12)
+  draws <- data.frame(
+    term = factor(rep(terms, each = nrow(x$draws)), terms),
+    value = as.vector(x$draws[, seq_along(terms)]), weight = unname(x$posterior)
+  )
+  ggplot2::ggplot(draws, ggplot2::aes(.data$value, weight = .data$weight)) +
+    ggplot2::geom_histogram(bins = 40, fill = plot_colours[["blue"]]) +
+    ggplot2::facet_wrap("term", scales = "free_x") +
+    ggplot2::labs(title = "Gibbs posterior", x = NULL, y = "Posterior mass")
+}
