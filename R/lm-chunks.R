@@ -1,0 +1,140 @@
+# Continuing a regression on new rows, and the record of the rows it has seen.
+
+read_next_chunk <- function(input, earlier, call) {
+  blueprint <- earlier$blueprint
+  check_same_model(input, earlier, call)
+  arg <- if (is.null(input$formula)) "x" else "data"
+  data <- check_data(input[[arg]], TRUE, arg, call)
+  check_has_rows(data, arg, call)
+  y <- if (arg == "x") {
+    read_response(check_y(input$y, nrow(data), call), "regression", "y", call)
+  }
+  rows <- replay_rows(blueprint, data, y, arg, call)
+  if (length(rows$unseen) > 0) stop_undeclared(rows$unseen[1], blueprint, call)
+  c(complete_rows(rows, call), earlier[c("design", "blueprint")])
+}
+
+stop_undeclared <- function(name, blueprint, call) {
+  columns <- blueprint$columns
+  stop_pacbayes(
+    c(
+      "Column {.val {name}} has a level that the first chunk did not declare: it
+       had only {.val {columns$levels[[match(name, columns$name)]]}}.",
+      i = "Start again, and declare every level in the first chunk, as in
+           `data$group <- factor(data$group, levels = all_levels)`."
+    ),
+    call = call
+  )
+}
+
+check_same_model <- function(input, earlier, call) {
+  terms <- earlier$blueprint$terms
+  is_same <- if (is.null(input$formula)) {
+    is.null(terms) && all(input$intercept == earlier$design$intercept) &&
+      NCOL(input$x) >= length(earlier$blueprint$columns$name)
+  } else if (!is.null(terms)) {
+    check_formula(input$formula, call)
+    data <- check_data(input$data, arg = "data", call = call)
+    with_context(
+      identical(
+        formula_outline(used_terms(input$formula, data), input$formula[[2]]),
+        formula_outline(terms, earlier$blueprint$response_name)
+      ),
+      "`formula` could not be evaluated in `data`.", call
+    )
+  }
+  if (!isTRUE(is_same)) {
+    stop_pacbayes(
+      c(
+        "{.arg prior} is a fit of another model.",
+        i = "Continue it as it was made: {.code {describe_lm(earlier)}}."
+      ),
+      call = call
+    )
+  }
+}
+
+# What makes two formulas the same model, whatever the order of their terms.
+formula_outline <- function(terms, response) {
+  variables <- as.list(attr(terms, "variables"))[-1]
+  list(
+    if (is.character(response)) response else variable_name(response),
+    sort(attr(terms, "term.labels")), attr(terms, "intercept") == 1,
+    sort(vapply(variables[attr(terms, "offset")], variable_name, ""))
+  )
+}
+
+continue_lm_model <- function(sigma, prior_sd, earlier, call) {
+  if (!is.null(prior_sd)) {
+    prior_sd <- check_prior_sd(prior_sd, earlier$design$names, call)
+  }
+  given <- list(sigma = sigma, prior_sd = prior_sd)
+  for (arg in names(given)[lengths(given) > 0]) {
+    if (!isTRUE(all.equal(given[[arg]], earlier[[arg]], tolerance = 1e-12))) {
+      stop_pacbayes(
+        c(
+          "{.arg {arg}} must be the same as in the fit that {.arg prior}
+           continues, not {describe(given[[arg]])}.",
+          i = "Leave it out to keep that fit's."
+        ),
+        call = call
+      )
+    }
+  }
+  list(
+    sigma = earlier$sigma, prior_sd = earlier[["prior_sd"]],
+    prior = earlier$posterior, chosen = character()
+  )
+}
+
+# The figures of all chunks together, against the first one's prior. `own` holds
+# those of the latest chunk.
+lm_total <- function(own, triangle, model, earlier, call) {
+  if (is.null(earlier)) {
+    return(c(own, list(triangle = triangle, prior = model$prior)))
+  }
+  total <- earlier$total
+  stack <- rbind(total$triangle, triangle)
+  total$triangle <- with_core(
+    cpp_reduce_rows(list(stack), nrow(stack), 1, NULL), call
+  )
+  total$lambda <- total$lambda + own$lambda
+  total$n <- as.double(total$n) + own$n
+  total[evidence_fields] <- solve_lm(
+    total$triangle, total$prior, model$sigma, total$lambda, call
+  )[evidence_fields]
+  total
+}
+
+# What a posterior was learned from: fingerprints of all its `rows`, and of
+# their `responses` alone, which other formulas share. A fingerprint is only a
+# sample, in which one chunk of many is lost, so `chunks` keeps the checksums of
+# the latest ones.
+record_rows <- function(prior, fingerprint, response, call) {
+  record <- list(
+    rows = fingerprint, responses = fingerprint_rows(NULL, response),
+    chunks = fingerprint$checksum
+  )
+  before <- learned_from(prior, call)
+  if (is.null(before)) {
+    return(record)
+  }
+  list(
+    rows = join_fingerprints(before$rows, record$rows),
+    responses = join_fingerprints(before$responses, record$responses),
+    chunks = utils::tail(c(before$chunks, record$chunks), fingerprint_size)
+  )
+}
+
+learned_from <- function(gaussian, call) {
+  record <- gaussian[["learned_from"]]
+  if (!is.null(record) && !is_record(record)) {
+    stop_damaged("learned_from", call = call)
+  }
+  record
+}
+
+is_record <- function(x) {
+  is.list(x) && is_fingerprint(x[["rows"]]) &&
+    is_fingerprint(x[["responses"]]) && is_finite_doubles(x[["chunks"]])
+}

@@ -1,0 +1,116 @@
+#' Predict from a Bayesian regression
+#'
+#' Gives the posterior mean \eqn{x'w} for each row, plus any offset. A credible
+#' interval covers the regression function there, and has variance
+#' \eqn{x' \Sigma x} for the posterior covariance \eqn{\Sigma}. A prediction
+#' interval covers a new response, and adds \eqn{\sigma^2}. Both take the model
+#' to be true and `sigma` to be known; [certify_bayes_lm] takes neither.
+#'
+#' A row with a missing predictor, or with a level that no training row had,
+#' gets `NA`, with a warning. Rows never shift.
+#'
+#' @param object,x A [bayes_lm()] fit.
+#' @param newdata A data frame or matrix. Columns are matched by name, or by
+#'   position if the training matrix had no names. Without it, `predict()` gives
+#'   the fitted values.
+#' @param interval A string: `"none"`, `"credible"` or `"prediction"`.
+#'   `"confidence"` means `"credible"`, for code that was written for [lm()].
+#' @param level One number in (0, 1): the probability of each interval.
+#' @param ... Must be empty.
+#' @param threads A whole number: the most threads to use.
+#' @return `predict()` gives a numeric vector, or with an interval a matrix with
+#'   columns `fit`, `lwr` and `upr`. `augment()` gives `newdata` as a data
+#'   frame, with `.fitted`, with `.lower` and `.upper` for an interval, and with
+#'   `.resid` if it holds the formula's response.
+#' @export
+#' @examples
+#' fit <- bayes_lm(dist ~ speed, cars)
+#' predict(fit, data.frame(speed = c(10, 20)), interval = "credible")
+#' head(augment(fit, cars, interval = "prediction"))
+predict.pacbayes_bayes_lm <- function(object, newdata = NULL, interval = "none",
+                                      level = 0.95, ...,
+                                      threads = getOption("pacbayes.threads", 2)) {
+  check_dots(...)
+  check_bayes_lm(object)
+  interval <- check_choice(
+    interval, c("none", "credible", "prediction", "confidence")
+  )
+  level <- check_level(level)
+  threads <- check_threads(threads)
+  if (is.null(newdata) && interval == "none") {
+    return(object$fitted)
+  }
+  moments <- predict_lm(object, newdata, interval != "none", threads)
+  if (interval == "none") {
+    return(moments$mean)
+  }
+  noise <- if (interval == "prediction") object$sigma else 0
+  reach <- stats::qnorm((1 + level) / 2) * sqrt(moments$sd^2 + noise^2)
+  centre <- moments$mean
+  cbind(fit = centre, lwr = centre - reach, upr = centre + reach)
+}
+
+#' @rdname predict.pacbayes_bayes_lm
+#' @export
+augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
+                                      level = 0.95, ...) {
+  check_dots(...)
+  table <- check_data(newdata)
+  predicted <- as.matrix(predict(x, newdata, interval, level))
+  added <- c(".fitted", ".lower", ".upper")[seq_len(ncol(predicted))]
+  for (j in seq_along(added)) table[[added[j]]] <- unname(predicted[, j])
+  needed <- all.vars(x$blueprint[["response"]])
+  if (any(needed %in% names(table))) {
+    table$.resid <- bridge_truth(x$blueprint, newdata) - table$.fitted
+  }
+  table
+}
+
+# `model` needs only a fit's `blueprint`, `design` and `posterior`.
+predict_lm <- function(model, newdata, with_sd, threads, call = caller_env()) {
+  rows <- bridge_replay(model$blueprint, newdata, call = call)
+  moments <- lm_moments(model, rows, if (with_sd) model$posterior, threads, call)
+  lost <- sum(is.na(moments$mean))
+  if (lost > 0) {
+    warn_pacbayes(c(
+      "{lost} row{?s} of {.arg newdata} {?has/have} a missing value or a level
+       never seen, so {?its/their} prediction{?s} {?is/are} `NA`.",
+      i = if (length(moments$unseen) > 0) {
+        "The new levels are in {.val {moments$unseen}}."
+      }
+    ), class = "pacbayes_missing_prediction")
+  }
+  moments
+}
+
+# For bridged `rows`: the predictions (`mean`), their `sd` under the Gaussian
+# `spread` unless that is NULL, and the columns with `unseen` levels.
+lm_moments <- function(model, rows, spread, threads, call) {
+  n <- nrow(rows$predictors)
+  if (n == 0) {
+    return(list(mean = numeric(), sd = numeric()))
+  }
+  rows <- hide_unseen_levels(rows, model)
+  parts <- design_parts(model$design, model$blueprint, rows$predictors, call)
+  mean <- with_core(cpp_linear_predictor(parts, n, model$posterior$mean), call)
+  if (!is.null(rows$offset)) mean <- mean + check_offset(rows$offset, n, call)
+  mean[is.na(mean)] <- NA
+  sd <- if (!is.null(spread)) {
+    with_core(cpp_predictor_sd(parts, n, spread$precision_root, threads), call)
+  }
+  if (!is.null(sd)) sd[is.na(mean)] <- NA
+  list(mean = mean, sd = sd, unseen = rows$unseen)
+}
+
+# A level that was declared but that no training row had becomes `NA`, as the
+# bridge makes one that was never declared.
+hide_unseen_levels <- function(rows, model) {
+  for (j in which(!vapply(model$design$seen, all, TRUE))) {
+    unseen <- which(!model$design$seen[[j]][as.integer(rows$predictors[[j]])])
+    if (length(unseen) > 0) {
+      rows$predictors[[j]][unseen] <- NA
+      rows$unseen <- union(rows$unseen, model$blueprint$columns$name[j])
+    }
+  }
+  rows
+}

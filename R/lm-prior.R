@@ -1,0 +1,145 @@
+# The prior and the noise of a first fit. A model is a list of `sigma`,
+# `prior_sd`, `prior` and `lambda`, with NULL for what is still to be `chosen`.
+
+# certify() pays for the choice among these, so they must never depend on the
+# data. A change needs a new format version.
+prior_sd_grid <- 10^seq(-10, 10, by = 1 / 8)
+
+new_lm_model <- function(sigma, prior_sd, prior, names, call) {
+  if (!is.null(prior)) {
+    if (!is.null(prior_sd)) {
+      stop_pacbayes("Give {.arg prior_sd} or {.arg prior}, not both.", call = call)
+    }
+    check_lm_prior(prior, names, call)
+  } else if (!is.null(prior_sd)) {
+    prior_sd <- check_prior_sd(prior_sd, names, call)
+    prior <- centred_prior(prior_sd, names)
+  }
+  chosen <- c("sigma", "prior_sd")[c(is.null(sigma), is.null(prior))]
+  list(sigma = sigma, prior_sd = prior_sd, prior = prior, chosen = chosen)
+}
+
+centred_prior <- function(sd, names) {
+  size <- length(names)
+  new_gaussian(
+    stats::setNames(numeric(size), names), diag(1 / sd, size), diag(sd^2, size)
+  )
+}
+
+check_prior_sd <- function(prior_sd, names, call) {
+  values <- check_numbers(prior_sd, 1e-150, 1e150, allow_na = FALSE, call = call)
+  given <- names(prior_sd)
+  is_named <- length(values) > 1 && any(given %in% names)
+  if (!length(values) %in% c(1, length(names)) ||
+        is_named && !setequal(given, names)) {
+    stop_pacbayes(
+      "{.arg prior_sd} must be one number, or one for each of {.val {names}},
+       not {describe(prior_sd)}{if (is_named) ' with other names'}.",
+      call = call
+    )
+  }
+  if (is_named) values[match(names, given)] else values
+}
+
+check_lm_prior <- function(prior, names, call) {
+  if (!inherits(prior, "pacbayes_gaussian")) {
+    expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
+    stop_argument("prior", expected, prior, call = call)
+  }
+  check_gaussian(prior, call = call)
+  given <- names(prior$mean)
+  is_misplaced <- length(given) == length(names) &&
+    any(given %in% names & given != names, na.rm = TRUE)
+  if (length(prior$mean) != length(names) || is_misplaced) {
+    stop_pacbayes(
+      c(
+        "{.arg prior} must have one dimension for each of {.val {names}}, in
+         that order.",
+        i = "It has {length(prior$mean)}{if (is_misplaced) ', in another'}."
+      ),
+      call = call
+    )
+  }
+}
+
+choose_lm_model <- function(model, triangle, design, call) {
+  is_shared <- is.null(model$prior) || length(model$prior_sd) == 1
+  if (is_shared) warn_unequal_scales(triangle, model$lambda, design)
+  if (length(model$chosen) == 0) {
+    return(model)
+  }
+  best <- search_evidence(model, triangle, design$names, call)
+  if (is.null(model$sigma)) {
+    model$sigma <- best$sigma
+    if (best$is_noiseless) {
+      warn_pacbayes(c(
+        "The rows show no noise to choose {.arg sigma} from: the model fits them
+         exactly, or they are too few.",
+        i = "Give {.arg sigma}."
+      ))
+    }
+  }
+  if (is.null(model$prior)) {
+    model$prior_sd <- best$scale
+    model$prior <- centred_prior(best$scale, design$names)
+    warn_extreme_prior(best$scale, best$largest / model$sigma)
+  }
+  model
+}
+
+# The search only picks values, so it may use the singular values, which are
+# quick to search but lose digits. The fit at those values is by QR.
+search_evidence <- function(model, triangle, names, call) {
+  prior <- model$prior %||% centred_prior(1, names)
+  top <- seq_along(names)
+  response <- drop(triangle %*% c(-prior$mean, 1))
+  whitened <- t(backsolve(
+    prior$precision_root, t(triangle[top, top]),
+    transpose = TRUE
+  ))
+  norm <- sqrt(max(sum(response^2), sum(triangle[, -top]^2)))
+  check_computable(c(whitened, norm), call)
+  if (norm == 0) norm <- 1
+  sigmas <- model$sigma %||% (norm / sqrt(model$lambda) * c(1e-12, 1e6))
+  axes <- svd(whitened, nv = 0)
+  best <- with_core(cpp_search_evidence(
+    axes$d, drop(crossprod(axes$u, response[top])), response[-top],
+    model$lambda, if (is.null(model$prior)) prior_sd_grid else 1,
+    min(sigmas), max(sigmas)
+  ), call)
+  c(best, list(largest = axes$d[1]))
+}
+
+# `precision` is the most that the rows tell about any one direction.
+warn_extreme_prior <- function(prior_sd, precision) {
+  if (prior_sd * precision < 1e-3) {
+    warn_pacbayes(c(
+      "The evidence favours a {.arg prior_sd} near 0, which holds every
+       coefficient at 0.",
+      i = "The predictors explain nothing here. Give {.arg prior_sd} for useful
+           intervals."
+    ), class = "pacbayes_extreme_prior")
+  } else if (prior_sd %in% range(prior_sd_grid)) {
+    warn_pacbayes(c(
+      "{.arg prior_sd} is at the end of its grid, {prior_sd}.",
+      i = "Rescale the data, or give {.arg prior_sd}."
+    ), class = "pacbayes_extreme_prior")
+  }
+}
+
+# The threshold is half of a thousandfold, to leave room for sampling noise.
+warn_unequal_scales <- function(triangle, lambda, design) {
+  scales <- sqrt(colSums(triangle^2) / lambda)[seq_along(design$names)]
+  scales[design$is_dummy] <- 1
+  scales[scales == 0] <- NA
+  ends <- c(which.max(scales), which.min(scales))
+  ratio <- scales[ends[1]] / scales[ends[2]]
+  if (isTRUE(ratio > 500)) {
+    warn_pacbayes(c(
+      "Columns {.val {design$names[ends]}} differ in scale by a factor of
+       {signif(ratio, 2)}, so under one {.arg prior_sd} the evidence depends on
+       their units.",
+      i = "Give a {.arg prior_sd} per coefficient, or change the units."
+    ), class = "pacbayes_unequal_scales")
+  }
+}

@@ -1,0 +1,80 @@
+test_that("intervals are those of lm() with a known sigma", {
+  fit <- bayes_lm(dist ~ speed, cars, sigma = 15, prior_sd = 1e7)
+  peer <- lm(dist ~ speed, cars)
+  new <- data.frame(speed = c(3, 15, 40))
+  for (interval in c("confidence", "prediction")) {
+    expected <- predict(
+      peer, new,
+      interval = interval, level = 0.8, scale = 15, df = Inf
+    )
+    rownames(expected) <- NULL
+    expect_equal(predict(fit, new, interval, level = 0.8), expected)
+  }
+  expect_equal(predict(fit, new, "credible"), predict(fit, new, "confidence"))
+  known <- bayes_lm(dist ~ speed, cars, sigma(peer), 1e7)
+  expect_equal(confint(known, level = 0.9), confint.default(peer, level = 0.9))
+  expect_equal(confint(known, "speed"), confint.default(peer, 2))
+  expect_refusal(confint(fit, "sped"), "parm")
+  expect_refusal(confint(fit, level = 95), "level")
+  expect_refusal(predict(fit, interval = "credible"), "newdata")
+  expect_refusal(predict(fit, new_data = new), "new_data")
+})
+
+test_that("a fit prints, summarises and plots", {
+  fit <- bayes_lm(mpg ~ wt + hp, mtcars)
+  expect_output(print(fit), "mpg ~ wt \\+ hp.*32 rows.*by evidence")
+  expect_output(print(summary(fit)), "97.5 %")
+  expect_equal(tidy(fit)$conf.low, unname(confint(fit)[, 1]))
+  expect_equal(glance(fit)$sigma, sigma(fit))
+  table <- augment(fit, mtcars, interval = "prediction")
+  expect_equal(table$.resid, residuals(fit))
+  expect_true(all(table$.lower < predict(fit) & predict(fit) < table$.upper))
+  expect_named(augment(fit, mtcars[c("wt", "hp")]), c("wt", "hp", ".fitted"))
+  expect_draws(autoplot(fit))
+  expect_draws(autoplot(fit, type = "residuals"))
+  expect_equal(predict(unserialize(serialize(fit, NULL)), mtcars), fitted(fit))
+})
+
+test_that("a damaged fit gives our error", {
+  set.seed(1)
+  rows <- regression_rows(20)
+  fit <- bayes_lm(y ~ a + g, rows, 1, 1)
+  expect_survives_damage(fit, list(function(x) {
+    print(x)
+    predict(x, rows, interval = "prediction")
+    compare_evidence(bayes_lm(y ~ a + g, rows, prior = x))
+  }))
+})
+
+test_that("models are compared by their evidence", {
+  set.seed(2)
+  rows <- regression_rows(850, function(n) rnorm(n, sd = 0.55))
+  small <- bayes_lm(y ~ a + b + g, rows)
+  large <- bayes_lm(y ~ a * b + g, rows[850:1, ])
+  table <- compare_evidence(small, bayes_lm(y ~ a, rows), more = large)
+  expect_named(
+    table, c("model", "log_evidence", "risk", "divergence", "probability")
+  )
+  expect_equal(table$model, c("small", "y ~ a", "more"))
+  expect_equal(sum(table$probability), 1)
+  expect_equal(
+    log(table$probability[1] / table$probability[3]),
+    small$log_evidence - large$log_evidence
+  )
+  expect_equal(compare_evidence(list(u = small, v = large))$model, c("u", "v"))
+  expect_output(print(table), "probability")
+  expect_draws(autoplot(table))
+  expect_refusal(autoplot(table[1:2]), "divergence")
+})
+
+test_that("models of other rows or responses are not compared", {
+  fit <- bayes_lm(mpg ~ wt, mtcars[1:20, ])
+  against <- function(...) compare_evidence(fit, bayes_lm(...))
+  expect_refusal(against(mpg ~ wt, mtcars), "different rows: 20 and 32")
+  expect_refusal(against(mpg ~ wt, mtcars[2:21, ]), "different rows")
+  expect_refusal(against(log(mpg) ~ wt, mtcars[1:20, ]), "responses")
+  expect_refusal(against(mpg ~ wt, mtcars[1:20, ], lambda = 3), "lambda")
+  expect_refusal(against(mpg ~ wt, mtcars[1:20, ], prior = fit$posterior))
+  expect_refusal(compare_evidence(fit, lm(mpg ~ wt, mtcars)), "bayes_lm")
+  expect_refusal(compare_evidence(), "at least one")
+})
