@@ -22,8 +22,8 @@ inverse of \code{cov}. To change one, make a new distribution.
 \description{
 A multivariate normal distribution over a model's parameters. Use it as the
 \code{prior} of \code{\link[=bayes_lm]{bayes_lm()}} or \code{\link[=gibbs_posterior]{gibbs_posterior()}}, or measure the divergence
-between two of them with \code{kl_divergence()}, \code{renyi_divergence()} or
-\code{chi2_divergence()}.
+between two of them with \code{\link[=kl_divergence]{kl_divergence()}}, \code{\link[=renyi_divergence]{renyi_divergence()}} or
+\code{\link[=chi2_divergence]{chi2_divergence()}}.
 }
 \details{
 Take coordinates in which the prior is standard normal and the posterior has
