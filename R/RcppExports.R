@@ -53,6 +53,38 @@ cpp_forest_leaves <- function(trees, x, threads, progress) {
     .Call(`_pacbayes_cpp_forest_leaves`, trees, x, threads, progress)
 }
 
+cpp_reduce_rows <- function(parts, rows, threads, progress) {
+    .Call(`_pacbayes_cpp_reduce_rows`, parts, rows, threads, progress)
+}
+
+cpp_linear_predictor <- function(parts, rows, weights) {
+    .Call(`_pacbayes_cpp_linear_predictor`, parts, rows, weights)
+}
+
+cpp_predictor_sd <- function(parts, rows, root, threads) {
+    .Call(`_pacbayes_cpp_predictor_sd`, parts, rows, root, threads)
+}
+
+cpp_solve_regression <- function(triangle, mean, root, sigma, lambda) {
+    .Call(`_pacbayes_cpp_solve_regression`, triangle, mean, root, sigma, lambda)
+}
+
+cpp_search_evidence <- function(singular, projected, rest, lambda, scales, least_sigma, most_sigma) {
+    .Call(`_pacbayes_cpp_search_evidence`, singular, projected, rest, lambda, scales, least_sigma, most_sigma)
+}
+
+cpp_miss_rate <- function(residual, sd, scale, tolerance, margin) {
+    .Call(`_pacbayes_cpp_miss_rate`, residual, sd, scale, tolerance, margin)
+}
+
+cpp_finite_posterior <- function(risk, prior, lambda) {
+    .Call(`_pacbayes_cpp_finite_posterior`, risk, prior, lambda)
+}
+
+cpp_sample_gibbs <- function(loss, dimension, particles, runs, moves, lambda, seed, progress) {
+    .Call(`_pacbayes_cpp_sample_gibbs`, loss, dimension, particles, runs, moves, lambda, seed, progress)
+}
+
 cpp_fingerprint <- function(columns, rows, size, ceiling) {
     .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size, ceiling)
 }

@@ -180,6 +180,117 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_reduce_rows
+Rcpp::NumericMatrix cpp_reduce_rows(const Rcpp::List& parts, int rows, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_reduce_rows(SEXP partsSEXP, SEXP rowsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_reduce_rows(parts, rows, threads, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_linear_predictor
+Rcpp::NumericVector cpp_linear_predictor(const Rcpp::List& parts, int rows, const std::vector<double>& weights);
+RcppExport SEXP _pacbayes_cpp_linear_predictor(SEXP partsSEXP, SEXP rowsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_linear_predictor(parts, rows, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_predictor_sd
+Rcpp::NumericVector cpp_predictor_sd(const Rcpp::List& parts, int rows, const Rcpp::NumericVector& root, int threads);
+RcppExport SEXP _pacbayes_cpp_predictor_sd(SEXP partsSEXP, SEXP rowsSEXP, SEXP rootSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_predictor_sd(parts, rows, root, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solve_regression
+Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle, const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root, double sigma, double lambda);
+RcppExport SEXP _pacbayes_cpp_solve_regression(SEXP triangleSEXP, SEXP meanSEXP, SEXP rootSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_regression(triangle, mean, root, sigma, lambda));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_search_evidence
+Rcpp::List cpp_search_evidence(const std::vector<double>& singular, const std::vector<double>& projected, double rest, double lambda, const std::vector<double>& scales, double least_sigma, double most_sigma);
+RcppExport SEXP _pacbayes_cpp_search_evidence(SEXP singularSEXP, SEXP projectedSEXP, SEXP restSEXP, SEXP lambdaSEXP, SEXP scalesSEXP, SEXP least_sigmaSEXP, SEXP most_sigmaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type singular(singularSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type projected(projectedSEXP);
+    Rcpp::traits::input_parameter< double >::type rest(restSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
+    Rcpp::traits::input_parameter< double >::type least_sigma(least_sigmaSEXP);
+    Rcpp::traits::input_parameter< double >::type most_sigma(most_sigmaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_evidence(singular, projected, rest, lambda, scales, least_sigma, most_sigma));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_miss_rate
+double cpp_miss_rate(const Rcpp::NumericVector& residual, const Rcpp::NumericVector& sd, double scale, double tolerance, double margin);
+RcppExport SEXP _pacbayes_cpp_miss_rate(SEXP residualSEXP, SEXP sdSEXP, SEXP scaleSEXP, SEXP toleranceSEXP, SEXP marginSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type residual(residualSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< double >::type margin(marginSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_miss_rate(residual, sd, scale, tolerance, margin));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_finite_posterior
+Rcpp::List cpp_finite_posterior(const std::vector<double>& risk, const std::vector<double>& prior, double lambda);
+RcppExport SEXP _pacbayes_cpp_finite_posterior(SEXP riskSEXP, SEXP priorSEXP, SEXP lambdaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type risk(riskSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_finite_posterior(risk, prior, lambda));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sample_gibbs
+Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, int dimension, int particles, int runs, int moves, double lambda, double seed, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_sample_gibbs(SEXP lossSEXP, SEXP dimensionSEXP, SEXP particlesSEXP, SEXP runsSEXP, SEXP movesSEXP, SEXP lambdaSEXP, SEXP seedSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< int >::type dimension(dimensionSEXP);
+    Rcpp::traits::input_parameter< int >::type particles(particlesSEXP);
+    Rcpp::traits::input_parameter< int >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< int >::type moves(movesSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_gibbs(loss, dimension, particles, runs, moves, lambda, seed, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fingerprint
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size, double ceiling);
 RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP ceilingSEXP) {
@@ -472,6 +583,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
     {"_pacbayes_cpp_forest_leaves", (DL_FUNC) &_pacbayes_cpp_forest_leaves, 4},
+    {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 4},
+    {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},
+    {"_pacbayes_cpp_predictor_sd", (DL_FUNC) &_pacbayes_cpp_predictor_sd, 4},
+    {"_pacbayes_cpp_solve_regression", (DL_FUNC) &_pacbayes_cpp_solve_regression, 5},
+    {"_pacbayes_cpp_search_evidence", (DL_FUNC) &_pacbayes_cpp_search_evidence, 7},
+    {"_pacbayes_cpp_miss_rate", (DL_FUNC) &_pacbayes_cpp_miss_rate, 5},
+    {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
+    {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 8},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 4},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
