@@ -22,6 +22,9 @@ struct Comparator {
 
   bool is_custom() const { return type == Type::custom; }
 
+  // Whether D(q, p) is known to equal D(1 - q, 1 - p).
+  bool is_symmetric() const { return !one_sided && (type == Type::kl || type == Type::quadratic); }
+
   // D(q, p) for a built-in type, given kl(q, p), which the binomial sums have at hand.
   double built_in(const Share& q, const Rate& p, double kl) const;
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bounds/moment.h"
+#include "bounds/scan_grid.h"
 #include "support/maximize.h"
 
 namespace pacbayes {
@@ -47,32 +48,18 @@ std::optional<Supremum> divergent_edge(double n, const Comparator& comparator, d
   return std::nullopt;
 }
 
-// The logits to scan, ascending. Near each end M(r) varies with the expected count n r, so the
-// grid is fine in that count, and geometric in its logarithm where the count is below 1: for kl
-// the highest peak lies near n r = exp(-a). Once the grid is coarser than one count, it keeps to
-// the middle between counts, so that the ripple described at Search::polish() makes no false peaks.
-std::vector<double> scan_grid(double n, const Comparator& comparator, Theorem theorem) {
-  const double widest = n * (comparator.is_custom() ? 0.005 : 0.0125);
-  const double finest = std::min(0.25, widest);
-  const auto logit = [n](double count) { return std::log(count / (n - count)); };
-  const double depth = theorem.is_kl() ? 30 : 30 + 3 * theorem.power();
-  std::vector<double> grid;
-  double below = 0.25;
-  while (below < depth) {
-    grid.push_back(logit(finest) - below);
-    below += std::max(0.25, 0.25 * below);
-  }
-  std::reverse(grid.begin(), grid.end());
-  double count = finest;
-  while (count < (n - finest / 2) / 2) {
-    grid.push_back(logit(count));
-    const double stride = std::floor(std::min(0.15 * count, widest));
-    count = stride >= 1 ? std::floor(count) + stride + 0.5 : count + finest;
-  }
-  const std::size_t half = grid.size();
-  grid.push_back(0);
-  for (std::size_t i = half; i-- > 0;) grid.push_back(-grid[i]);
-  return grid;
+bool is_peak(const std::vector<Point>& points, std::size_t i) {
+  return points[i].y > points[i - 1].y && points[i].y >= points[i + 1].y;
+}
+
+// A smooth peak rises above its best sample by a fraction of the fall to the neighbours.
+double highest_hope(const std::vector<Point>& points, std::size_t i) {
+  return points[i].y + 2 * (points[i].y - std::min(points[i - 1].y, points[i + 1].y));
+}
+
+Point highest(const std::vector<Point>& points) {
+  return *std::max_element(points.begin(), points.end(),
+                           [](const Point& a, const Point& b) { return a.y < b.y; });
 }
 
 class Search {
@@ -90,13 +77,14 @@ class Search {
   // The top of the peak that three points of the grid bracket.
   Point climb(Point low, Point best, Point high) const {
     best = maximize(*this, low, best, high, 1e-5);
+    if (std::isinf(best.y)) return best;
     const double counts = n_ * excess(Rate::of_logit(low.x), Rate::of_logit(high.x));
     return counts > 1 ? polish(best, counts) : best;
   }
 
-  Supremum round_up(Point best) const {
+  double upper_value(Point best) const {
     const LogEstimate exact = moment_.log_at(comparator_.rate(best.x));
-    return {std::max(best.y, exact.value) + exact.error + search_margin, best.x};
+    return std::max(best.y, exact.value) + exact.error + search_margin;
   }
 
  private:
@@ -130,17 +118,19 @@ class Search {
     return best;
   }
 
+  // The highest crest within one and a half counts.
   Point crest(Point start) const {
     std::vector<Point> points;
-    for (int i = -3; i <= 3; ++i) points.push_back(i == 0 ? start : shifted(start.x, i / 4.0));
-    const auto is_lower = [](const Point& a, const Point& b) { return a.y < b.y; };
-    const auto top = std::max_element(points.begin() + 1, points.end() - 1, is_lower);
-    const Point low = *(top - 1);
-    const Point high = *(top + 1);
-    if (low.y > top->y) return low;
-    if (high.y > top->y) return high;
-    if (top->y - std::min(low.y, high.y) < gain_of_note) return *top;
-    return low.x < top->x && top->x < high.x ? maximize(*this, low, *top, high, 1e-4) : *top;
+    for (int i = -9; i <= 9; ++i) {
+      const Point point = i == 0 ? start : shifted(start.x, i / 6.0);
+      if (point.y > -infinity) points.push_back(point);
+    }
+    Point best = highest(points);
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+      if (!is_peak(points, i) || highest_hope(points, i) < best.y + gain_of_note) continue;
+      best = highest({best, maximize(*this, points[i - 1], points[i], points[i + 1], 1e-4)});
+    }
+    return best;
   }
 
   static constexpr double gain_of_note = 1e-10;
@@ -161,15 +151,16 @@ Supremum binomial_supremum(double n, const Comparator& comparator, Theorem theor
   if (known) return *known;
 
   const Search search(n, comparator, theorem, monitor);
+  const ScanGrid grid = scan_grid(n, comparator, theorem);
   std::vector<Point> scan{search.at(-infinity)};
-  const std::vector<double> grid = scan_grid(n, comparator, theorem);
-  for (const double logit : grid) {
-    monitor.tick(static_cast<double>(scan.size()) / static_cast<double>(grid.size() + 100));
-    scan.push_back(search.at(logit));
+  for (const double logit : grid.logits) {
+    const std::size_t mirror = grid.logits.size() + 1 - scan.size();
+    const bool is_known = comparator.is_symmetric() && logit > 0;
+    scan.push_back(is_known ? Point{logit, scan[mirror].y} : search.at(logit));
+    monitor.tick(static_cast<double>(scan.size()) / static_cast<double>(grid.logits.size() + 100));
   }
   scan.push_back(search.at(infinity));
-  Point best = *std::max_element(scan.begin(), scan.end(),
-                                 [](const Point& a, const Point& b) { return a.y < b.y; });
+  Point best = highest(scan);
   if (std::isinf(best.y)) return {best.y, best.x};
 
   // Still rising where the grid ends, far beyond any peak: there is no bound.
@@ -179,20 +170,17 @@ Supremum binomial_supremum(double n, const Comparator& comparator, Theorem theor
 
   std::vector<std::size_t> peaks;
   for (std::size_t i = 2; i < last; ++i) {
-    if (scan[i].y > scan[i - 1].y && scan[i].y >= scan[i + 1].y) peaks.push_back(i);
+    if (is_peak(scan, i) && !(comparator.is_symmetric() && scan[i].x > 0)) peaks.push_back(i);
   }
   std::sort(peaks.begin(), peaks.end(),
             [&](std::size_t a, std::size_t b) { return scan[a].y > scan[b].y; });
   for (std::size_t rank = 0; rank < peaks.size(); ++rank) {
     const std::size_t i = peaks[rank];
-    // A smooth peak rises above its best sample by a fraction of the fall to the neighbours. The
-    // highest few also get the benefit of a ripple, which the grid does not show.
-    const double hope = scan[i].y + 2 * (scan[i].y - std::min(scan[i - 1].y, scan[i + 1].y));
-    if (hope + (rank < 4 ? 0.02 : -search_margin) < best.y) continue;
-    const Point top = search.climb(scan[i - 1], scan[i], scan[i + 1]);
-    if (top.y > best.y) best = top;
+    // The highest few also get the benefit of a ripple, which the grid does not show.
+    if (highest_hope(scan, i) + (rank < 4 ? 0.02 : -search_margin) < best.y) continue;
+    best = highest({best, search.climb(scan[i - 1], scan[i], scan[i + 1])});
   }
-  return search.round_up(best);
+  return {search.upper_value(best) + grid.blind_spot, best.x};
 }
 
 }  // namespace pacbayes

@@ -1,0 +1,103 @@
+expect_just_above <- function(value, exact, above = 1e-6, below = 1e-8) {
+  testthat::expect_gte(value - exact, -below)
+  testthat::expect_lte(value - exact, above)
+}
+
+test_that("binomial_sup() meets the reference", {
+  table <- read_fixture("binomial_sup")
+  for (row in split(table, seq_len(nrow(table)))) {
+    found <- binomial_sup(row$n, row_comparator(row), row$alpha, row$lambda)
+    expect_just_above(found$log_value, row$log_value)
+  }
+})
+
+test_that("it agrees with full sums on a dense grid, for random settings", {
+  set.seed(1)
+  for (i in 1:40) {
+    n <- round(exp(runif(1, 0, log(150))))
+    type <- sample(c("kl", "quadratic", "linear", "catoni"), 1)
+    one_sided <- type != "catoni" && runif(1) < 0.5
+    alpha <- sample(c(1, 1, 1, 1.1, 1.7, 4, Inf), 1)
+    lambda <- n * if (type == "kl") runif(1) else exp(runif(1, 0, 2))
+    fun <- function(q, p) {
+      plain_comparators[[type]](q, p) * (!one_sided | p > q)
+    }
+    exact <- plain_supremum(n, fun, alpha, lambda)
+    for (given in list(type, plain_comparators[[type]])) {
+      found <- binomial_sup(n, comparator(given, one_sided), alpha, lambda)
+      expect_just_above(found$log_value, exact, 1e-7, 1e-11)
+    }
+  }
+})
+
+test_that("it finds the highest crest of a ripple", {
+  # The mean absolute deviation of a binomial has a crest between each two
+  # counts, and de Moivre's formula gives their heights.
+  for (n in c(327, 5000, 40001)) {
+    k <- seq_len(n)
+    r <- k / (n + 1)
+    crests <- 2 * k * (1 - r) * dbinom(k, n, r) / n
+    found <- binomial_sup(n, "linear", alpha = Inf)
+    expect_just_above(found$log_value, log(max(crests)), 1e-7, 1e-12)
+  }
+})
+
+test_that("the search reproduces the closed forms", {
+  n <- 3000
+  xi <- log(sum(dbinom(0:n, n, 0:n / n)))
+  expect_just_above(binomial_sup(n)$log_value, xi, 1e-12, 0)
+  kl <- plain_comparators$kl
+  expect_just_above(binomial_sup(n, kl)$log_value, xi)
+  expect_just_above(binomial_sup(n, comparator(kl, TRUE))$log_value, xi)
+  expect_just_above(binomial_sup(n, plain_comparators$catoni)$log_value, 0)
+  linear <- binomial_sup(n, plain_comparators$linear, alpha = 2)
+  expect_just_above(linear$log_value, -log(4 * n))
+  expect_equal(linear$argmax, 0.5, tolerance = 1e-3)
+  # xi(n) changes method at a million, and its steps must not show that.
+  steps <- diff(vapply(1e6 + -1:2, function(n) binomial_sup(n)$log_value, 0))
+  expect_equal(steps, rep(steps[1], 3), tolerance = 1e-3)
+})
+
+test_that("a supremum without a bound is Inf, however slowly it grows", {
+  pearson <- function(q, p) (q - p)^2 / (p * (1 - p))
+  expect_equal(binomial_sup(100, lambda = 100.001)$log_value, Inf)
+  expect_equal(binomial_sup(100, kl_bernoulli, lambda = 100.001)$log_value, Inf)
+  expect_equal(binomial_sup(100, pearson, lambda = 1e-3)$log_value, Inf)
+  expect_equal(binomial_sup(100, pearson, alpha = 5)$log_value, Inf)
+  expect_equal(pac_bound(0.1, 1, 100, lambda = 101), 1)
+})
+
+test_that("peaks closer to an end than any double are found", {
+  # One term alone, r^n ln(1 / r)^a, has its top at (a / (e n))^a.
+  for (alpha in c(1.01, 1.001)) {
+    a <- alpha / (alpha - 1)
+    for (n in c(1, 10)) {
+      for (type in list("kl", comparator(plain_comparators$kl, TRUE))) {
+        found <- binomial_sup(n, type, alpha)$log_value
+        expect_just_above(found, a * (log(a / n) - 1), 0.01, 0)
+      }
+    }
+  }
+})
+
+test_that("large samples reach the limits of the normal and Poisson laws", {
+  poisson <- optimize(function(m) {
+    k <- 0:100
+    log(sum(dpois(k, m) * (ifelse(k == 0, 0, k * log(k / m)) + m - k)^3))
+  }, c(2, 6), maximum = TRUE)$objective
+  expect_just_above(binomial_sup(1e9, alpha = 1.5)$log_value, poisson - 27 * log(10))
+  normal <- binomial_sup(1e9, "quadratic", alpha = 1.5)$log_value
+  expect_just_above(normal, log(15 / 8) - 27 * log(10))
+  expect_just_above(binomial_sup(1e9, "linear", lambda = 1e3)$log_value, 1.25e-4)
+})
+
+test_that("a supremum prints, plots and refuses bad settings", {
+  found <- binomial_sup(200, comparator("kl", TRUE), alpha = 1.5)
+  expect_output(print(found), "one-sided kl comparator, n = 200, alpha = 1.5")
+  expect_draws(autoplot(found))
+  expect_draws(autoplot(binomial_sup(20, lambda = 30)))
+  expect_refusal(binomial_sup(10.5), "`n`")
+  expect_refusal(binomial_sup(1e13), "limit")
+  expect_refusal(binomial_sup(10, alpha = 0.9), "`alpha`")
+  expect_refusal(binomial_sup(10, lambda = 0), "`lambda`")
+})
