@@ -147,6 +147,11 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
       gibbs_marks(risk, true_risk),
       colour = "grey40"
     ) +
+    # Markov's line is wide, since the supremum's often lies right on it.
+    ggplot2::geom_hline(
+      budget, steps[steps$step == "Markov", ],
+      linewidth = 1.5, show.legend = FALSE
+    ) +
     ggplot2::geom_hline(budget) +
     ggplot2::geom_line(ggplot2::aes(.data$p), curve) +
     ggplot2::geom_segment(
@@ -154,7 +159,7 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
       linewidth = 0.3
     ) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$step), size = 2) +
-    scale_groups(4, labels = function(names) {
+    scale_groups(4, drop = FALSE, labels = function(names) {
       bounds <- steps$bound[match(names, steps$step)]
       paste0(names, ": ", format(bounds, digits = 3))
     }) +

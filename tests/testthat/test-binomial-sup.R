@@ -68,13 +68,23 @@ test_that("a supremum without a bound is Inf, however slowly it grows", {
 })
 
 test_that("peaks closer to an end than any double are found", {
-  # One term alone, r^n ln(1 / r)^a, has its top at (a / (e n))^a.
+  # The full sum as a function of t = -ln(1 - r), for the one-sided kl.
+  plain <- function(t, n, a) {
+    k <- 0:(n - 1)
+    log_terms <- k * log1p(-exp(-t)) - (n - k) * t
+    kl <- (dbinom(k, n, k / n, log = TRUE) - lchoose(n, k) - log_terms) / n
+    terms <- lchoose(n, k) + log_terms + a * log(kl)
+    max(terms) + log(sum(exp(terms - max(terms))))
+  }
   for (alpha in c(1.01, 1.001)) {
     a <- alpha / (alpha - 1)
     for (n in c(1, 10)) {
-      for (type in list("kl", comparator(plain_comparators$kl, TRUE))) {
-        found <- binomial_sup(n, type, alpha)$log_value
-        expect_just_above(found, a * (log(a / n) - 1), 0.01, 0)
+      t <- a / n * exp(seq(-0.5, 3, 0.005))
+      top <- which.max(vapply(t, plain, 0, n, a))
+      exact <- optimize(plain, t[top + c(-1, 1)], n, a, maximum = TRUE, tol = 1e-8)
+      for (type in list("kl", plain_comparators$kl)) {
+        found <- binomial_sup(n, comparator(type, TRUE), alpha)
+        expect_just_above(found$log_value, exact$objective)
       }
     }
   }

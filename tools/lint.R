@@ -1,0 +1,13 @@
+# Lints all R code, tests and vignettes included: Rscript tools/lint.R
+# The package must be installed, so that lintr can see its functions.
+
+library(testthat)
+for (helper in Sys.glob("tests/testthat/helper-*.R")) source(helper)
+files <- list.files(
+  c("R", "inst", "tests", "tools", "vignettes"), "\\.R(md)?$",
+  recursive = TRUE, full.names = TRUE
+)
+lints <- lapply(setdiff(files, "R/RcppExports.R"), lintr::lint)
+for (found in Filter(length, lints)) print(found)
+cat(sum(lengths(lints)), "lints in", length(lints), "files\n")
+quit(status = as.integer(any(lengths(lints) > 0)))
