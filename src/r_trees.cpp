@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 void require(bool is_sound, const char* message) {
@@ -121,7 +121,7 @@ Rcpp::List write_forest(const Forest& forest) {
 }
 
 WeightedTrees read_vote(const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights,
-               const Forest& forest) {
+                        const Forest& forest) {
   const char* damaged = "The object is damaged: its rounds do not match its trees.";
   require(chosen.size() == weights.size(), damaged);
   WeightedTrees vote;
@@ -133,4 +133,4 @@ WeightedTrees read_vote(const Rcpp::IntegerVector& chosen, const Rcpp::NumericVe
   return vote;
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

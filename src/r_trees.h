@@ -9,7 +9,7 @@
 #include "voters/table.h"
 
 // Tables and trees, between R and the core. Each reader throws on what the core could not run.
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // A view of the bridge's predictors: a numeric matrix, or a data frame that may hold matrices.
 Table read_table(SEXP predictors, int rows);
@@ -24,8 +24,8 @@ Forest read_forest(const Rcpp::List& trees, const Table& table, int classes);
 Rcpp::List write_forest(const Forest& forest);
 
 WeightedTrees read_vote(const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights,
-               const Forest& forest);
+                        const Forest& forest);
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

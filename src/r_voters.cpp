@@ -5,6 +5,7 @@
 #include "voters/random_trees.h"
 
 using namespace pacbayes;
+using namespace pacbayes::voters;
 
 namespace {
 
@@ -86,9 +87,9 @@ std::vector<double> cpp_tree_errors(const Rcpp::List& trees, int classes, SEXP p
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_boost_scores(const Rcpp::List& trees, int classes,
-                                    const Rcpp::IntegerVector& chosen,
-                                    const Rcpp::NumericVector& weights, SEXP predictors, int rows,
-                                    int threads, SEXP progress) {
+                                     const Rcpp::IntegerVector& chosen,
+                                     const Rcpp::NumericVector& weights, SEXP predictors, int rows,
+                                     int threads, SEXP progress) {
   const Table table = read_table(predictors, rows);
   const Forest forest = read_forest(trees, table, classes);
   Rcpp::NumericMatrix scores(rows, classes);
@@ -99,9 +100,9 @@ Rcpp::NumericMatrix cpp_boost_scores(const Rcpp::List& trees, int classes,
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_boost_errors(const Rcpp::List& trees, int classes,
-                                    const Rcpp::IntegerVector& chosen,
-                                    const Rcpp::NumericVector& weights, SEXP predictors,
-                                    const Rcpp::IntegerVector& truth, int threads, SEXP progress) {
+                                     const Rcpp::IntegerVector& chosen,
+                                     const Rcpp::NumericVector& weights, SEXP predictors,
+                                     const Rcpp::IntegerVector& truth, int threads, SEXP progress) {
   const Table table = read_table(predictors, static_cast<int>(truth.size()));
   const Forest forest = read_forest(trees, table, classes);
   Monitor monitor = r_monitor(progress);

@@ -5,7 +5,7 @@
 
 #include "support/parallel.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 BinnedTable::BinnedTable(const Table& table, const Labels& labels, int threads, Monitor& monitor)
     : rows(table.rows), classes(labels.classes), columns(table.columns.size()) {
@@ -75,4 +75,4 @@ void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor)
   });
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

@@ -10,7 +10,7 @@
 #include "voters/bins.h"
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // A run of positions whose rows are all of one class: the unit of work for a thread.
 struct Shard {
@@ -59,6 +59,6 @@ struct BinnedTable {
   std::unique_ptr<std::uint64_t[]> words_;
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

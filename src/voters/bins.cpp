@@ -8,7 +8,7 @@
 
 #include "support/log_space.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 constexpr std::size_t sample_size = 20000;
@@ -130,4 +130,4 @@ double Bins::threshold(std::size_t left, std::size_t right) const {
   return midpoint(tops_[left], tops_[is_exact_ ? right : right - 1]);
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

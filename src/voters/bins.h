@@ -7,7 +7,7 @@
 
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // The bins of one column: one for each level of a factor, or at most 255 ranges of numbers.
 // Missing values have the code after the last bin.
@@ -38,6 +38,6 @@ class Bins {
   std::vector<double> tops_;  // Each bin's upper end, padded with infinity to a power of two.
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

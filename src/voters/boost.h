@@ -8,7 +8,7 @@
 #include "voters/samme.h"
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // In both, the table has rows, and `weights` has one for each, summing to 1, or is empty for equal
 // weights.
@@ -22,6 +22,6 @@ Samme boost_pool(const Forest& pool, const Table& table, const Labels& labels,
                  const std::vector<double>& weights, const BoostSettings& settings,
                  Monitor& monitor);
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

@@ -8,7 +8,7 @@
 #include "voters/router.h"
 #include "voters/team.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 // Who is wrong where: for each group of eight rows, one byte for each voter.
@@ -114,4 +114,4 @@ Samme boost_pool(const Forest& pool, const Table& table, const Labels& labels,
   return samme;
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

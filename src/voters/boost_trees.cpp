@@ -5,7 +5,7 @@
 #include "voters/boost.h"
 #include "voters/grower.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 // Every training row with its current weight. A round changes the weights of its mistakes only,
@@ -126,4 +126,4 @@ Samme boost_trees(const Table& table, const Labels& labels, const std::vector<do
   return samme;
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 void require(bool is_sound) {
@@ -38,4 +38,4 @@ void link_forest(Forest& forest, const Table& table, std::size_t classes) {
   }
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

@@ -8,7 +8,7 @@
 
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 inline constexpr int deepest_tree = 30;
 
@@ -41,6 +41,6 @@ inline std::size_t set_bytes(std::size_t levels) { return levels / 8 + 1; }
 // whole trees that can be run on `table` and vote for classes below `classes`.
 void link_forest(Forest& forest, const Table& table, std::size_t classes);
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

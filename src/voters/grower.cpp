@@ -7,7 +7,7 @@
 
 #include "support/log_space.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 // Gains and masses this close, as a share of all rows' weight, are ties. It is far above rounding,
@@ -90,7 +90,7 @@ void Grower::grow_branch(const Branch& branch, const Histogram& histogram, int d
 
 bool Grower::can_split(const Branch& branch, int depth) const {
   const Mass heaviest = *std::max_element(branch.totals.begin(), branch.totals.end());
-  return depth < depth_ && static_cast<double>(sum(branch.totals) - heaviest) > tolerance_;
+  return depth<depth_&& static_cast<double>(sum(branch.totals) - heaviest)> tolerance_;
 }
 
 int Grower::heaviest_class(const Branch& branch) const {
@@ -159,4 +159,4 @@ void Grower::add_split(const Children& children) {
   forest_->nodes.push_back(node);
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

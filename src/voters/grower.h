@@ -14,7 +14,7 @@
 #include "voters/split.h"
 #include "voters/team.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // Weighted rows to grow a tree on.
 struct Sample {
@@ -98,6 +98,6 @@ class Grower {
   std::vector<std::ptrdiff_t> surplus_;  // Rows on the left less rows on the right, by class.
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "voters/grower.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 void Grower::divide_totals(const Branch& branch, const Histogram& histogram, Children& children) {
   const BinnedColumn& column = table_.columns[search_.best().column];
@@ -69,4 +69,4 @@ void Grower::divide_histogram(const Branch& branch, const Histogram& histogram,
   }
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

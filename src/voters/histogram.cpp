@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 struct PanelPass {
@@ -104,4 +104,4 @@ void Accumulator::merge(const std::vector<Mass*>& targets) {
   }
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

@@ -9,7 +9,7 @@
 #include "voters/partition.h"
 #include "voters/team.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // Histograms add weights as integers. Their sums are then exact: the same in any order and for any
 // number of threads, and with no rounding left behind when one is subtracted from another.
@@ -76,6 +76,6 @@ class Accumulator {
   std::vector<Worker> workers_;
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

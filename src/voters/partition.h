@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // Rows are handled in blocks small enough to number in 16 bits and to stay in the cache.
 using Row = std::uint16_t;
@@ -27,6 +27,6 @@ std::size_t partition_rows(Row* rows, std::size_t count, Row* spare, GoesLeft go
   return left;
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

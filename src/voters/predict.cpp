@@ -5,7 +5,7 @@
 #include "support/parallel.h"
 #include "voters/router.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 // Calls work(router, step, worker) for each step in [0, steps), in order, on each block of rows.
@@ -58,7 +58,8 @@ std::vector<double> count_tree_errors(const Forest& forest, const Table& table,
                          [&](Router& router, std::size_t tree, std::size_t) {
                            const int* own = &truth[router.first()];
                            std::size_t wrong = 0;
-                           router.run(tree, [&](Row row, int label) { wrong += own[row] != label; });
+                           router.run(tree,
+                                      [&](Row row, int label) { wrong += own[row] != label; });
                            return wrong;
                          });
 }
@@ -75,9 +76,9 @@ void add_scores(const Forest& forest, const WeightedTrees& vote, const Table& ta
                  });
 }
 
-std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees& vote, const Table& table,
-                                      const std::vector<int>& truth, std::size_t classes,
-                                      int threads, Monitor& monitor) {
+std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees& vote,
+                                      const Table& table, const std::vector<int>& truth,
+                                      std::size_t classes, int threads, Monitor& monitor) {
   std::vector<std::vector<double>> scores(threads);
   std::vector<int> leaders(table.rows);
   const auto count = [&](Router& router, std::size_t round, std::size_t worker) {
@@ -98,4 +99,4 @@ std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees&
   return sum_over_blocks(forest, table, vote.trees.size(), threads, monitor, count);
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

@@ -8,7 +8,7 @@
 #include "voters/forest.h"
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // In all of these the forest is linked for the table, and matrices are column-major.
 
@@ -32,10 +32,10 @@ void add_scores(const Forest& forest, const WeightedTrees& vote, const Table& ta
                 Monitor& monitor, double* scores);
 
 // How many rows the vote gets wrong after each round. A tie goes to the first class.
-std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees& vote, const Table& table,
-                                      const std::vector<int>& truth, std::size_t classes,
-                                      int threads, Monitor& monitor);
+std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees& vote,
+                                      const Table& table, const std::vector<int>& truth,
+                                      std::size_t classes, int threads, Monitor& monitor);
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

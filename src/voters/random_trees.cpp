@@ -7,7 +7,7 @@
 #include "support/parallel.h"
 #include "voters/grower.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 // One thread's means of growing trees on random rows. Between trees, all weights are 0.
@@ -91,4 +91,4 @@ Forest grow_random_trees(const Table& table, const Labels& labels,
   return forest;
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

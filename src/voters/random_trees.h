@@ -8,7 +8,7 @@
 #include "voters/forest.h"
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // All but the seed are at least 1.
 struct RandomTreeSettings {
@@ -24,6 +24,6 @@ struct RandomTreeSettings {
 Forest grow_random_trees(const Table& table, const Labels& labels,
                          const RandomTreeSettings& settings, Monitor& monitor);
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

@@ -11,7 +11,7 @@
 #include "voters/partition.h"
 #include "voters/table.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // Sends one block of a table's rows down trees, a node at a time, so that each test is a tight
 // loop over one column. The forest must be linked for the table.
@@ -84,6 +84,6 @@ class Router {
   std::array<Row, block_rows> spare_{};
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "voters/predict.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 struct BoostSettings {
   std::size_t rounds = 0;
@@ -63,6 +63,6 @@ class Samme {
   double learning_rate_;
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 double real(Mass mass) { return static_cast<double>(mass); }
@@ -163,4 +163,4 @@ void SplitSearch::mark_left(std::vector<std::uint8_t>& goes_left) {
   }
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

@@ -10,7 +10,7 @@
 #include "voters/binned.h"
 #include "voters/histogram.h"
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // The best split so far. Bins up to `last` go left: in their own order for numbers, and for a
 // factor in order of their share of the class `sorted_by`.
@@ -71,6 +71,6 @@ class SplitSearch {
   Split best_;
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

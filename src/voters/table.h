@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // A view of one predictor, as doubles or else as integers. NaN and INT_MIN are missing.
 struct Column {
@@ -37,6 +37,6 @@ inline std::size_t groups_of(std::size_t size, std::size_t count) {
   return (count + size - 1) / size;
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif

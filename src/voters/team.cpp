@@ -4,7 +4,7 @@
 #include <chrono>
 #include <system_error>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 namespace {
 
 // Returns with the mutex held once `is_ready()`. Polling first saves the cost of waking from
@@ -85,4 +85,4 @@ void Team::help(std::size_t worker) {
   }
 }
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters

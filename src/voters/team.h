@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-namespace pacbayes {
+namespace pacbayes::voters {
 
 // Threads that stay for the length of one fit. Boosting has thousands of parallel steps, each too
 // short to pay for starting a thread as parallel_for() does. An idle helper yields its core for a
@@ -62,6 +62,6 @@ class Team {
   std::vector<std::thread> helpers_;
 };
 
-}  // namespace pacbayes
+}  // namespace pacbayes::voters
 
 #endif
