@@ -148,7 +148,7 @@ autoplot.pacbayes_binomial_sup <- function(object, ...) {
     ggplot2::geom_point(data = peak, colour = plot_colours[["vermilion"]]) +
     ggplot2::scale_x_continuous(breaks = breaks, labels = format_rate) +
     ggplot2::labs(
-      title = paste("The supremum: ln I =", format(object$log_value, digits = 4)),
+      title = paste("The supremum: ln I =", signif(object$log_value, 4)),
       subtitle = describe_theorem(settings),
       x = "True risk r (logit scale)", y = "ln M(r)"
     ) +

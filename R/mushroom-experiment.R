@@ -95,8 +95,8 @@ experiment_theorems <- function(n, comparator, alpha, call) {
   }
   check_limit(count, "settings", "alpha", call)
   labels <- rlang::names2(comparators)
-  labels[labels == ""] <- vapply(comparators[labels == ""], comparator_label, "")
-  labels <- make.unique(labels, " ")
+  defaults <- vapply(comparators, comparator_label, "")
+  labels <- make.unique(ifelse(labels == "", defaults, labels), " ")
   pairs <- expand.grid(alpha = alpha, index = seq_along(comparators))
   Map(function(alpha, index) {
     settings <- check_theorem(n, comparators[[index]], alpha, n, call)

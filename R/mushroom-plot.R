@@ -37,12 +37,13 @@ autoplot.pacbayes_mushroom_experiment <- function(object, type = "steps", ...,
 #' @export
 plot.pacbayes_mushroom_experiment <- function(x, ...) draw_plot(x, ...)
 
-# The rows whose `column` holds one of the `wanted` values, or the first of them.
+# The rows whose `column` holds one of the `wanted` values, or the first.
 select_rows <- function(rows, column, wanted, first_only, call = caller_env()) {
   present <- unique(rows[[column]])
   wanted <- wanted %||% present
   if (!is.atomic(wanted) || length(wanted) == 0 || !all(wanted %in% present)) {
-    stop_argument(column, paste("among", toString(present)), wanted, call = call)
+    expected <- paste("among", toString(present))
+    stop_argument(column, expected, wanted, call = call)
   }
   rows[rows[[column]] %in% if (first_only) wanted[1] else wanted, ]
 }
@@ -117,7 +118,8 @@ plot_curve <- function(rows, comparator) {
   is_first <- rows$replicate == rows$replicate[1]
   others <- rows[!is_first & is.finite(rows$value), ]
   others$step <- step_factor(others$step)
-  plot_crossings(rows[is_first, ], rows$risk[1], rows$true_risk[1], comparator) +
+  first <- rows[is_first, ]
+  plot_crossings(first, first$risk[1], first$true_risk[1], comparator) +
     ggplot2::geom_point(
       ggplot2::aes(colour = .data$step), others,
       alpha = 0.35, size = 1

@@ -138,7 +138,8 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
   reach <- max(steps$bound, true_risk, risk + 1e-6) - risk
   ends <- c(min(true_risk, risk - reach / 4), risk + 1.1 * reach)
   curve <- data.frame(p = seq(max(ends[1], 0), min(ends[2], 1), length = 301))
-  curve$value <- cpp_compare(comparator_spec(comparator), rep(risk, 301), curve$p)
+  spec <- comparator_spec(comparator)
+  curve$value <- cpp_compare(spec, rep(risk, 301), curve$p)
   curve <- curve[curve$value <= 1.3 * max(steps$value, 1e-12), ]
   budget <- ggplot2::aes(yintercept = .data$value, colour = .data$step)
   ggplot2::ggplot(steps, ggplot2::aes(.data$bound, .data$value)) +

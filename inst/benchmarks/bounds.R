@@ -54,5 +54,6 @@ results <- data.frame(
   target = c(">= 100", ">= 100", "<= 20", "finishes", ">= 1")
 )
 results$ratio <- results$first / results$second
-results[-c(1, 4)] <- lapply(results[-c(1, 4)], formatC, digits = 3, format = "g")
+figures <- c("first", "second", "ratio")
+results[figures] <- lapply(results[figures], formatC, digits = 3, format = "g")
 print(results, right = FALSE, row.names = FALSE)

@@ -22,7 +22,8 @@ row_comparator <- function(row) {
 
 plain_log_moment <- function(r, n, fun, alpha, lambda) {
   value <- fun(0:n / n, rep(r, n + 1))
-  weight <- if (alpha == 1) lambda * value else log(abs(value)) / (1 - 1 / alpha)
+  power <- 1 / (1 - 1 / alpha)
+  weight <- if (alpha == 1) lambda * value else power * log(abs(value))
   terms <- stats::dbinom(0:n, n, r, log = TRUE) + weight
   max(terms) + log(sum(exp(terms - max(terms))))
 }

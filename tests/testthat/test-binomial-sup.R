@@ -80,8 +80,8 @@ test_that("peaks closer to an end than any double are found", {
     a <- alpha / (alpha - 1)
     for (n in c(1, 10)) {
       t <- a / n * exp(seq(-0.5, 3, 0.005))
-      top <- which.max(vapply(t, plain, 0, n, a))
-      exact <- optimize(plain, t[top + c(-1, 1)], n, a, maximum = TRUE, tol = 1e-8)
+      ends <- t[which.max(vapply(t, plain, 0, n, a)) + c(-1, 1)]
+      exact <- optimize(plain, ends, n, a, maximum = TRUE, tol = 1e-8)
       for (type in list("kl", plain_comparators$kl)) {
         found <- binomial_sup(n, comparator(type, TRUE), alpha)
         expect_just_above(found$log_value, exact$objective)
@@ -95,10 +95,10 @@ test_that("large samples reach the limits of the normal and Poisson laws", {
     k <- 0:100
     log(sum(dpois(k, m) * (ifelse(k == 0, 0, k * log(k / m)) + m - k)^3))
   }, c(2, 6), maximum = TRUE)$objective
-  expect_just_above(binomial_sup(1e9, alpha = 1.5)$log_value, poisson - 27 * log(10))
-  normal <- binomial_sup(1e9, "quadratic", alpha = 1.5)$log_value
-  expect_just_above(normal, log(15 / 8) - 27 * log(10))
-  expect_just_above(binomial_sup(1e9, "linear", lambda = 1e3)$log_value, 1.25e-4)
+  large <- function(...) binomial_sup(1e9, ...)$log_value
+  expect_just_above(large("kl", alpha = 1.5), poisson - 27 * log(10))
+  expect_just_above(large("quadratic", alpha = 1.5), log(15 / 8 * 1e-27))
+  expect_just_above(large("linear", lambda = 1e3), 1e6 / 8e9)
 })
 
 test_that("a supremum prints, plots and refuses bad settings", {

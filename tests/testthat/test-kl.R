@@ -13,11 +13,14 @@ test_that("kl_bernoulli() agrees with its definition and its limits", {
   set.seed(1)
   q <- c(0, 1, runif(500))
   p <- runif(502)
-  expect_equal(kl_bernoulli(q, p), plain_comparators$kl(q, p), tolerance = 1e-12)
+  plain <- plain_comparators$kl(q, p)
+  expect_equal(kl_bernoulli(q, p), plain, tolerance = 1e-12)
   expect_equal(kl_bernoulli(0, 0.001), 0.0010005003, tolerance = 1e-7)
-  expect_equal(kl_bernoulli(c(0, 1, 0.5, 0.5), c(0, 1, 0, 1)), c(0, 0, Inf, Inf))
+  expect_equal(kl_bernoulli(0:1, 0:1), c(0, 0))
+  expect_equal(kl_bernoulli(0.5, 0:1), c(Inf, Inf))
   # The plain formula has no correct digit here.
-  expect_equal(kl_bernoulli(0.25, 0.25 + 2^-40) * 2^80, 8 / 3, tolerance = 1e-10)
+  close <- kl_bernoulli(0.25, 0.25 + 2^-40)
+  expect_equal(close * 2^80, 8 / 3, tolerance = 1e-10)
 })
 
 test_that("kl_inverse() brackets the root at every scale", {

@@ -12,7 +12,9 @@ test_that("pac_bound() meets the reference", {
 
 test_that("every bound is monotone in each argument", {
   set.seed(1)
-  general <- function(...) function(q, d, n, delta) pac_bound(q, d, n, delta, ...)
+  general <- function(...) {
+    function(q, d, n, delta) pac_bound(q, d, n, delta, ...)
+  }
   bounds <- list(
     bound_seeger, bound_mcallester, bound_chi2, bound_catoni, general(),
     general("quadratic", 1.5), general(comparator("kl", TRUE), 1.2),
@@ -43,8 +45,9 @@ test_that("named bounds agree with their formulas and the general theorem", {
   x <- 0.5 * q + (d + log(20)) / n
   catoni <- bound_catoni(q, d, n, C = 0.5)
   expect_equal(catoni, (1 - exp(-x)) / (1 - exp(-0.5)))
-  expect_equal(pac_bound(q, d, n, comparator = comparator("catoni", C = 0.5)), catoni)
-  expect_equal(bound_catoni(3 * q - 1, d, n, C = 0.5, range = c(-1, 2)), 3 * catoni - 1)
+  expect_equal(pac_bound(q, d, n, 0.05, comparator("catoni", C = 0.5)), catoni)
+  scaled <- bound_catoni(3 * q - 1, d, n, C = 0.5, range = c(-1, 2))
+  expect_equal(scaled, 3 * catoni - 1)
   expect_equal(
     bound_catoni(q, d, n, C = 0.5, linearized = TRUE),
     pmin(1, x / (1 - exp(-0.5)))
@@ -92,7 +95,9 @@ test_that("the test-set bound is Clopper and Pearson's, rounded up", {
 })
 
 test_that("bad arguments are refused by name, and NA gives NA", {
-  bounds <- list(pac_bound, bound_seeger, bound_mcallester, bound_chi2, bound_catoni)
+  bounds <- list(
+    pac_bound, bound_seeger, bound_mcallester, bound_chi2, bound_catoni
+  )
   for (bound in bounds) {
     expect_refusal(bound(0.1, 1, 100, delta = 95), "`delta`")
     expect_refusal(bound(12, 1, 100), "`risk`")

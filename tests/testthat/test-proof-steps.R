@@ -23,10 +23,13 @@ test_that("the steps that always hold do, and the last is pac_bound()", {
     type <- sample(names(plain_comparators), 1)
     given <- row_comparator(list(comparator = type))
     alpha <- sample(c(1, 1, 1.05, 2, Inf), 1)
-    steps <- proof_steps(risk, true_risk, posterior, n, prior, 0.1, given, alpha)
+    steps <- proof_steps(
+      risk, true_risk, posterior, n, prior, 0.1, given, alpha
+    )
     q <- sum(posterior * risk)
     p <- sum(posterior * true_risk)
-    expect_false(is.unsorted(c(plain_comparators[[type]](q, p) - 1e-14, steps$value[1:2])))
+    expect_lte(plain_comparators[[type]](q, p), steps$value[1] + 1e-14)
+    expect_lte(steps$value[1], steps$value[2])
     expect_lte(steps$value[3], steps$value[4])
     expect_gte(steps$bound[1], p - 1e-12)
     divergence <- renyi_divergence(posterior, prior, alpha)
