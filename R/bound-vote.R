@@ -40,8 +40,12 @@
 #'   `"c_bound"`.
 #' @return A numeric vector of bounds, at most 1. Arguments of length 1 recycle,
 #'   and `NA` gives `NA`.
-#' @references Germain et al., JMLR 2015 (C-bound); Masegosa et al., NeurIPS
-#'   2020 (tandem); Wu et al., NeurIPS 2021 (Cantelli).
+#' @references
+#' `r cite_sources("germain2015")`
+#'
+#' Masegosa et al. (2020), *NeurIPS*, for the tandem bound.
+#'
+#' Wu et al. (2021), *NeurIPS*, for the Cantelli bound.
 #' @examples
 #' bound_vote(0.2, 0.05, divergence = 2, n = 1000, n_pair = 1000)
 #' bound_vote(0.3, 0.1, 5, n = 20000, n_pair = 20000, method = "c_bound")

@@ -62,7 +62,7 @@ certify.ranger <- function(object, ..., data = NULL, newdata = NULL,
   request <- new_request(
     data, newdata, truth, delta, target, posterior, prior, groups, tries
   )
-  if (!is.list(object)) stop_damaged("forest")
+  check_forest(object, request$call, any_type = !is.null(predictor))
   if (!is.null(predictor)) {
     return(certify_model(object, request, predictor))
   }
@@ -131,12 +131,7 @@ certify_out_of_bag <- function(object, request, home) {
   rows <- request$data[kept, , drop = FALSE]
   if (length(truth) > length(kept)) truth <- truth[kept]
   voters <- forest_voters(forest, rows, "data", call)
-  columns <- forest_columns(voters, rows, "data", call)
-  if (forest$engine == "ranger") {
-    check_ranger_fit(object, columns, call)
-  } else {
-    check_breiman_fit(object, forest, columns, call)
-  }
+  check_forest_fit(object, forest, rows, truth, call)
   x <- forest_matrix(voters, rows, "data", call)
   leaves <- forest_leaves(voters, x, call)
   if (!is_training_order(object, forest, voters, leaves, truth)) {
@@ -144,10 +139,6 @@ certify_out_of_bag <- function(object, request, home) {
       "These rows, labels or factor levels do not reproduce its trees.", call
     )
   }
-  if (forest$engine == "randomForest") {
-    check_redrawn_bags(forest$inbag, truth, call)
-  }
-  check_bags(forest$inbag, truth, call)
   warn_repeated_rows(x)
   dropped <- max(nrow(request$data) - length(kept), length(object[["na.action"]]))
   votes <- new_votes(

@@ -87,7 +87,9 @@ check_certify_dots <- function(..., .call = caller_env()) {
   known <- setdiff(
     names(formals(rlang::frame_fn(.call) %||% certify)), c("object", "...")
   )
-  distance <- utils::adist(clean_text(given), known)
+  # Swapped letters are two edits, so the length settles a tie.
+  distance <- utils::adist(clean_text(given), known) +
+    0.1 * (nchar(known) != nchar(given, "bytes"))
   stop_pacbayes(
     c(
       "{.arg {given}} is not an argument of `certify()` for this object.",

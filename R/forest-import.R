@@ -13,12 +13,23 @@
 
 # `labels` are labels that the response is known to have.
 import_forest <- function(object, labels, call) {
+  check_forest(object, call)
   is_ranger <- inherits(object, "ranger")
   engine <- if (is_ranger) "ranger" else "randomForest"
+  forest <- with_context(
+    if (is_ranger) import_ranger(object, labels) else import_breiman(object),
+    paste0("The ", engine, " fit is damaged."), call
+  )
+  if (!is_number(forest$rows)) stop_damaged("number of rows", call = call)
+  c(forest, list(engine = engine))
+}
+
+check_forest <- function(object, call, any_type = FALSE) {
+  is_ranger <- inherits(object, "ranger")
   if (!is.list(object)) stop_damaged("forest", call = call)
   type <- object[[if (is_ranger) "treetype" else "type"]]
   kinds <- c("Classification", "Probability estimation", "classification")
-  if (!rlang::is_string(type, kinds)) {
+  if (!any_type && !rlang::is_string(type, kinds)) {
     stop_pacbayes(
       c(
         "Only forests that classify can be certified, and this one's type is
@@ -28,18 +39,13 @@ import_forest <- function(object, labels, call) {
       call = call
     )
   }
-  if (is.null(object[["forest"]])) {
+  if (!is.list(object[["forest"]])) {
     keep <- if (is_ranger) "write.forest" else "keep.forest"
     stop_pacbayes(
       c("The forest kept no trees.", i = "Fit it with `{keep} = TRUE`."),
       call = call
     )
   }
-  forest <- with_context(
-    if (is_ranger) import_ranger(object, labels) else import_breiman(object),
-    paste0("The ", engine, " fit is damaged."), call
-  )
-  c(forest, list(engine = engine))
 }
 
 import_ranger <- function(object, labels) {

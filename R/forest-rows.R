@@ -9,6 +9,9 @@ forest_response <- function(object, rows) {
     arguments[!nzchar(names(arguments))]
   )
   for (formula in formulas) {
+    if (rlang::is_string(formula)) {
+      formula <- tryCatch(str2lang(formula), error = function(error) NULL)
+    }
     if (rlang::is_formula(formula, lhs = TRUE)) {
       return(formula[[2]])
     }
@@ -18,15 +21,10 @@ forest_response <- function(object, rows) {
   if (rlang::is_string(unname(name))) {
     return(as.name(name))
   }
-  inputs <- c(forest_field(object, "independent.variable.names"), dimnames(
-    object[["importance"]]
-  )[[1]])
+  inputs <- object$forest[["independent.variable.names"]] %||%
+    rownames(object[["importance"]])
   spare <- setdiff(colnames(rows), c(inputs, "", NA))
   if (length(spare) == 1) as.name(spare)
-}
-
-forest_field <- function(object, name) {
-  if (is.list(object[["forest"]])) object$forest[[name]]
 }
 
 # The rows of `data` that the forest was grown on, where it omitted some.

@@ -82,7 +82,12 @@ default_labels <- function(model, rows, call) {
     rows <- blank_unseen(rows, attr(model, "xlevels"))
     return(predict(model, rows, type = "class"))
   }
-  labels <- predict(model, rows)
+  # An S4 model's generic lives in its own package.
+  home <- if (isS4(model)) attr(class(model), "package")
+  method <- if (!is.null(home) && isNamespaceLoaded(home)) {
+    get0("predict", asNamespace(home), "function")
+  }
+  labels <- (method %||% predict)(model, rows)
   if (is.data.frame(labels) && ncol(labels) == 1) {
     return(labels[[1]])
   }
@@ -112,7 +117,8 @@ blank_unseen <- function(rows, levels) {
   for (term in names(levels)) {
     name <- sub("^(as[.])?factor[(](.*)[)]$", "\\2", term)
     if (name == term && name %in% names(rows)) {
-      rows[[name]] <- factor(label_text(rows[[name]]), levels[[term]])
+      x <- rows[[name]]
+      rows[[name]] <- factor(label_text(x), levels[[term]], ordered = is.ordered(x))
     } else if (name %in% names(rows)) {
       rows[[name]][!as.character(rows[[name]]) %in% levels[[term]]] <- NA
     }

@@ -9,7 +9,7 @@ model_home <- function(model) {
 }
 
 model_terms <- function(model) {
-  terms <- if (is.list(model)) model[["terms"]] %||% model[["Terms"]]
+  terms <- if (is.list(model)) model[["terms"]] else attr(model, "terms")
   if (!inherits(terms, "formula")) {
     terms <- tryCatch(stats::formula(model), error = function(error) NULL)
   }

@@ -24,7 +24,7 @@ fixed_budget <- function(n, delta) {
   power <- min(64, max(1.25, round(4 * log(1.13 / delta)) / 4))
   log_sup <- one_sided_sup(n, alpha = power / (power - 1))
   constant <- n * exp((log_sup - log(delta)) / power)
-  new_budget(min(constant, log(2 * sqrt(n) / delta)), n)
+  new_budget(min(constant, log(2 * sqrt(n)) - log(delta)), n)
 }
 
 # For learned weights, from the KL theorem. At lambda = (1 - s) n the supremum
@@ -35,7 +35,8 @@ learned_budget <- function(n, delta, cap) {
   guess <- min(cap, 100) / 2
   shrink <- 2^round(log2(0.45 / (guess - log(delta) + 1)))
   budgets <- lapply(n * c(1 - shrink, 1), function(lambda) {
-    new_budget(one_sided_sup(n, lambda = lambda) - log(delta), lambda)
+    log_sup <- min(one_sided_sup(n, lambda = lambda), log(2 * sqrt(n)))
+    new_budget(log_sup - log(delta), lambda)
   })
   budgets[[which.min(vapply(budgets, budget_value, 0, guess))]]
 }
