@@ -73,6 +73,9 @@ bound_vote(0.2, 0.05, divergence = 2, n = 1000, n_pair = 1000)
 bound_vote(0.3, 0.1, 5, n = 20000, n_pair = 20000, method = "c_bound")
 }
 \references{
-Germain et al., JMLR 2015 (C-bound); Masegosa et al., NeurIPS
-2020 (tandem); Wu et al., NeurIPS 2021 (Cantelli).
+Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
+
+Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+
+Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
 }

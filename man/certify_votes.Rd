@@ -113,6 +113,9 @@ certify(tallied, target = "best")
 predict(certify(tallied), predictions[1:5, ])
 }
 \references{
-Germain et al., JMLR 2015 (C-bound); Masegosa et al., NeurIPS
-2020 (tandem); Wu et al., NeurIPS 2021 (Cantelli).
+Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
+
+Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+
+Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
 }
