@@ -13,7 +13,7 @@ lm_training_rows <- function(fit, request) {
   if (is.null(request$data)) {
     stop_pacbayes(
       c(
-        "{.arg data} or {.arg newdata} is needed: the fit does not keep its rows.",
+        "{.arg data} or {.arg newdata} is needed: the fit keeps no rows.",
         i = "For its training rows: `certify(fit, data = train, tolerance = )`."
       ),
       call = call
@@ -30,7 +30,7 @@ lm_training_rows <- function(fit, request) {
       c(
         "{.arg data} must be the {fit$n} rows that the model was fitted to, but
          it holds other rows.",
-        i = if (fit$total$n > fit$n) "For a continued fit, give its last chunk.",
+        i = if (fit$total$n > fit$n) "For a continued fit, its last chunk.",
         i = "Rows that the model has never seen go in {.arg newdata}."
       ),
       call = call
@@ -133,10 +133,11 @@ check_rowwise <- function(fit, rows, request, arg) {
   n <- length(rows$response)
   values <- function(rows) {
     response <- if (is.null(request$truth)) rows$response
-    as.double(unlist(c(rows$predictors, list(rows$offset, response)), FALSE, FALSE))
+    columns <- c(rows$predictors, list(rows$offset, response))
+    unlist(lapply(columns, as.double), use.names = FALSE)
   }
-  batches <- c(lapply(spaced_rows(n, 5), rep, 2), list(spaced_rows(n, n %/% 2 + 1)))
-  for (batch in batches) {
+  half <- seq_len(min(n %/% 2 + 1, 1e4))
+  for (batch in c(lapply(spaced_rows(n, 5), rep, 2), list(half))) {
     part <- request[[arg]][batch, , drop = FALSE]
     truth <- if (!is.null(request$truth)) numeric(length(batch))
     apart <- tryCatch(

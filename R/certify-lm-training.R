@@ -3,7 +3,7 @@
 
 bound_lm_on_training <- function(fit, request) {
   rows <- lm_training_rows(fit, request)
-  own <- lm_moments(fit, rows, fit$posterior, request$threads, request$call)
+  own <- lm_moments(fit, rows, fit$posterior, request$call)
   own$residual <- rows$response - own$mean
   setting <- lm_choices(fit, rows)
   is_drawn <- request$target == "gibbs"
@@ -35,7 +35,7 @@ bound_lm_on_training <- function(fit, request) {
 
 prior_assumption <- function(fit) {
   if ("prior_sd" %in% fit$chosen) {
-    return("The prior's width came from a fixed grid, which the bound pays for.")
+    return("The prior came from a fixed grid, which the bound pays for.")
   }
   if (is.null(fit$prior[["learned_from"]])) {
     return("The prior was chosen without looking at these rows.")
@@ -87,7 +87,7 @@ margin_family <- function(fit, rows, n, request) {
   scales <- 2^-(0:39)
   margin <- stats::qnorm(1 / (2 * sqrt(n)), lower.tail = FALSE)
   new_family(
-    gaussian, lm_moments(fit, rows, gaussian, request$threads, request$call)$sd,
+    gaussian, lm_moments(fit, rows, gaussian, request$call)$sd,
     scales, 1 / stats::pnorm(margin), margin, log(length(scales))
   )
 }

@@ -104,7 +104,6 @@ certify.pacbayes_bayes_lm <- function(object, ..., tolerance, data = NULL,
     ))
   }
   request$tolerance <- check_positive(tolerance)
-  request$threads <- check_threads(getOption("pacbayes.threads", 2))
   found <- if (is.null(newdata)) {
     bound_lm_on_training(object, request)
   } else {
@@ -144,13 +143,13 @@ run_predictor.pacbayes_run_lm <- function(predictor, newdata, call) {
   model <- predictor[["model"]]
   is_drawn <- predictor[["is_drawn"]]
   is_sound <- is.list(model) && rlang::is_bool(is_drawn) &&
-    is_blueprint(model[["blueprint"]])
+    is_lm_blueprint(model[["blueprint"]])
   if (!is_sound) stop_damaged("predictor", call = call)
   size <- length(check_gaussian(model[["posterior"]], "object", call)$mean)
   if (!is_design(model[["design"]], model$blueprint$columns, size)) {
     stop_damaged("predictor", call = call)
   }
-  moments <- predict_lm(model, newdata, is_drawn, 1, call)
+  moments <- predict_lm(model, newdata, is_drawn, call)
   if (!is_drawn) {
     return(moments$mean)
   }
@@ -168,7 +167,7 @@ bound_lm_on_new_rows <- function(fit, request) {
   }
   is_drawn <- request$target == "gibbs"
   spread <- if (is_drawn) fit$posterior
-  moments <- lm_moments(fit, rows, spread, request$threads, call)
+  moments <- lm_moments(fit, rows, spread, call)
   seen <- relate_rows(
     fit$posterior$learned_from, keep_rows(rows, !is.na(moments$mean))
   )

@@ -155,7 +155,7 @@ plot_evidence_split <- function(model, table) {
     scale_groups(2, "fill") +
     ggplot2::labs(
       title = "The shortest bar has the highest evidence",
-      y = "Minus log evidence, up to a constant", fill = NULL
+      y = "-log evidence, shifted", fill = NULL
     ) +
     theme_pacbayes()
 }

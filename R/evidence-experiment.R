@@ -27,20 +27,17 @@
 evidence_experiment <- function(n = 15, degrees = 1:7) {
   n <- check_count(n, max = limits$simulated_rows)
   degrees <- check_settings(degrees, 0, limits$degree)
+  check_limit(n * (max(degrees) + 1), "cells", "n")
   noise <- 0.25
   x <- stats::runif(n, 0, 2 * pi)
   y <- sin(x) + stats::rnorm(n, sd = noise)
   grid <- 2 * pi * (seq_len(4000) - 0.5) / 4000
   drawn <- spaced_rows(length(grid), 200)
   results <- lapply(degrees, function(degree) {
-    fit <- withCallingHandlers(
-      bayes_lm(
-        outer(x, 0:degree, `^`), y,
-        sigma = noise, prior_sd = sqrt(200), intercept = FALSE
-      ),
-      pacbayes_unequal_scales = function(w) invokeRestart("muffleWarning")
-    )
-    truth <- predict_lm(fit, outer(grid, 0:degree, `^`), TRUE, 1)
+    prior <- gaussian_distribution(numeric(degree + 1), 200)
+    powers <- outer(x, 0:degree, `^`)
+    fit <- bayes_lm(powers, y, noise, prior = prior, intercept = FALSE)
+    truth <- predict_lm(fit, outer(grid, 0:degree, `^`), TRUE)
     squares <- mean((truth$mean - sin(grid))^2 + truth$sd^2) + noise^2
     list(
       row = data.frame(

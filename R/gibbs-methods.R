@@ -22,23 +22,23 @@
 NULL
 
 check_gibbs <- function(x, arg = caller_arg(x), call = caller_env()) {
-  is_each <- function(v) {
-    is.double(v) && !is.object(v) && !is.array(v) && !anyNA(v) &&
-      length(v) == length(x[["posterior"]])
+  is_each <- function(v) is_plain_doubles(v, length(x[["posterior"]]))
+  is_weights <- function(v) is_each(v) && all(v >= 0, abs(sum(v) - 1) < 1e-6)
+  is_draws <- function(v) {
+    is_finite_doubles(v) && is.matrix(v) &&
+      all(ncol(v) > 0, nrow(v) == length(x$posterior))
   }
-  is_weights <- function(v) is_each(v) && all(v >= 0) && abs(sum(v) - 1) < 1e-6
   check_object(x, "gibbs", list(
     posterior = is_weights, risks = is_each, log_evidence = is_finite_number,
     risk = is_number, divergence = is_number, lambda = is_finite_number
   ), arg, call)
-  check_object(x, "gibbs", if (is_sampled(x)) {
-    list(std_error = is_finite_number, draws = function(v) {
-      is_finite_doubles(v) && is.matrix(v) && ncol(v) > 0 &&
-        nrow(v) == length(x$posterior)
-    })
-  } else {
-    list(prior = is_weights)
-  }, arg, call)
+  sampled <- list(std_error = is_finite_number, draws = is_draws)
+  finite <- list(prior = is_weights)
+  check_object(x, "gibbs", if (is_sampled(x)) sampled else finite, arg, call)
+}
+
+is_plain_doubles <- function(x, size) {
+  is.double(x) && is.vector(x) && length(x) == size && !anyNA(x)
 }
 
 is_finite_number <- function(x) {

@@ -16,12 +16,15 @@ read_next_chunk <- function(input, earlier, call) {
 
 stop_undeclared <- function(name, blueprint, call) {
   columns <- blueprint$columns
+  declared <- columns$levels[[match(name, columns$name)]]
+  known <- toString(encodeString(utils::head(declared, 4), quote = "\""))
   stop_pacbayes(
     c(
-      "Column {.val {name}} has a level that the first chunk did not declare: it
-       had only {.val {columns$levels[[match(name, columns$name)]]}}.",
-      i = "Start again, and declare every level in the first chunk, as in
-           `data$group <- factor(data$group, levels = all_levels)`."
+      "Column {.val {name}} has a level that the first chunk did not declare.",
+      i = paste(
+        "Start again, with every level declared in the first chunk:",
+        escape_braces(paste0("`factor(x, levels = c(", known, ", ...))`."))
+      )
     ),
     call = call
   )

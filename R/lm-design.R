@@ -22,12 +22,13 @@ learn_design <- function(rows, blueprint, intercept, call) {
     terms <- design_terms(blueprint, intercept)
     uses <- term_columns(terms, columns, call)
     first <- model_matrix(terms, rows$predictors[1, , drop = FALSE], NULL, call)
+    numbers <- colSums(uses * is_number)
     is_plain <- all(is_number, colSums(uses) == 1)
     design <- list(
       names = colnames(first), intercept = attr(terms, "intercept") == 1,
       plain = if (is_plain) row(uses)[uses],
       contrasts = attr(first, "contrasts"),
-      is_dummy = attr(first, "assign") %in% which(colSums(uses * is_number) == 0)
+      is_dummy = attr(first, "assign") %in% which(numbers == 0)
     )
   }
   if (length(design$names) == 0) {
@@ -62,7 +63,8 @@ term_columns <- function(terms, columns, call) {
     )
   }
   levels <- lengths(columns$levels)
-  single <- columns$name[levels < 2 & !columns$kind %in% c("numeric", "logical")]
+  is_label <- !columns$kind %in% c("numeric", "logical")
+  single <- columns$name[is_label & levels < 2]
   if (length(single) > 0) {
     stop_pacbayes(
       c(

@@ -34,10 +34,9 @@
 NULL
 
 check_bayes_lm <- function(x, arg = caller_arg(x), call = caller_env()) {
-  is_positive <- function(v) is_finite_number(v) && v > 0
   figures <- list(
     log_evidence = is_finite_number, risk = is_finite_number,
-    divergence = is_finite_number, lambda = is_positive, n = is_positive
+    divergence = is_finite_number, lambda = is_above_zero, n = is_above_zero
   )
   check_object(x, "bayes_lm", figures, arg, call)
   check_gaussian(x[["posterior"]], paste0(arg, "$posterior"), call)
@@ -45,25 +44,30 @@ check_bayes_lm <- function(x, arg = caller_arg(x), call = caller_env()) {
   is_prior <- function(v) {
     length(check_gaussian(v, paste0(arg, "$prior"), call)$mean) == size
   }
-  is_rows <- function(v) is.double(v) && is.vector(v) && length(v) == x$n
+  is_rows <- function(v) is_plain_doubles(v, x$n)
   check_object(x, "bayes_lm", list(
-    prior = is_prior, sigma = is_positive, fitted = is_rows,
+    prior = is_prior, sigma = is_above_zero, fitted = is_rows,
     residuals = is_rows, dropped = is_finite_number,
-    prior_sd = function(v) is.null(v) || is_finite_doubles(v),
+    prior_sd = function(v) is_finite_doubles(v %||% 1),
     chosen = function(v) is.character(v) && all(v %in% c("sigma", "prior_sd")),
-    blueprint = function(v) {
-      is_blueprint(v) && v$task == "regression" &&
-        rlang::is_string(v[["response_name"]])
-    },
+    blueprint = is_lm_blueprint,
     design = function(v) is_design(v, x$blueprint$columns, size),
     fingerprint = is_fingerprint,
     posterior = function(v) is_record(v[["learned_from"]]),
     total = function(v) {
-      is.list(v) && is_square(v[["triangle"]], size + 1) &&
-        is_prior(v[["prior"]]) &&
-        all(vapply(names(figures), function(f) figures[[f]](v[[f]]), TRUE))
+      is.list(v) && all(
+        is_square(v[["triangle"]], size + 1), is_prior(v[["prior"]]),
+        vapply(names(figures), function(f) figures[[f]](v[[f]]), TRUE)
+      )
     }
   ), arg, call)
+}
+
+is_above_zero <- function(x) is_finite_number(x) && x > 0
+
+is_lm_blueprint <- function(x) {
+  is_blueprint(x) && identical(x$task, "regression") &&
+    rlang::is_string(x[["response_name"]])
 }
 
 describe_lm <- function(x) {
@@ -71,8 +75,8 @@ describe_lm <- function(x) {
   if (!is.call(terms)) {
     return(paste0("x, y", if (!x$design$intercept) ", intercept = FALSE"))
   }
-  text <- paste(x$blueprint$response_name, "~", deparse1(terms[[length(terms)]]))
-  toString(text, width = 200)
+  right <- deparse1(terms[[length(terms)]])
+  toString(paste(x$blueprint$response_name, "~", right), width = 200)
 }
 
 lm_heading <- function(x) {
@@ -82,7 +86,8 @@ lm_heading <- function(x) {
       if (name %in% x$chosen) " (by evidence)"
     )
   }
-  prior <- if (is.null(x[["prior_sd"]])) "a given prior" else setting("prior_sd")
+  prior <- "a given prior"
+  if (!is.null(x[["prior_sd"]])) prior <- setting("prior_sd")
   c(
     paste("Bayesian linear regression:", describe_lm(x)),
     paste0(
@@ -134,7 +139,7 @@ print.pacbayes_lm_summary <- function(x, ...) {
   ))
   cat(x$heading, "", "Posterior of the coefficients:", sep = "\n")
   print(x$coefficients, digits = 4)
-  cat("\nRoot mean square residual: ", signif(x$residual_rms, 4), "\n", sep = "")
+  cat("\nRoot mean square residual:", signif(x$residual_rms, 4), fill = TRUE)
   invisible(x)
 }
 

@@ -17,7 +17,6 @@
 #'   `"confidence"` means `"credible"`, for code that was written for [lm()].
 #' @param level One number in (0, 1): the probability of each interval.
 #' @param ... Must be empty.
-#' @param threads A whole number: the most threads to use.
 #' @return `predict()` gives a numeric vector, or with an interval a matrix with
 #'   columns `fit`, `lwr` and `upr`. `augment()` gives `newdata` as a data
 #'   frame, with `.fitted`, with `.lower` and `.upper` for an interval, and with
@@ -28,19 +27,17 @@
 #' predict(fit, data.frame(speed = c(10, 20)), interval = "credible")
 #' head(augment(fit, cars, interval = "prediction"))
 predict.pacbayes_bayes_lm <- function(object, newdata = NULL, interval = "none",
-                                      level = 0.95, ...,
-                                      threads = getOption("pacbayes.threads", 2)) {
+                                      level = 0.95, ...) {
   check_dots(...)
   check_bayes_lm(object)
   interval <- check_choice(
     interval, c("none", "credible", "prediction", "confidence")
   )
   level <- check_level(level)
-  threads <- check_threads(threads)
   if (is.null(newdata) && interval == "none") {
     return(object$fitted)
   }
-  moments <- predict_lm(object, newdata, interval != "none", threads)
+  moments <- predict_lm(object, newdata, interval != "none")
   if (interval == "none") {
     return(moments$mean)
   }
@@ -67,9 +64,9 @@ augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
 }
 
 # `model` needs only a fit's `blueprint`, `design` and `posterior`.
-predict_lm <- function(model, newdata, with_sd, threads, call = caller_env()) {
+predict_lm <- function(model, newdata, with_sd, call = caller_env()) {
   rows <- bridge_replay(model$blueprint, newdata, call = call)
-  moments <- lm_moments(model, rows, if (with_sd) model$posterior, threads, call)
+  moments <- lm_moments(model, rows, if (with_sd) model$posterior, call)
   lost <- sum(is.na(moments$mean))
   if (lost > 0) {
     warn_pacbayes(c(
@@ -85,7 +82,7 @@ predict_lm <- function(model, newdata, with_sd, threads, call = caller_env()) {
 
 # For bridged `rows`: the predictions (`mean`), their `sd` under the Gaussian
 # `spread` unless that is NULL, and the columns with `unseen` levels.
-lm_moments <- function(model, rows, spread, threads, call) {
+lm_moments <- function(model, rows, spread, call) {
   n <- nrow(rows$predictors)
   if (n == 0) {
     return(list(mean = numeric(), sd = numeric()))
@@ -95,10 +92,13 @@ lm_moments <- function(model, rows, spread, threads, call) {
   mean <- with_core(cpp_linear_predictor(parts, n, model$posterior$mean), call)
   if (!is.null(rows$offset)) mean <- mean + check_offset(rows$offset, n, call)
   mean[is.na(mean)] <- NA
-  sd <- if (!is.null(spread)) {
-    with_core(cpp_predictor_sd(parts, n, spread$precision_root, threads), call)
+  sd <- NULL
+  if (!is.null(spread)) {
+    threads <- check_threads(getOption("pacbayes.threads", 2), call)
+    root <- spread$precision_root
+    sd <- with_core(cpp_predictor_sd(parts, n, root, threads), call)
+    sd[is.na(mean)] <- NA
   }
-  if (!is.null(sd)) sd[is.na(mean)] <- NA
   list(mean = mean, sd = sd, unseen = rows$unseen)
 }
 

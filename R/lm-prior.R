@@ -6,10 +6,10 @@
 prior_sd_grid <- 10^seq(-10, 10, by = 1 / 8)
 
 new_lm_model <- function(sigma, prior_sd, prior, names, call) {
+  if (!is.null(prior) && !is.null(prior_sd)) {
+    stop_pacbayes("Give `prior_sd` or `prior`, not both.", call = call)
+  }
   if (!is.null(prior)) {
-    if (!is.null(prior_sd)) {
-      stop_pacbayes("Give {.arg prior_sd} or {.arg prior}, not both.", call = call)
-    }
     check_lm_prior(prior, names, call)
   } else if (!is.null(prior_sd)) {
     prior_sd <- check_prior_sd(prior_sd, names, call)
@@ -27,7 +27,10 @@ centred_prior <- function(sd, names) {
 }
 
 check_prior_sd <- function(prior_sd, names, call) {
-  values <- check_numbers(prior_sd, 1e-150, 1e150, allow_na = FALSE, call = call)
+  values <- check_numbers(
+    prior_sd, 1e-150, 1e150,
+    allow_na = FALSE, call = call
+  )
   given <- names(prior_sd)
   is_named <- length(values) > 1 && any(given %in% names)
   if (!length(values) %in% c(1, length(names)) ||

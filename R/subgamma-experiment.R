@@ -113,7 +113,9 @@ autoplot.pacbayes_subgamma <- function(object, ...) {
       ggplot2::aes(colour = .data$curve, linetype = .data$curve),
       linewidth = 0.7
     ) +
-    ggplot2::scale_x_log10(labels = format_count) +
+    ggplot2::scale_x_log10(labels = function(n) {
+      format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
+    }) +
     ggplot2::scale_y_log10() +
     ggplot2::scale_linetype_manual(values = types) +
     scale_groups(length(labels)) +

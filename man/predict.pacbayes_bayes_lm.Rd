@@ -5,14 +5,7 @@
 \alias{augment.pacbayes_bayes_lm}
 \title{Predict from a Bayesian regression}
 \usage{
-\method{predict}{pacbayes_bayes_lm}(
-  object,
-  newdata = NULL,
-  interval = "none",
-  level = 0.95,
-  ...,
-  threads = getOption("pacbayes.threads", 2)
-)
+\method{predict}{pacbayes_bayes_lm}(object, newdata = NULL, interval = "none", level = 0.95, ...)
 
 \method{augment}{pacbayes_bayes_lm}(x, newdata, interval = "none", level = 0.95, ...)
 }
@@ -29,8 +22,6 @@ the fitted values.}
 \item{level}{One number in (0, 1): the probability of each interval.}
 
 \item{...}{Must be empty.}
-
-\item{threads}{A whole number: the most threads to use.}
 }
 \value{
 \code{predict()} gives a numeric vector, or with an interval a matrix with

@@ -9,7 +9,8 @@ test_that("the reference evidences are met up to degree 13", {
     fields <- c("log_evidence", "risk", "divergence")
     expect_lt(max(abs(unlist(fit[fields]) - unlist(cases[i, fields]))), 1e-6)
     expect_lt(abs(15 * fit$risk + fit$divergence + fit$log_evidence), 1e-6)
-    expect_lt(abs(kl_divergence(fit$posterior, fit$prior) - fit$divergence), 1e-6)
+    divergence <- kl_divergence(fit$posterior, fit$prior)
+    expect_lt(abs(divergence - cases$divergence[i]), 1e-6)
   }
 })
 
@@ -163,7 +164,8 @@ test_that("a million rows give a finite evidence, on any number of threads", {
   y <- x[, 1] + rnorm(1e6)
   fit <- bayes_lm(x, y, threads = 2)
   expect_identical(bayes_lm(x, y, threads = 1), fit)
-  expect_equal(unname(coef(fit)), .lm.fit(cbind(1, x), y)$coef, tolerance = 1e-5)
+  peer <- .lm.fit(cbind(1, x), y)
+  expect_equal(unname(coef(fit)), peer$coefficients, tolerance = 1e-5)
   expect_equal(1e6 * fit$risk + fit$divergence, -fit$log_evidence)
   table <- compare_evidence(fit, bayes_lm(x[, 2], y, prior_sd = 1))
   expect_equal(table$probability, c(1, 0))

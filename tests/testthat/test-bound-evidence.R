@@ -3,12 +3,12 @@ test_that("the evidence bound is Catoni's for the Gibbs posterior", {
   for (range in list(c(0, 1), c(-2, 3), c(1, 4))) {
     risk <- range[1] + diff(range) * runif(40, 0.1, 0.6)
     fit <- gibbs_posterior(risk, 90, runif(40))
-    expected <- bound_catoni(
+    direct <- bound_catoni(
       fit$risk, fit$divergence, 500, 0.01,
       C = 90 * diff(range) / 500, range = range
     )
-    expect_equal(bound_evidence(fit, 500, delta = 0.01, range = range), expected)
-    expect_equal(bound_evidence(fit$log_evidence, 500, 90, 0.01, range), expected)
+    expect_equal(bound_evidence(fit, 500, delta = 0.01, range = range), direct)
+    expect_equal(bound_evidence(fit$log_evidence, 500, 90, 0.01, range), direct)
   }
   expect_equal(
     bound_evidence(c(-20, NA, -100), 100, 100),
@@ -52,6 +52,6 @@ test_that("the sub-gamma bound is its formula", {
   )
   expect_refusal(bound_subgamma(1, 1, 100, 1, scale = 1), "lambda.*below")
   expect_refusal(bound_subgamma(1, 1, 100, -1), "variance")
-  expect_refusal(bound_subgamma(1, renyi_divergence(1:2), 9, 1), "kl_divergence")
+  expect_refusal(bound_subgamma(1, renyi_divergence(1:2), 9, 1), "needs the")
   expect_refusal(bound_subgamma(1:2, 1:3, 100, 1), "length")
 })

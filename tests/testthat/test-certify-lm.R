@@ -166,8 +166,8 @@ test_that("whatever was learned from the rows is refused", {
   check <- function(formula, rows, ...) {
     certify(bayes_lm(formula, rows, ...), data = rows, tolerance = 3)
   }
-  learned <- list(y ~ poly(a, 2), y ~ scale(a), y ~ splines::bs(a), scale(y) ~ a)
-  for (formula in learned) expect_refusal(check(formula, rows), "was learned")
+  bases <- list(y ~ poly(a, 2), y ~ scale(a), y ~ splines::bs(a), scale(y) ~ a)
+  for (formula in bases) expect_refusal(check(formula, rows), "was learned")
   expect_lt(check(y ~ poly(a, 2, raw = TRUE), rows)$bound, 1)
   expect_refusal(check(y ~ as.numeric(factor(a)), rows), "other rows|learned")
   centred <- bayes_lm(y ~ I(a - mean(a)), rows)
