@@ -43,7 +43,10 @@ lm_training_rows <- function(fit, request) {
 # The basis of a continued fit was learned from its first chunk, which
 # refuse_learned_prior() keeps apart from these rows.
 refuse_learned_basis <- function(fit, call) {
-  learned <- as.character(fit$blueprint[["learned"]])
+  learned <- fit$blueprint[["learned"]]
+  if (!is.null(fit$blueprint$terms) && !is.character(learned)) {
+    stop_damaged("blueprint", call = call)
+  }
   if (length(learned) > 0 && fit$total$n == fit$n) {
     stop_pacbayes(
       c(

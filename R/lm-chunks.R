@@ -10,24 +10,24 @@ read_next_chunk <- function(input, earlier, call) {
     read_response(check_y(input$y, nrow(data), call), "regression", "y", call)
   }
   rows <- replay_rows(blueprint, data, y, arg, call)
-  if (length(rows$unseen) > 0) stop_undeclared(rows$unseen[1], blueprint, call)
+  for (name in rows$unseen) stop_undeclared(name, blueprint$columns, call)
   c(complete_rows(rows, call), earlier[c("design", "blueprint")])
 }
 
-stop_undeclared <- function(name, blueprint, call) {
-  columns <- blueprint$columns
-  declared <- columns$levels[[match(name, columns$name)]]
-  known <- toString(encodeString(utils::head(declared, 4), quote = "\""))
+stop_undeclared <- function(name, columns, call) {
   stop_pacbayes(
     c(
       "Column {.val {name}} has a level that the first chunk did not declare.",
-      i = paste(
-        "Start again, with every level declared in the first chunk:",
-        escape_braces(paste0("`factor(x, levels = c(", known, ", ...))`."))
-      )
+      i = "Start again, with every level declared in the first chunk:
+           `factor(x, levels = c({quote_levels(columns, name)}, ...))`."
     ),
     call = call
   )
+}
+
+quote_levels <- function(columns, name) {
+  levels <- as.character(columns$levels[[match(name, columns$name)]])
+  toString(encodeString(utils::head(levels, 4), quote = "\""))
 }
 
 check_same_model <- function(input, earlier, call) {
