@@ -30,7 +30,7 @@ map_tasks <- function(count, task, name, globals = list(), packages = NULL) {
   run <- seeded_task(task, seeds, RNGkind())
   if (has_parallel_plan()) {
     return(future.apply::future_lapply(
-      seq_len(count), run,
+      seq_len(count), run_boxed, list(run),
       future.seed = NULL, future.globals = globals,
       future.packages = c("pacbayes", packages)
     ))
@@ -41,6 +41,10 @@ map_tasks <- function(count, task, name, globals = list(), packages = NULL) {
     run(i)
   })
 }
+
+# Older versions of future strip a function of its environment, unless it
+# travels inside a list.
+run_boxed <- function(i, box) box[[1]](i)
 
 # The task, run from its own seed. The caller's stream is left as it was.
 seeded_task <- function(task, seeds, kind) {
