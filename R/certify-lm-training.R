@@ -33,8 +33,12 @@ bound_lm_on_training <- function(fit, request) {
   ))
 }
 
+has_grid_prior <- function(fit) {
+  "prior_sd" %in% fit$chosen || !is.null(fit$prior[["is_from_grid"]])
+}
+
 prior_assumption <- function(fit) {
-  if ("prior_sd" %in% fit$chosen) {
+  if (has_grid_prior(fit)) {
     return("The prior came from a fixed grid, which the bound pays for.")
   }
   if (is.null(fit$prior[["learned_from"]])) {
@@ -53,7 +57,7 @@ prior_assumption <- function(fit) {
 # n - m rows that did not make it. The weights 1 / ((m + 1) (m + 2)) share delta
 # among the values of m.
 lm_choices <- function(fit, rows) {
-  price <- if ("prior_sd" %in% fit$chosen) log(length(prior_sd_grid)) else 0
+  price <- if (has_grid_prior(fit)) log(length(prior_sd_grid)) else 0
   open <- which(!vapply(fit$design$known, all, TRUE))
   counts <- as.double(unlist(lapply(open, function(j) {
     known <- fit$design$known[[j]]

@@ -61,6 +61,7 @@
 #'
 #' What you did by hand cannot be seen, so it stays an assumption: a `prior_sd`
 #' or prior typed in after a look at the rows, or columns scaled beforehand.
+#' Overlap is judged from a sample of 512 rows, so a small one can pass unseen.
 #'
 #' @param object A [bayes_lm()] fit.
 #' @param tolerance One positive number: the largest error that is not a miss,

@@ -85,6 +85,8 @@ choose_lm_model <- function(model, triangle, design, call) {
   if (is.null(model$prior)) {
     model$prior_sd <- best$scale
     model$prior <- centred_prior(best$scale, design$names)
+    # The mark stays on the prior if it is handed to another fit.
+    model$prior$is_from_grid <- TRUE
     warn_extreme_prior(best$scale, best$largest / model$sigma)
   }
   model

@@ -19,7 +19,7 @@ double deviance(const Spectrum& spectrum, double scale, double log_sigma) {
     const double inflation = 1 + std::pow(spectrum.singular[i] * scale * inverse, 2);
     sum += std::log(inflation) + std::pow(spectrum.projected[i] * inverse, 2) / inflation;
   }
-  return std::isnan(sum) ? infinity : sum;
+  return std::fmin(sum, infinity);  // An overflow's NaN must lose every comparison.
 }
 
 // The minimiser of `f` in [low, high], by golden sections.

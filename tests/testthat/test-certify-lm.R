@@ -30,6 +30,8 @@ test_that("the Gibbs certificate is the theorem at the fit's posterior", {
   expect_equal(paid$posterior, fit$posterior)
   given <- check(bayes_lm(y ~ a + b, rows, prior_sd = fit$prior_sd))
   expect_equal(given$divergence, fit$divergence)
+  handed_on <- check(bayes_lm(y ~ a + b, rows, prior = fit$prior))
+  expect_equal(handed_on$divergence, paid$divergence)
   expect_equal(check(fit, tries = 10)$bound, check(fit, delta = 0.005)$bound)
 
   draws <- predict(paid, rows[rep(1, 1e4), ])
