@@ -119,6 +119,7 @@ row depends on the others.
 
 What you did by hand cannot be seen, so it stays an assumption: a \code{prior_sd}
 or prior typed in after a look at the rows, or columns scaled beforehand.
+Overlap is judged from a sample of 512 rows, so a small one can pass unseen.
 }
 
 \examples{
