@@ -147,7 +147,8 @@ check_rowwise <- function(fit, rows, request, arg) {
       values(suppressWarnings(replay_rows(blueprint, part, truth, arg, NULL))),
       pacbayes_error = function(error) NULL
     )
-    if (!isTRUE(all.equal(apart, values(select_rows(rows, batch)), 1e-10))) {
+    together <- values(take_bridged_rows(rows, batch))
+    if (!isTRUE(all.equal(apart, together, 1e-10))) {
       stop_pacbayes(
         c(
           "A term of the formula changes with the other rows in {.arg {arg}}, so
