@@ -35,7 +35,8 @@ bridge_pool <- function(pool, first, second, is_xy, call) {
 
 # The blueprint with the response that parse_response() found in its place.
 with_response <- function(blueprint, new) {
-  blueprint[c("response", "response_name")] <- new[c("response", "response_name")]
+  fields <- c("response", "response_name")
+  blueprint[fields] <- new[fields]
   blueprint$learned <- union(blueprint$learned, new$learned)
   added <- setdiff(names(new$constants), names(blueprint$constants))
   blueprint$constants <- c(blueprint$constants, new$constants[added])

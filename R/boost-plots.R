@@ -3,7 +3,7 @@
 autoplot.pacbayes_boost_errors <- function(object, ...) {
   check_dots(...)
   check_plotted(object, c("round", "error"))
-  has_sets <- is.factor(object[["data"]])
+  has_sets <- is.factor(object[["data"]]) && length(object$data) == nrow(object)
   has_lines <- length(unique(object$round)) > 1
   ggplot2::ggplot(object, ggplot2::aes(.data$round, .data$error)) +
     (if (has_lines) ggplot2::geom_step() else ggplot2::geom_point()) +
@@ -22,7 +22,7 @@ autoplot.pacbayes_boost_margins <- function(object, ...) {
   check_dots(...)
   check_plotted(object, "margin")
   ggplot2::ggplot(object, ggplot2::aes(.data$margin)) +
-    ggplot2::geom_vline(xintercept = 0, linetype = "dashed", colour = "grey40") +
+    ggplot2::geom_vline(xintercept = 0, linetype = 2, colour = "grey40") +
     ggplot2::stat_ecdf(colour = plot_colours[["blue"]]) +
     ggplot2::scale_y_continuous(labels = percent_labels) +
     ggplot2::coord_cartesian(xlim = c(-1, 1)) +

@@ -61,7 +61,7 @@ time_unit <- function(x) {
 
 column_kind <- function(x) {
   if (is.factor(x)) {
-    return(if (is.ordered(x)) "ordered" else "factor")
+    return(factor_kind(x))
   }
   if (inherits(x, "POSIXlt")) {
     return("numeric")
@@ -76,6 +76,13 @@ column_kind <- function(x) {
     character = if (is.matrix(x)) "unusable" else "character",
     "unusable"
   )
+}
+
+factor_kind <- function(x) {
+  codes <- unclass(x)
+  is_sound <- is.character(levels(x)) && min(codes, 1L, na.rm = TRUE) >= 1 &&
+    max(codes, 0L, na.rm = TRUE) <= nlevels(x)
+  if (!is_sound) "unusable" else if (is.ordered(x)) "ordered" else "factor"
 }
 
 learn_column <- function(x, kind, name, call) {
@@ -182,6 +189,10 @@ replay_column <- function(x, column, arg, call) {
 
 # This and replay_numbers() give NULL for a column that cannot be read so.
 replay_flags <- function(x, kind, column, call) {
+  if (nzchar(time_unit(x))) {
+    return(NULL)
+  }
+  if (kind %in% label_kinds) x <- sub("^$", NA, clean_text(as.character(x)))
   flags <- as.logical(x)
   is_flag <- if (kind == "numeric") x %in% 0:1 else !is.na(flags)
   if (all(is_flag | is.na(x))) flags
@@ -199,12 +210,13 @@ replay_numbers <- function(x, kind, column, call) {
 
 stop_column_kind <- function(x, column, arg, call) {
   is_time <- nzchar(column$unit)
-  is_text <- is.character(x) || is.factor(x)
+  is_text <- column_kind(x) %in% label_kinds
   stop_pacbayes(
     c(
       "Column {.val {column$name}} of {.arg {arg}} must be
        {if (is_time) column$unit else column$kind}, as it was in training, not
        {describe(x)}.",
+      i = if (is_text) "It has values such as {.val {odd_value(unique(x))}}.",
       i = if (is_text && column$kind == "numeric" && !is_time) reading_hint
     ),
     call = call

@@ -52,7 +52,9 @@ is_formula_part <- function(blueprint) {
   all(
     is.null(terms) || (inherits(terms, "terms") && is.call(terms)),
     is.null(response) || is.name(response) || is.call(response),
-    length(constants) == 0 || (is.list(constants) && has_names(names(constants)))
+    is.null(blueprint[["learned"]]) || is.character(blueprint[["learned"]]),
+    is.null(constants) || is.list(constants),
+    length(constants) == 0 || has_names(names(constants))
   )
 }
 

@@ -113,6 +113,9 @@ stop_lost_columns <- function(lost, names, arg, call) {
     c(
       "{.arg {arg}} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
       i = if (length(near) > 0) "It has {quote_labels(near)}.",
+      i = if (length(near) == 0 && length(names) > 1) {
+        "Its first columns are {quote_labels(utils::head(names, 4))}."
+      },
       i = if (is_unsplit) {
         "Its only column is {quote_labels(names)}. If it was read from a file,
          see `sep` and `skip` in `?read.csv`."

@@ -28,7 +28,11 @@ numeral_pattern <- paste0(
   "^[-+(\u2212]?[$\u20ac\u00a3\u00a5']?[-.,]?[0-9][0-9.,'\u2019]*",
   "(e[-+]?[0-9]+)?[-%)$\u20ac\u00a3]?$"
 )
-date_pattern <- "^[0-9]{1,4}([-/.])([0-9]{1,2}|[a-z]{3})\\1[0-9]{2,4}($|.*:)"
+date_pattern <- paste0(
+  "^[0-9]{1,4}([-/.])[0-9]{1,2}\\1[0-9]{2,4}($|.*:)|",
+  "^[-0-9.]*(", paste(tolower(month.abb), collapse = "|"),
+  ")[a-z]*[-0-9.,]{3,}$"
+)
 
 # Warns of a column whose labels are mostly numbers or dates. A factor of clean
 # numbers is taken to be meant, and so is one with few of them beside a word.
@@ -42,21 +46,27 @@ warn_numbers_as_text <- function(x, name, is_text) {
   is_misread <- if (all(is_clean)) {
     is_text && length(keys) >= 3
   } else if (any(is_word)) {
-    share <- max(mean(is_numeral), sum(counts[is_numeral]) / max(sum(counts), 1))
-    sum(is_numeral) >= 3 && share >= 0.8
+    row_share <- sum(counts[is_numeral]) / max(sum(counts), 1)
+    sum(is_numeral) >= 3 && max(mean(is_numeral), row_share) >= 0.8
   } else {
     sum(is_numeral) >= 2
   }
   if (is_misread) {
-    example <- c(levels(x)[is_word], levels(x)[!is_clean], levels(x))[1]
-    warn_as_text(name, example, sum(is_date) > sum(is_numeral) / 2)
+    warn_as_text(name, odd_value(levels(x)), sum(is_date) > sum(is_numeral) / 2)
   }
+}
+
+# The label that most likely kept a column from being read as numbers.
+odd_value <- function(labels) {
+  text <- setdiff(clean_text(as.character(labels)), c("", NA))
+  is_odd <- is.na(suppressWarnings(as.double(text)))
+  c(text[is_odd & !grepl("[0-9]", text)], text[is_odd], text, "")[1]
 }
 
 warn_as_text <- function(name, example, is_date) {
   warn_pacbayes(c(
     "Column {.val {name}} looks like {if (is_date) 'dates' else 'numbers'} read
-     as text, with values such as {.val {printable(example)}} in it. It is used
+     as text, with values such as {.val {example}} in it. It is used
      as a factor.",
     i = if (is_date) "Convert it with `as.Date()`." else reading_hint
   ))

@@ -126,6 +126,7 @@ void SplitSearch::scan_two_classes(Split split) {
     if (bin + run <= bins) {
       Mass a_end = a;
       Mass b_end = b;
+#pragma GCC unroll 8
       for (std::size_t i = 0; i < run; ++i) {
         a_end += first[bin + i];
         b_end += second[bin + i];

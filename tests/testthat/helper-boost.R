@@ -27,7 +27,8 @@ plain_gini <- function(y, w) sum(w) - sum(class_weights(y, w)^2) / sum(w)
 plain_tree <- function(x, y, w, depth) {
   totals <- class_weights(y, w)
   leaf <- unname(which(totals > 0 & totals >= max(totals) - 1e-12)[1])
-  best <- if (depth > 0 && sum(totals) - max(totals) > 1e-12) plain_split(x, y, w)
+  is_mixed <- sum(totals) - max(totals) > 1e-12
+  best <- if (depth > 0 && is_mixed) plain_split(x, y, w)
   if (is.null(best)) {
     return(leaf)
   }
@@ -48,8 +49,9 @@ plain_tree <- function(x, y, w, depth) {
 plain_split <- function(x, y, w) {
   best <- NULL
   for (column in names(x)) {
-    is_set <- is.factor(x[[column]]) && !is.ordered(x[[column]])
-    tried <- if (is_set) plain_sets(x[[column]], y, w) else plain_cuts(x[[column]])
+    values <- x[[column]]
+    is_set <- is.factor(values) && !is.ordered(values)
+    tried <- if (is_set) plain_sets(values, y, w) else plain_cuts(values)
     for (split in Filter(function(split) !all(split$left), tried)) {
       left <- split$left
       impurity <- plain_gini(y[left], w[left]) + plain_gini(y[!left], w[!left])
@@ -66,16 +68,16 @@ plain_cuts <- function(x) {
   values <- sort(unique(x))
   cuts <- (values + c(values[-1], Inf))[seq_along(values)] / 2
   tried <- expand.grid(cut = cuts, missing_left = c(FALSE, if (anyNA(x)) TRUE))
-  Map(
-    function(cut, side) list(cut = cut, left = ifelse(is.na(x), side, x <= cut)),
-    tried$cut, tried$missing_left
-  )
+  Map(function(cut, side) {
+    list(cut = cut, left = ifelse(is.na(x), side, x <= cut))
+  }, tried$cut, tried$missing_left)
 }
 
 plain_sets <- function(x, y, w) {
   x <- droplevels(addNA(x))
   present <- levels(droplevels(y))
-  orders <- lapply(if (length(present) == 2) present[1] else present, function(k) {
+  if (length(present) == 2) present <- present[1]
+  orders <- lapply(present, function(k) {
     sorted <- levels(x)[order(tapply(w * (y == k), x, sum) / tapply(w, x, sum))]
     lapply(seq_along(sorted), function(size) {
       list(set = sorted[1:size], left = as.character(x) %in% sorted[1:size])
@@ -103,6 +105,23 @@ plain_scores <- function(labels, weights, classes) {
   vapply(
     seq_len(classes), function(k) drop((labels == k) %*% weights),
     numeric(nrow(labels))
+  )
+}
+
+expect_plain_fit <- function(data, new, depth, rate = 1, w = NULL) {
+  fit <- adaboost(y ~ ., data, 8, depth, rate, weights = w)
+  x <- data[names(data) != "y"]
+  plain <- plain_adaboost(x, data$y, 8, depth, rate, w %||% rep(1, nrow(x)))
+  labels <- vapply(plain$trees, plain_labels, integer(nrow(new)), new)
+  scores <- plain_scores(labels, plain$weights, nlevels(data$y))
+  testthat::expect_identical(fit$rounds, length(plain$trees))
+  testthat::expect_equal(fit$errors, plain$errors, tolerance = 1e-10)
+  testthat::expect_equal(fit$weights, plain$weights, tolerance = 1e-10)
+  testthat::expect_equal(fit$posterior, plain$weights / sum(plain$weights))
+  testthat::expect_identical(voter_predictions(fit, new), labels)
+  testthat::expect_equal(unname(predict(fit, new, "score")), scores)
+  testthat::expect_identical(
+    as.integer(predict(fit, new)), max.col(scores, "first")
   )
 }
 

@@ -58,7 +58,9 @@ test_that("margins follow their definition", {
 
 test_that("missing labels are dropped and new ones are errors", {
   odd <- transform(test[1:3, ], y = c(NA, "Z", as.character(y[3])))
-  expect_message(expect_warning(margins <- boost_margins(fit, odd), "Z"), "1 row")
+  expect_message(
+    expect_warning(margins <- boost_margins(fit, odd), "Z"), "1 row"
+  )
   expect_identical(margins$row, 2:3)
   expect_lt(margins$margin[1], 0)
   expect_warning(errors <- boost_errors(fit, odd[2, ]), "never saw")

@@ -1,20 +1,3 @@
-expect_plain_fit <- function(data, new, depth, rate = 1, w = NULL) {
-  fit <- adaboost(y ~ ., data, 8, depth, rate, weights = w)
-  x <- data[names(data) != "y"]
-  plain <- plain_adaboost(x, data$y, 8, depth, rate, w %||% rep(1, nrow(x)))
-  labels <- vapply(plain$trees, plain_labels, integer(nrow(new)), new)
-  scores <- plain_scores(labels, plain$weights, nlevels(data$y))
-  testthat::expect_identical(fit$rounds, length(plain$trees))
-  testthat::expect_equal(fit$errors, plain$errors, tolerance = 1e-10)
-  testthat::expect_equal(fit$weights, plain$weights, tolerance = 1e-10)
-  testthat::expect_equal(fit$posterior, plain$weights / sum(plain$weights))
-  testthat::expect_identical(voter_predictions(fit, new), labels)
-  testthat::expect_equal(unname(predict(fit, new, "score")), scores)
-  testthat::expect_identical(
-    as.integer(predict(fit, new)), max.col(scores, "first")
-  )
-}
-
 test_that("rounds, weights and predictions equal those of plain R", {
   set.seed(1)
   for (classes in c(2, 4)) {

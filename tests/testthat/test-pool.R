@@ -4,7 +4,8 @@ test_that("mushroom has 440 stumps, on evenly spaced level codes", {
   rows <- mushroom[seq(1, 8124, by = 7), ]
   expected <- lapply(rows[-1], function(x) {
     cuts <- 1 + (nlevels(x) - 1) * (1:10) / 11
-    above <- outer(replace(as.integer(x), is.na(x), 0), rep(cuts, each = 2), ">")
+    codes <- replace(as.integer(x), is.na(x), 0)
+    above <- outer(codes, rep(cuts, each = 2), ">")
     ifelse(xor(above, col(above) %% 2 == 0), "poisonous", "edible")
   })
   expect_identical(stumps$size, 440L)
@@ -74,7 +75,8 @@ test_that("boosting over a pool equals plain R", {
     data <- mixed_rows(n, 3, missing = 0.1)
     w <- stats::rexp(n)
     fit <- adaboost(y ~ ., data, 30, 3, 0.8, pool, w)
-    expect_identical(adaboost(y ~ ., data, 30, 3, 0.8, pool, w, threads = 1), fit)
+    alone <- adaboost(y ~ ., data, 30, 3, 0.8, pool, w, threads = 1)
+    expect_identical(alone, fit)
     wrong <- predict(pool, data) != as.character(data$y)
     sums <- numeric(200)
     for (round in 1:30) {
@@ -129,7 +131,7 @@ test_that("bad requests for pools are refused", {
   expect_refusal(tree_voters(Species ~ ., iris, mtry = 5), "mtry")
   expect_refusal(tree_voters(Species ~ ., iris, size = 1e7), "size.*limit")
   expect_refusal(tree_voters(class ~ ., mushroom, 1e6, 30, 2, 1e4), "nodes")
-  expect_refusal(adaboost(class ~ odor, mushroom, voters = stumps), "leaves out")
+  expect_refusal(adaboost(class ~ odor, mushroom, voters = stumps), "leaves")
   expect_refusal(adaboost(class ~ ., mushroom[1:5], voters = stumps), "lacks")
   stumps$size <- 10L
   expect_refusal(predict(stumps, mushroom), "damaged")
