@@ -126,7 +126,7 @@ expect_plain_fit <- function(data, new, depth, rate = 1, w = NULL) {
 }
 
 # Noisy rows with every kind of column, and few distinct values in each.
-mixed_rows <- function(n, classes = 2, missing = 0) {
+noisy_rows <- function(n, classes = 2, missing = 0) {
   x <- data.frame(
     count = sample(20, n, TRUE), size = round(stats::rnorm(n), 1),
     colour = factor(sample(letters[1:6], n, TRUE), letters[1:6]),

@@ -1,6 +1,6 @@
 set.seed(1)
-train <- mixed_rows(300, 3, missing = 0.05)
-test <- mixed_rows(1500, 3, missing = 0.05)
+train <- noisy_rows(300, 3, missing = 0.05)
+test <- noisy_rows(1500, 3, missing = 0.05)
 fit <- adaboost(y ~ ., train, rounds = 12, depth = 2)
 
 test_that("fewer rounds predict as a shorter fit does", {

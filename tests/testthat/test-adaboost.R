@@ -2,10 +2,10 @@ test_that("rounds, weights and predictions equal those of plain R", {
   set.seed(1)
   for (classes in c(2, 4)) {
     for (depth in 1:3) {
-      new <- mixed_rows(200, classes, missing = 0.1)
-      expect_plain_fit(mixed_rows(60, classes), new, depth)
+      new <- noisy_rows(200, classes, missing = 0.1)
+      expect_plain_fit(noisy_rows(60, classes), new, depth)
       expect_plain_fit(
-        mixed_rows(60, classes, missing = 0.15), new, depth,
+        noisy_rows(60, classes, missing = 0.15), new, depth,
         rate = 0.6, w = stats::rexp(60)
       )
     }
@@ -15,7 +15,7 @@ test_that("rounds, weights and predictions equal those of plain R", {
 test_that("the first tree is the one that rpart grows", {
   skip_if_not_installed("rpart")
   set.seed(2)
-  data <- mixed_rows(600)
+  data <- noisy_rows(600)
   w <- stats::rexp(600)
   theirs <- rpart::rpart(
     y ~ ., data, w,
@@ -27,7 +27,7 @@ test_that("the first tree is the one that rpart grows", {
 
 test_that("weights stay right over many rounds and many blocks of rows", {
   set.seed(3)
-  data <- mixed_rows(30000, 3, missing = 0.05)
+  data <- noisy_rows(30000, 3, missing = 0.05)
   fit <- adaboost(y ~ ., data, rounds = 40)
   wrong <- voter_predictions(fit, data) != as.integer(data$y)
   w <- rep(1, nrow(data))
@@ -84,7 +84,7 @@ test_that("a threshold separates two adjacent doubles", {
 
 test_that("with ten classes the predicted one is the most probable", {
   set.seed(4)
-  data <- mixed_rows(500, 10)
+  data <- noisy_rows(500, 10)
   fit <- adaboost(y ~ ., data, rounds = 30)
   prob <- predict(fit, data, "prob")
   odds <- exp(predict(fit, data, "score"))
@@ -107,7 +107,7 @@ test_that("boosting stops at chance, with an error in the first round", {
 
 test_that("whole case weights act as repeated rows, and 0 as no row", {
   set.seed(5)
-  data <- mixed_rows(100, 3, missing = 0.1)
+  data <- noisy_rows(100, 3, missing = 0.1)
   times <- sample(0:3, 100, TRUE)
   repeated <- fit_core(adaboost(y ~ ., data[rep(1:100, times), ], 10))
   expect_equal(fit_core(adaboost(y ~ ., data, 10, weights = times)), repeated)

@@ -1,5 +1,5 @@
 set.seed(1)
-rows <- mixed_rows(120)
+rows <- noisy_rows(120)
 boost <- function(data, formula = y ~ .) adaboost(formula, data, rounds = 6)
 fit <- boost(rows)
 expected <- predict(fit, rows)

@@ -71,8 +71,8 @@ test_that("trees draw their rows and columns evenly", {
 test_that("boosting over a pool equals plain R", {
   set.seed(3)
   for (n in c(61, 2500)) {
-    pool <- tree_voters(y ~ ., mixed_rows(200, 3), 200, 2, subsets = TRUE)
-    data <- mixed_rows(n, 3, missing = 0.1)
+    pool <- tree_voters(y ~ ., noisy_rows(200, 3), 200, 2, subsets = TRUE)
+    data <- noisy_rows(n, 3, missing = 0.1)
     w <- stats::rexp(n)
     fit <- adaboost(y ~ ., data, 30, 3, 0.8, pool, w)
     alone <- adaboost(y ~ ., data, 30, 3, 0.8, pool, w, threads = 1)
