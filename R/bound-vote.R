@@ -74,7 +74,9 @@ bound_vote <- function(gibbs_risk, tandem_risk, divergence, n, n_pair,
   )
   check_pair_sizes(x, method)
   if (is_first) {
-    return(pmin(1, 2 * textbook_limit(x$gibbs_risk, x$divergence, x$n, x$delta)))
+    return(
+      pmin(1, 2 * textbook_limit(x$gibbs_risk, x$divergence, x$n, x$delta))
+    )
   }
   known <- which(!is.na(Reduce(`+`, x)))
   bound <- rep(NA_real_, length(x$n))

@@ -132,10 +132,8 @@ certificate_sentence <- function(x) {
     sub("{bound}", percent_up(x$bound), x$claim, fixed = TRUE),
     if (x$unit == "group") ", each a random row of a new group",
     if (x$dropped > 0) {
-      paste0(
-        ", counting complete cases only (", count_of(x$dropped, "incomplete row"),
-        " dropped)"
-      )
+      rows <- count_of(x$dropped, "incomplete row")
+      paste0(", counting complete cases only (", rows, " dropped)")
     },
     "."
   )
@@ -146,7 +144,9 @@ method_label <- function(method) {
     test_set = "test-set", first_order = "first-order", cantelli = "Cantelli",
     hoeffding = "Hoeffding", gibbs = "PAC-Bayes"
   )
-  unname(ifelse(method %in% names(known), known[method], chartr("_", "-", method)))
+  unname(
+    ifelse(method %in% names(known), known[method], chartr("_", "-", method))
+  )
 }
 
 #' @rdname certificate

@@ -44,19 +44,27 @@ certify.pacbayes_adaboost <- function(object, ..., data = NULL, newdata = NULL,
   own <- boost_posterior(object, rounds)
   is_new <- !is.null(newdata)
   if (!is_new) check_pool_route(object, request)
-  judged <- read_boosted_rows(object, request, if (is_new) "newdata" else "data")
+  judged <- read_boosted_rows(
+    object, request, if (is_new) "newdata" else "data"
+  )
   fit <- new_predictor("fit", model = object, arguments = list(rounds = rounds))
   assumptions <- boost_assumptions(object, is_new)
   if (is_new && is_own_model(request)) {
-    return(certify_predictor(fit, judged, request, "this model", assumptions, own))
+    return(
+      certify_predictor(fit, judged, request, "this model", assumptions, own)
+    )
   }
-  voters <- new_voters("boost", length(own), object$blueprint$levels, fit = object)
+  voters <- new_voters(
+    "boost", length(own), object$blueprint$levels, fit = object
+  )
   certificate <- certify_new_ballots(
     cast_ballots(voters, judged$rows, call), judged, voters, request,
     own = own, is_own_fixed = is_new, subject = "this model",
     assumptions = assumptions
   )
-  if (request$target == "model" && is.null(posterior)) certificate$predictor <- fit
+  if (request$target == "model" && is.null(posterior)) {
+    certificate$predictor <- fit
+  }
   certificate
 }
 
@@ -138,7 +146,8 @@ boost_assumptions <- function(object, is_new) {
     if (is_new) {
       unseen_assumption
     } else {
-      "None of these rows had any part in making or choosing the pool of voters."
+      "None of these rows had any part in making or choosing the pool of
+       voters."
     },
     if (is.character(learned) && length(learned) > 0) {
       paste(

@@ -140,7 +140,9 @@ certify_out_of_bag <- function(object, request, home) {
     )
   }
   warn_repeated_rows(x)
-  dropped <- max(nrow(request$data) - length(kept), length(object[["na.action"]]))
+  dropped <- max(
+    nrow(request$data) - length(kept), length(object[["na.action"]])
+  )
   votes <- new_votes(
     leaf_ballots(voters, leaves), truth, forest$inbag == 0,
     dropped = dropped, call = call
@@ -169,7 +171,10 @@ training_truth <- function(object, request) {
     return(object$y)
   }
   response <- forest_response(object, request$data)
-  read_truth(request$truth, response, request$data, model_home(object), "data", request$call)
+  read_truth(
+    request$truth, response, request$data, model_home(object), "data",
+    request$call
+  )
 }
 
 check_inbag <- function(forest, call) {
@@ -233,7 +238,7 @@ coding_assumption <- function(forest, voters, arg) {
   paste0(
     "You predict with `predict()` on this certificate, which keeps one coding ",
     "of ", toString(recoded),
-    if (arg == "newdata") ", and `newdata` has just the labels that training had",
+    if (arg == "newdata") ", and `newdata` has just their training labels",
     "."
   )
 }

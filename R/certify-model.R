@@ -100,8 +100,8 @@ warn_called_rows <- function(model, rows) {
   )
   if (is_same) {
     warn_pacbayes(c(
-      "{.arg newdata} equals `{as.character(name)}`, which the model's call names
-       as its training data.",
+      "{.arg newdata} equals `{as.character(name)}`, which the model's call
+       names as its training data.",
       i = "If the model was trained on these rows, the certificate is false."
     ))
   }

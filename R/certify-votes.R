@@ -67,7 +67,8 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL,
     data, newdata, truth, delta, target, posterior, prior, groups, tries
   )
   refuse_arguments(
-    request, c("data", "newdata", "truth", if (!is.null(object$groups)) "groups"),
+    request,
+    c("data", "newdata", "truth", if (!is.null(object$groups)) "groups"),
     "The result of `votes()` already holds this."
   )
   if (!is.null(groups)) object$groups <- read_groups(groups, NULL, object$n)
@@ -119,7 +120,8 @@ certify_vote <- function(votes, voters, request, own = NULL,
   evidence <- if (request$target == "best") {
     best_evidence(tally, plan$prior, request$level)
   } else if (is_single) {
-    is_equal <- length(plan$prior) == votes$voters && diff(range(plan$prior)) == 0
+    is_equal <- length(plan$prior) == votes$voters &&
+      diff(range(plan$prior)) == 0
     vote_errors <- if (is_equal) votes[["vote_errors"]]
     fixed_vote_evidence(tally, plan$prior, vote_errors, request$level, call)
   } else {

@@ -7,7 +7,7 @@
 #' | you have | call | help |
 #' |---|---|---|
 #' | any classifier, and rows it never saw | `certify(fit, newdata = )` | here |
-#' | a forest and its training rows | `certify(fit, data = )` | [certify_forest] |
+#' | a forest and its rows | `certify(fit, data = )` | [certify_forest] |
 #' | a learner and one data set | `certify(cross_vote())` | [cross_vote()] |
 #' | a table of predictions | `certify(votes())` | [certify_votes] |
 #' | an [adaboost()] fit | `data =` or `newdata =` | [certify_adaboost] |

@@ -14,10 +14,14 @@ check_cross_vote <- function(x, arg = caller_arg(x), call = caller_env()) {
 
 fold_voters <- function(object) {
   predictors <- Map(function(predictor, model) {
-    if (inherits(predictor, "pacbayes_run_model")) predictor["model"] <- list(model)
+    if (inherits(predictor, "pacbayes_run_model")) {
+      predictor["model"] <- list(model)
+    }
     predictor
   }, object$predictors, object$models)
-  new_voters("folds", length(predictors), object$levels, predictors = predictors)
+  new_voters(
+    "folds", length(predictors), object$levels, predictors = predictors
+  )
 }
 
 #' @export
@@ -72,14 +76,21 @@ certify.pacbayes_cross_vote <- function(object, ..., data = NULL,
       )
     ))
   }
-  judged <- read_new_rows(request, object$formula[[2]], model_home(object$formula))
-  refuse_seen_rows(folded_relation(object, judged, "newdata", request$call), request$call)
+  judged <- read_new_rows(
+    request, object$formula[[2]], model_home(object$formula)
+  )
+  refuse_seen_rows(
+    folded_relation(object, judged, "newdata", request$call), request$call
+  )
   check_new_rows(request, judged, object$inputs)
   check_label_overlap(object$levels, levels(judged$truth), request$call)
   certify_new_ballots(
-    cast_ballots(voters, judged$rows, request$call), judged, voters, request, own,
+    cast_ballots(voters, judged$rows, request$call), judged, voters, request,
+    own,
     subject = subject, noun = "model",
-    assumptions = c(unseen_assumption, no_refit, group_assumption(object, judged))
+    assumptions = c(
+      unseen_assumption, no_refit, group_assumption(object, judged)
+    )
   )
 }
 
@@ -102,7 +113,8 @@ folded_relation <- function(object, judged, arg, call) {
 check_folded_rows <- function(object, request) {
   call <- request$call
   refuse_arguments(
-    request, "groups", "Give `groups` to `cross_vote()`, which folds them whole."
+    request, "groups",
+    "Give `groups` to `cross_vote()`, which folds them whole."
   )
   if (is.null(request$data)) {
     return(refuse_arguments(request, "truth", "The folds hold their labels."))

@@ -9,7 +9,9 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
       call_learner(learner, design$formula, rows, arguments),
       paste0("`learner` failed without fold ", k, "."), NULL
     )
-    runner <- model_predictor(model, predictor, levels(design$truth), rows, NULL)
+    runner <- model_predictor(
+      model, predictor, levels(design$truth), rows, NULL
+    )
     held_out <- design$rows[fold == k, , drop = FALSE]
     labels <- as.character(run_predictor(runner, held_out, NULL))
     # The model is stored once, beside its predictor.

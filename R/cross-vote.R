@@ -72,7 +72,9 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
   check_function(learner)
   if (!is.null(predictor)) check_function(predictor)
   folds <- check_count(folds, 2, limits$folds)
-  arguments <- with_context(list(...), "An argument in `...` could not be found.")
+  arguments <- with_context(
+    list(...), "An argument in `...` could not be found."
+  )
   design <- read_design(formula, data, groups, call)
   fold <- draw_folds(design, folds, call)
   if (is.null(groups)) warn_repeated_rows(design$columns)
@@ -109,7 +111,10 @@ read_design <- function(formula, data, groups, call) {
       "`formula` could not be read.", call
     )
   }
-  c(design, list(formula = formula, columns = hashable_columns(design$rows, named)))
+  c(
+    design,
+    list(formula = formula, columns = hashable_columns(design$rows, named))
+  )
 }
 
 without_group <- function(formula, data, name, call) {
@@ -152,7 +157,7 @@ draw_folds <- function(design, folds, call) {
     inform_pacbayes(c(
       "{folds} folds loosen the bound; three are usually tightest.",
       i = if (folds %% 2 == 0) {
-        "An even number can tie, so the error is multiplied by 2 instead of 1.5."
+        "An even number can tie, so the error is multiplied by 2, not 1.5."
       },
       i = if (folds > 3) "The bound rests on one fold, which gets smaller."
     ), class = "pacbayes_loose_folds")

@@ -75,7 +75,8 @@ import_ranger <- function(object, labels) {
   list(
     trees = c(trees, ranger_leaves(forest, trees$split, is_leaf)),
     classes = classes, levels = forest$levels %||% classes, inputs = inputs,
-    codings = unname(forest$covariate.levels) %||% vector("list", length(inputs)),
+    codings = unname(forest$covariate.levels) %||%
+      vector("list", length(inputs)),
     rows = as.double(object$num.samples[[1]]),
     inbag = if (length(object$inbag.counts) > 0) {
       do.call(cbind, object$inbag.counts)
@@ -116,7 +117,8 @@ import_breiman <- function(object) {
   roots <- cumsum(c(1L, sizes))[seq_along(sizes)]
   at <- cbind(sequence(sizes), rep(seq_along(sizes), sizes))
   child <- function(side) {
-    as.integer(forest$treemap[cbind(at[, 1], side, at[, 2])] + roots[at[, 2]] - 1)
+    in_tree <- forest$treemap[cbind(at[, 1], side, at[, 2])]
+    as.integer(in_tree + roots[at[, 2]] - 1)
   }
   is_leaf <- forest$nodestatus[at] == -1
   column <- as.integer(forest$bestvar[at] * !is_leaf)
@@ -133,7 +135,9 @@ import_breiman <- function(object) {
     ),
     classes = as.character(object$classes),
     levels = as.character(object$classes), inputs = rownames(object$importance),
-    codings = lapply(unname(forest$xlevels), function(x) if (is.character(x)) x),
+    codings = lapply(
+      unname(forest$xlevels), function(x) if (is.character(x)) x
+    ),
     rows = as.double(length(object$y)), inbag = unname(object[["inbag"]]),
     cutoff = if (diff(range(forest$cutoff)) > 0) as.double(forest$cutoff),
     routes_missing = FALSE, routes_unseen = FALSE

@@ -29,7 +29,9 @@ watched_settings <- local({
       regularization.factor = watch(
         function(x) any(x != 1), "lets each tree learn from the earlier ones"
       ),
-      class.weights = watch(never, "may have been computed from all the labels"),
+      class.weights = watch(
+        never, "may have been computed from all the labels"
+      ),
       split.select.weights = watch(never, "", FALSE),
       always.split.variables = watch(never, "", FALSE)
     ),
@@ -90,7 +92,9 @@ check_forest_call <- function(object, engine, home, call) {
 # value now can condemn a forest but never clear it.
 judge_setting <- function(expr, setting, home) {
   breaks <- function(home) {
-    tryCatch(isTRUE(setting$breaks(eval(expr, home))), error = function(e) FALSE)
+    tryCatch(
+      isTRUE(setting$breaks(eval(expr, home))), error = function(e) FALSE
+    )
   }
   plain <- c("c", "rep", "(", "-", "+", "*", "/", ":", "T", "F")
   if (!is.language(expr) || all(all.names(expr) %in% plain)) {
@@ -120,12 +124,14 @@ check_forest_fit <- function(object, forest, rows, truth, call) {
 
 check_ranger_fit <- function(object, columns, call) {
   if (inherits(object, "deforest.ranger")) {
-    refuse_out_of_bag("`deforest()` may have picked its trees by their errors", call)
+    refuse_out_of_bag(
+      "`deforest()` may have picked its trees by their errors", call
+    )
   }
   mode <- object[["importance.mode"]]
   if (rlang::is_string(mode, c("impurity_corrected", "impurity_unbiased"))) {
     refuse_out_of_bag(
-      "corrected impurity importance grows trees on shuffled values of all rows",
+      "corrected importance grows trees on shuffled values of all rows",
       call
     )
   }

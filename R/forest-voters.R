@@ -56,13 +56,17 @@ forest_matrix <- function(voters, rows, arg, call) {
     is_number <- kind %in% c("numeric", "logical") || all(is.na(x))
     if (kind == "unusable" || NCOL(x) != 1 || (is.null(coding) && !is_number)) {
       expected <- if (is.null(coding)) "numeric" else "labels"
-      stop_column_kind(x, list(name = voters$inputs[j], kind = expected), arg, call)
+      stop_column_kind(
+        x, list(name = voters$inputs[j], kind = expected), arg, call
+      )
     }
     if (is.null(coding)) {
       return(as.double(x))
     }
     codes <- match_labels(x, coding)
-    if (voters$routes_unseen) codes[is.na(codes) & !is.na(x)] <- length(coding) + 1
+    if (voters$routes_unseen) {
+      codes[is.na(codes) & !is.na(x)] <- length(coding) + 1
+    }
     codes
   })
   matrix(as.double(unlist(coded)), ncol = length(coded))
@@ -71,7 +75,9 @@ forest_matrix <- function(voters, rows, arg, call) {
 # The node that each row of `x` reaches in each tree, or `NA` where the forest's
 # own package could not predict.
 forest_leaves <- function(voters, x, call) {
-  check_limit(as.double(nrow(x)) * length(voters$trees$roots), "cells", "data", call)
+  check_limit(
+    as.double(nrow(x)) * length(voters$trees$roots), "cells", "data", call
+  )
   progress <- progress_reporter("Running trees")
   leaves <- with_context(
     with_core(

@@ -35,7 +35,9 @@ model_levels <- function(model) {
   }
   y <- tryCatch(glm_response(model), error = function(error) NULL)
   if (is.logical(y)) y <- factor(y, c(FALSE, TRUE))
-  if (is.numeric(y) && NCOL(y) == 1 && all(y %in% c(0:1, NA))) y <- factor(y, 0:1)
+  if (is.numeric(y) && NCOL(y) == 1 && all(y %in% c(0:1, NA))) {
+    y <- factor(y, 0:1)
+  }
   levels(y)
 }
 
@@ -118,7 +120,9 @@ blank_unseen <- function(rows, levels) {
     name <- sub("^(as[.])?factor[(](.*)[)]$", "\\2", term)
     if (name == term && name %in% names(rows)) {
       x <- rows[[name]]
-      rows[[name]] <- factor(label_text(x), levels[[term]], ordered = is.ordered(x))
+      rows[[name]] <- factor(
+        label_text(x), levels[[term]], ordered = is.ordered(x)
+      )
     } else if (name %in% names(rows)) {
       rows[[name]][!as.character(rows[[name]]) %in% levels[[term]]] <- NA
     }

@@ -163,7 +163,8 @@ certify_predictor <- function(predictor, judged, request,
                               subject = "this model",
                               assumptions = unseen_assumption,
                               posterior = NULL, predicted = NULL) {
-  predicted <- predicted %||% run_predictor(predictor, judged$rows, request$call)
+  predicted <- predicted %||%
+    run_predictor(predictor, judged$rows, request$call)
   is_right <- match_labels(predicted, levels(judged$truth)) ==
     as.integer(judged$truth)
   group <- match(judged$groups, unique(judged$groups))

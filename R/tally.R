@@ -12,7 +12,9 @@ new_tally <- function(votes, support = seq_len(votes$voters), kernel = "",
     rows = votes$n, units = votes$n, unit = "row", row_weights = NULL,
     kernel = kernel
   )
-  if (!is.null(votes[["groups"]])) tally <- group_tally(tally, votes$groups, call)
+  if (!is.null(votes[["groups"]])) {
+    tally <- group_tally(tally, votes$groups, call)
+  }
   tally <- c(tally, with_core(cpp_tally_voters(tally), call))
   is_sound <- tally$losses <= tally$counts * (1 + 1e-9) &
     tally$counts <= tally$units
@@ -36,8 +38,9 @@ group_tally <- function(tally, groups, call) {
 
 # Whether all voters are judged on the same units.
 has_common_units <- function(tally) {
-  is.null(tally$valid) ||
-    (all(tally$counts == tally$counts[1]) && all(tally$valid == tally$valid[, 1]))
+  valid <- tally$valid
+  is.null(valid) ||
+    (all(tally$counts == tally$counts[1]) && all(valid == valid[, 1]))
 }
 
 # The tandem `risk` at `weights`, and `n`, the fewest units that a pair shares.

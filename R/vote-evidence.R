@@ -25,7 +25,9 @@ single_evidence <- function(is_wrong, n, row_weights, level) {
 # Each voter gets its prior's share of delta, so any of them may be picked.
 best_evidence <- function(tally, prior, level) {
   ranked <- order(tally$counts, prior, tally$losses)
-  is_first <- c(TRUE, diff(tally$counts[ranked]) != 0 | diff(prior[ranked]) != 0)
+  is_first <- c(
+    TRUE, diff(tally$counts[ranked]) != 0 | diff(prior[ranked]) != 0
+  )
   shares <- level * prior
   rivals <- ranked[is_first & tally$counts[ranked] > 0]
   rivals <- rivals[shares[rivals] > 0]
@@ -37,14 +39,16 @@ best_evidence <- function(tally, prior, level) {
   list(
     candidates = vapply(bounds, min, 0), n = tally$counts[best],
     risk = tally$risks[best], risk_name = "observed error",
-    weights = as.double(seq_along(prior) == best), divergence = -log(prior[best])
+    weights = as.double(seq_along(prior) == best),
+    divergence = -log(prior[best])
   )
 }
 
 # The least share of the weight that is wrong whenever the vote is.
 vote_threshold <- function(weights, is_fixed) {
   count <- length(weights)
-  if (is_fixed && all(weights == weights[1])) ceiling(count / 2) / count else 0.5
+  is_equal <- is_fixed && all(weights == weights[1])
+  if (is_equal) ceiling(count / 2) / count else 0.5
 }
 
 # A vote with fixed weights, whose voters are all judged on the same units, is

@@ -65,7 +65,9 @@ votes <- function(predictions, truth, valid = NULL, groups = NULL,
     groups <- groups[kept]
   }
   check_label_overlap(ballots$labels, levels(truth), call)
-  new_votes(ballots, truth, valid, groups, size[1] - length(truth), call, threads)
+  new_votes(
+    ballots, truth, valid, groups, size[1] - length(truth), call, threads
+  )
 }
 
 check_mask <- function(valid, size, call = caller_env()) {
@@ -132,11 +134,12 @@ is_groups <- function(x, rows) {
 
 #' @rdname votes
 #' @export
-rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint: object_name.
+rbind.pacbayes_votes <- function(...,
+                                 deparse.level = 1) { # nolint: object_name.
   call <- rlang::current_env()
   shards <- unname(Filter(Negate(is.null), list(...)))
   for (shard in shards) check_votes(shard, "...")
-  shards <- lapply(shards, align_shard, shards[[1]], call)
+  for (shard in shards) check_same_voters(shard, shards[[1]], call)
   field <- function(name) lapply(shards, `[[`, name)
   rows <- unlist(field("n"))
   check_limit(sum(as.double(rows)), "rows", "...")
@@ -156,7 +159,7 @@ rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint: object_name
 }
 
 # The order matters as well as the names, since it settles tied votes.
-align_shard <- function(shard, first, call) {
+check_same_voters <- function(shard, first, call) {
   is_same <- shard$voters == first$voters &&
     identical(shard[["voter_names"]], first[["voter_names"]])
   if (!is_same) {
@@ -168,7 +171,6 @@ align_shard <- function(shard, first, call) {
   if (is.null(shard[["groups"]]) != is.null(first[["groups"]])) {
     stop_pacbayes("Either all shards have {.arg groups}, or none.", call = call)
   }
-  shard
 }
 
 # Shards with few errors can be equal by chance.
@@ -211,7 +213,9 @@ print.pacbayes_votes <- function(x, ...) {
       span(format_count(range(tally$counts)))
     ),
     if (length(risks) > 0) {
-      paste("Error per voter:", span(paste0(signif(100 * range(risks), 3), "%")))
+      paste(
+        "Error per voter:", span(paste0(signif(100 * range(risks), 3), "%"))
+      )
     }
   ))
   invisible(x)

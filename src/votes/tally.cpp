@@ -20,7 +20,8 @@ using FourValues = std::array<double, 4>;
 // The bits that voter j shares with the four from `first`; the last voter stands in past the end.
 FourValues count_four(const Tally& tally, const Bits& bits, std::size_t j, std::size_t first) {
   FourColumns others{};
-  for (std::size_t k = 0; k < 4; ++k) others[k] = bits.column(std::min(first + k, bits.columns - 1));
+  for (std::size_t k = 0; k < 4; ++k)
+    others[k] = bits.column(std::min(first + k, bits.columns - 1));
   const FourCounts counts = tally.count_common(bits.column(j), others, bits.words);
   return {static_cast<double>(counts[0]), static_cast<double>(counts[1]),
           static_cast<double>(counts[2]), static_cast<double>(counts[3])};
@@ -87,7 +88,8 @@ PairSummary tally_pairs(const Tally& tally, const double* weights, double* rates
     }
     parts[task] = part;
   };
-  const double words = static_cast<double>(voters * voters) * static_cast<double>(tally.errors.words);
+  const double words =
+      static_cast<double>(voters * voters) * static_cast<double>(tally.errors.words);
   parallel_for(parts.size(), words < threaded_words ? 1 : threads, monitor, tally_panel);
   if (is_disjoint) return {};
   PairSummary total{0, tally.units};

@@ -18,7 +18,7 @@ plain_pair_rates <- function(wrong, valid = NULL) {
 }
 
 # Three classes from numeric, factor, ordered and logical columns.
-mixed_rows <- function(rows) {
+graded_rows <- function(rows) {
   grades <- c("low", "mid", "high")
   data <- data.frame(
     a = rnorm(rows), b = round(rnorm(rows), 1),

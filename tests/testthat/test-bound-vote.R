@@ -59,9 +59,15 @@ test_that("NA gives NA, and an infinite divergence 1", {
 })
 
 test_that("requests without a valid bound are refused", {
-  expect_refusal(bound_vote(0.2, 0.05, 0, 100, 50, method = "c_bound"), "n_pair")
-  expect_refusal(bound_vote(0.2, 0.3, 0, 99, 99, method = "c_bound"), "impossible")
-  expect_refusal(bound_vote(0.2, 0.01, 0, 99, 99, method = "c_bound"), "impossible")
+  expect_refusal(
+    bound_vote(0.2, 0.05, 0, 100, 50, method = "c_bound"), "n_pair"
+  )
+  expect_refusal(
+    bound_vote(0.2, 0.3, 0, 99, 99, method = "c_bound"), "impossible"
+  )
+  expect_refusal(
+    bound_vote(0.2, 0.01, 0, 99, 99, method = "c_bound"), "impossible"
+  )
   expect_refusal(bound_vote(0.2, 0.05, 0, 100, 0), "share no row")
   expect_refusal(bound_vote(0.2, 0.05, 0, 100, 200), "at most")
   expect_refusal(bound_vote(0.2, 0.05, 0, 100), "n_pair")

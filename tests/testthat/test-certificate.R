@@ -19,7 +19,9 @@ test_that("the bound rounds up and the confidence down", {
 test_that("a certificate prints its sentence, then its assumptions", {
   certificate <- small_certificate()
   lines <- capture.output(print(certificate))
-  expect_match(lines[1], "^With 95% confidence, .* at most [0-9.]+% of new cases.$")
+  expect_match(
+    lines[1], "^With 95% confidence, .* at most [0-9.]+% of new cases.$"
+  )
   shown <- as.double(sub(".*at most ([0-9.]+)%.*", "\\1", lines[1])) / 100
   expect_gte(shown, certificate$bound)
   expect_lt(shown, certificate$bound + 0.001)
@@ -76,7 +78,7 @@ test_that("damaged objects give a result or an error of ours", {
   expect_null(foreign_errors(damaged_copies(x$votes), function(votes) {
     certify(rbind(votes, x$votes))
   }))
-  rows <- mixed_rows(60)
+  rows <- graded_rows(60)
   certificate <- certify(grow_ranger(rows, trees = 5), data = rows)
   expect_null(foreign_errors(damaged_copies(certificate), function(object) {
     print(object)

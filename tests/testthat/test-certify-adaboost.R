@@ -1,7 +1,7 @@
 set.seed(1)
-early <- mixed_rows(300)
-train <- mixed_rows(400)
-test <- mixed_rows(300)
+early <- graded_rows(300)
+train <- graded_rows(400)
+test <- graded_rows(300)
 pool <- tree_voters(y ~ ., early, size = 40, depth = 4, mtry = 4)
 pooled <- adaboost(y ~ ., train, rounds = 30, voters = pool)
 grown <- adaboost(y ~ ., train, rounds = 30)
@@ -11,11 +11,15 @@ test_that("on new rows a fit gets the test-set bound, at any rounds", {
     for (rounds in list(NULL, 2)) {
       certificate <- certify(fit, newdata = test, rounds = rounds)
       labels <- predict(fit, test, rounds = rounds)
-      expect_identical(certificate$bound, bound_test_set(sum(labels != test$y), 300))
+      expect_identical(
+        certificate$bound, bound_test_set(sum(labels != test$y), 300)
+      )
       expect_identical(predict(certificate, test), labels)
     }
   }
-  expect_identical(certify(grown, newdata = test, target = "gibbs")$divergence, 0)
+  expect_identical(
+    certify(grown, newdata = test, target = "gibbs")$divergence, 0
+  )
 })
 
 test_that("a pool's fit is certified on its training rows, at its divergence", {
@@ -23,7 +27,9 @@ test_that("a pool's fit is certified on its training rows, at its divergence", {
   wrong <- predict(pool, train) != train$y
   expect_equal(certificate$risk, mean(wrong %*% pooled$posterior))
   expect_equal(certificate$tandem_risk, mean((wrong %*% pooled$posterior)^2))
-  expect_equal(certificate$divergence, as.double(kl_divergence(pooled$posterior)))
+  expect_equal(
+    certificate$divergence, as.double(kl_divergence(pooled$posterior))
+  )
   expect_equal(certificate$bound, certify(
     votes(predict(pool, train), train$y),
     posterior = pooled$posterior
@@ -61,7 +67,8 @@ test_that("a fit from x and y takes its labels as truth", {
   fit <- adaboost(x = as.matrix(train[1:2]), y = train$y, rounds = 5)
   x <- as.matrix(test[1:2])
   expect_equal(
-    certify(fit, newdata = x, truth = test$y)$risk, mean(predict(fit, x) != test$y)
+    certify(fit, newdata = x, truth = test$y)$risk,
+    mean(predict(fit, x) != test$y)
   )
   expect_refusal(certify(fit, newdata = x), "truth")
 })

@@ -28,10 +28,13 @@ test_that("a predictor and a truth stand in for what a model lacks", {
   expect_refusal(certify(0, newdata = test, predictor = rule), "truth")
   expect_refusal(certify(fit, newdata = test["x"]), "lacks the response")
   scores <- function(model, newdata) predict(model, newdata)
-  expect_refusal(certify(fit, newdata = test, predictor = scores), "class label")
+  expect_refusal(
+    certify(fit, newdata = test, predictor = scores), "class label"
+  )
   expect_refusal(certify(lm(x ~ 1, train), newdata = test), "continuous")
   expect_refusal(
-    certify(glm(x > median(x) ~ y, binomial, train), newdata = test), "other rows"
+    certify(glm(x > median(x) ~ y, binomial, train), newdata = test),
+    "other rows"
   )
 })
 
@@ -39,7 +42,9 @@ test_that("an NA prediction is an error, and an NA label is dropped", {
   test$x[1:10] <- NA
   test$y[11:13] <- NA
   expect_message(certificate <- certify(fit, newdata = test), "Dropped 3")
-  expect_identical(certificate$bound, bound_test_set(10 + sum(wrong[-(1:13)]), 297))
+  expect_identical(
+    certificate$bound, bound_test_set(10 + sum(wrong[-(1:13)]), 297)
+  )
   expect_match(printed(certificate), "3 incomplete rows dropped")
 })
 
@@ -74,7 +79,9 @@ test_that("a wrong call is shown the right one", {
 
 test_that("training rows are detected wherever the model can tell", {
   expect_refusal(certify(fit, newdata = train[200:1, ]), "very rows")
-  expect_refusal(certify(fit, newdata = rbind(test, train[1:60, ])), "trained on")
+  expect_refusal(
+    certify(fit, newdata = rbind(test, train[1:60, ])), "trained on"
+  )
   bare <- glm(y ~ x, binomial, train, model = FALSE)
   expect_refusal(certify(bare, newdata = train), "trained on")
   rule <- function(model, newdata) rep("a", nrow(newdata))

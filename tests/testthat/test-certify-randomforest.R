@@ -1,7 +1,7 @@
 skip_if_not_installed("randomForest")
 set.seed(1)
-train <- mixed_rows(400)
-test <- mixed_rows(300)
+train <- graded_rows(400)
+test <- graded_rows(300)
 forest <- grow_breiman(train)
 
 tree_labels <- function(forest, rows) {
@@ -12,7 +12,9 @@ test_that("the certificate is that of randomForest's per-tree predictions", {
   fits <- list(
     forest, grow_breiman(train, replace = FALSE, maxnodes = 6),
     randomForest::combine(forest, grow_breiman(train)),
-    randomForest::randomForest(train[1:5], train$y, ntree = 9, keep.inbag = TRUE)
+    randomForest::randomForest(
+      train[1:5], train$y, ntree = 9, keep.inbag = TRUE
+    )
   )
   for (fit in fits) {
     expected <- certify(votes(tree_labels(fit, train), train$y, fit$inbag == 0))
@@ -28,7 +30,9 @@ test_that("the certificate is that of randomForest's per-tree predictions", {
 
 test_that("factor levels are matched by label, and columns by position", {
   certificate <- certify(forest, data = train)
-  turned <- transform(test, f = factor(f, c("c", "d", "e", "a", "b")), o = paste(o))
+  turned <- transform(
+    test, f = factor(f, c("c", "d", "e", "a", "b")), o = paste(o)
+  )
   expect_identical(predict(certificate, turned), predict(certificate, test))
   x <- unname(as.matrix(train[1:2]))
   fit <- randomForest::randomForest(x, train$y, ntree = 9, keep.inbag = TRUE)
@@ -45,16 +49,22 @@ test_that("a cutoff has no out-of-bag certificate, but is kept on new rows", {
 
 test_that("settings that let a tree see its out-of-bag rows are refused", {
   refused <- function(fit, regexp, rows = train) {
-    expect_error(certify(fit, data = rows), regexp, class = "pacbayes_no_out_of_bag")
+    expect_error(
+      certify(fit, data = rows), regexp, class = "pacbayes_no_out_of_bag"
+    )
   }
   refused(grow_breiman(train, weights = runif(400)), "weights")
   refused(grow_breiman(train, sampsize = c(40, 40, 40)), "class by class")
   refused(grow_breiman(train, strata = train$l, sampsize = 50), "strata")
   refused(grow_breiman(train, classwt = c(1, 1, 1)), "classwt")
-  refused(grow_breiman(train, sampsize = quote(rep(nlevels(rows$y) * 9, 3))), "bags")
+  refused(
+    grow_breiman(train, sampsize = quote(rep(nlevels(rows$y) * 9, 3))), "bags"
+  )
   holed <- train[-5]
   holed$a[1:9] <- NA
-  refused(grow_breiman(holed, na.action = randomForest::na.roughfix), "imputed", holed)
+  refused(
+    grow_breiman(holed, na.action = randomForest::na.roughfix), "imputed", holed
+  )
   rare <- transform(train, y = factor(a == max(a)))
   refused(grow_breiman(rare), "one\\s+class", rare)
   bare <- randomForest::randomForest(y ~ ., train, ntree = 5)
@@ -67,7 +77,9 @@ test_that("3 of 150 rows omitted for NA are aligned", {
   rows$y[120] <- NA
   fit <- grow_breiman(rows, na.action = na.omit)
   complete <- na.omit(rows)
-  expected <- certify(votes(tree_labels(fit, complete), complete$y, fit$inbag == 0))
+  expected <- certify(
+    votes(tree_labels(fit, complete), complete$y, fit$inbag == 0)
+  )
   for (data in list(rows, complete)) {
     certificate <- certify(fit, data = data)
     expect_identical(certificate$bound, expected$bound)

@@ -1,7 +1,7 @@
 skip_if_not_installed("ranger")
 set.seed(1)
-train <- mixed_rows(400)
-test <- mixed_rows(300)
+train <- graded_rows(400)
+test <- graded_rows(300)
 forest <- grow_ranger(train)
 
 tree_labels <- function(forest, rows) {
@@ -100,7 +100,9 @@ test_that("character columns predict alike alone and in a batch", {
   rows <- transform(train, f = as.character(f))
   fit <- grow_ranger(rows)
   if (is.null(fit$forest$covariate.levels)) {
-    expect_warning(certificate <- certify(fit, data = rows), "alone than in a batch")
+    expect_warning(
+      certificate <- certify(fit, data = rows), "alone than in a batch"
+    )
   } else {
     certificate <- expect_silent(certify(fit, data = rows))
   }
@@ -112,15 +114,25 @@ test_that("character columns predict alike alone and in a batch", {
 
 test_that("settings that let a tree see its out-of-bag rows are refused", {
   weights <- rep(0:1, 200)
-  expect_no_out_of_bag(grow_ranger(train, case.weights = weights + 9), "weights")
+  expect_no_out_of_bag(
+    grow_ranger(train, case.weights = weights + 9), "weights"
+  )
   expect_no_out_of_bag(
     grow_ranger(train, case.weights = weights, holdout = TRUE), "weights"
   )
   expect_no_out_of_bag(grow_ranger(train, sample.fraction = 1:3 / 10), "class")
-  expect_no_out_of_bag(grow_ranger(train, inbag = forest$inbag.counts), "by hand")
-  expect_no_out_of_bag(grow_ranger(train, respect.unordered = "order"), "levels")
-  expect_no_out_of_bag(grow_ranger(train, regularization.factor = 0.5), "earlier")
-  expect_no_out_of_bag(grow_ranger(train, importance = "impurity_corrected"), "shuffled")
+  expect_no_out_of_bag(
+    grow_ranger(train, inbag = forest$inbag.counts), "by hand"
+  )
+  expect_no_out_of_bag(
+    grow_ranger(train, respect.unordered = "order"), "levels"
+  )
+  expect_no_out_of_bag(
+    grow_ranger(train, regularization.factor = 0.5), "earlier"
+  )
+  expect_no_out_of_bag(
+    grow_ranger(train, importance = "impurity_corrected"), "shuffled"
+  )
   expect_no_out_of_bag(
     grow_ranger(train, class.weights = quote(1 / table(rows$y))), "labels"
   )
@@ -141,10 +153,14 @@ test_that("hidden settings are judged from the fit, or else named", {
   }
   expect_no_out_of_bag(wrap(case.weights = runif(400)), "favour")
   expect_no_out_of_bag(wrap(case.weights = 1 + (train$y == "z") / 2), "favour")
-  expect_no_out_of_bag(wrap(case.weights = rep(0:1, 200), holdout = TRUE), "favour")
+  expect_no_out_of_bag(
+    wrap(case.weights = rep(0:1, 200), holdout = TRUE), "favour"
+  )
   expect_no_out_of_bag(wrap(sample.fraction = 1:3 / 10), "class by class")
   expect_no_out_of_bag(wrap(respect.unordered.factors = "order"), "levels")
-  expect_match(printed(certify(wrap(), data = train)), "`regularization.factor`")
+  expect_match(
+    printed(certify(wrap(), data = train)), "`regularization.factor`"
+  )
   penalty <- 0.5
   fit <- ranger::ranger(
     y ~ ., train,
@@ -158,7 +174,9 @@ test_that("hidden settings are judged from the fit, or else named", {
 })
 
 test_that("forests without what is needed say how to get it", {
-  grow <- function(...) ranger::ranger(..., train, num.trees = 5, num.threads = 1)
+  grow <- function(...) ranger::ranger(
+    ..., train, num.trees = 5, num.threads = 1
+  )
   expect_refusal(certify(grow(y ~ .), data = train), "keep.inbag = TRUE")
   expect_refusal(
     certify(grow(y ~ ., write.forest = FALSE), newdata = test, truth = "y"),
@@ -173,7 +191,7 @@ test_that("forests without what is needed say how to get it", {
 test_that("shuffled or other rows are detected", {
   within_class <- order(train$y, runif(400))[order(order(train$y))]
   others <- list(
-    train[400:1, ], train[within_class, ], mixed_rows(400), train[-1, ],
+    train[400:1, ], train[within_class, ], graded_rows(400), train[-1, ],
     transform(train, y = sample(y))
   )
   fits <- list(
@@ -181,10 +199,13 @@ test_that("shuffled or other rows are detected", {
     grow_ranger(train, oob.error = FALSE)
   )
   for (fit in fits) {
-    for (rows in others) expect_refusal(certify(fit, data = rows), "same\\s+order")
+    for (rows in others) {
+      expect_refusal(certify(fit, data = rows), "same\\s+order")
+    }
   }
   expect_identical(
-    certify(forest, data = train[6:1])$bound, certify(forest, data = train)$bound
+    certify(forest, data = train[6:1])$bound,
+    certify(forest, data = train)$bound
   )
 })
 
@@ -193,7 +214,9 @@ test_that("training rows passed as newdata are detected", {
   for (rows in list(train, train[400:1, ], rbind(test, train))) {
     expect_refusal(certify(fit, newdata = rows), "trained on")
   }
-  expect_refusal(certify(fit, data = train, newdata = train[1:50, ]), "trained on")
+  expect_refusal(
+    certify(fit, data = train, newdata = train[1:50, ]), "trained on"
+  )
   expect_warning(certify(fit, newdata = train[1:350, ]), "far better")
   halves <- split(stats::setNames(iris, c(names(iris)[1:4], "y")), 1:2)
   expect_silent(certify(grow_ranger(halves[[1]]), newdata = halves[[2]]))
@@ -217,7 +240,9 @@ test_that("missing values go where ranger sends them", {
   fit <- grow_ranger(train)
   expect_identical(
     predict(certify(fit, data = train), test),
-    predict(certify(votes(tree_labels(fit, test), test$y)), tree_labels(fit, test))
+    predict(
+      certify(votes(tree_labels(fit, test), test$y)), tree_labels(fit, test)
+    )
   )
   omitted <- certify(grow_ranger(train, na.action = "na.omit"), data = train)
   expect_identical(omitted$dropped, 40)
@@ -237,5 +262,7 @@ test_that("certificates and cross_vote() fits predict in a new process", {
     certify(forest, newdata = test, predictor = labels),
     certify(cross_vote(formula, train, rpart::rpart))
   )
-  expect_identical(predict_elsewhere(objects, test), lapply(objects, predict, test))
+  expect_identical(
+    predict_elsewhere(objects, test), lapply(objects, predict, test)
+  )
 })

@@ -62,7 +62,9 @@ test_that("given weights pay their divergence, and n follows the prior", {
   budget <- learned_budget(certificate$n_pair, 0.05 / 3, 2 * log(4))
   expect_equal(
     certificate$candidates[["tandem"]],
-    4 * kl_inverse(certificate$tandem_risk, budget_value(budget, 2 * log(4 / 3)))
+    4 * kl_inverse(
+      certificate$tandem_risk, budget_value(budget, 2 * log(4 / 3))
+    )
   )
   expect_gt(certify(tallied, prior = c(1, 1, 1, 0))$n, 1500)
   expect_refusal(
@@ -191,7 +193,9 @@ test_that("10000 useless voters on 20 rows earn no good certificate", {
   x <- noisy_voters(20, rep(0.5, 10000))
   expect_gt(certify(x$votes, target = "best")$bound, 0.5)
   expect_gt(certify(x$votes, posterior = "tandem")$bound, 0.5)
-  expect_gt(certify(x$votes, posterior = "first_order", target = "gibbs")$bound, 0.5)
+  expect_gt(
+    certify(x$votes, posterior = "first_order", target = "gibbs")$bound, 0.5
+  )
   valid <- matrix(runif(2e5) < 0.9, 20)
   expect_refusal(
     certify(votes(x$predictions, x$truth, valid), posterior = "tandem"),
@@ -207,7 +211,9 @@ test_that("tries divide delta, once", {
     run <- function(...) do.call(certify, c(list(x$votes, ...), setting))
     expect_identical(run(tries = 10)$bound, run(delta = 0.05 / 10)$bound)
   }
-  expect_match(printed(run(tries = 10)), "With 95% confidence.*At most 10 models")
+  expect_match(
+    printed(run(tries = 10)), "With 95% confidence.*At most 10 models"
+  )
 })
 
 test_that("arguments that do not apply are refused", {
@@ -216,10 +222,16 @@ test_that("arguments that do not apply are refused", {
   expect_refusal(certify(x$votes, newdata = iris), "newdata")
   expect_refusal(certify(x$votes, posterior = 1:2), "3 weights")
   expect_refusal(certify(x$votes, posterior = "best"), "posterior")
-  expect_refusal(certify(x$votes, posterior = 1:3, target = "best"), "posterior")
-  expect_refusal(certify(x$votes, posterior = "tandem", target = "gibbs"), "vote")
+  expect_refusal(
+    certify(x$votes, posterior = 1:3, target = "best"), "posterior"
+  )
+  expect_refusal(
+    certify(x$votes, posterior = "tandem", target = "gibbs"), "vote"
+  )
   expect_refusal(certify(x$votes, delta = 95), "delta")
   expect_warning(certify(x$votes, delta = 0.95), "delta")
   x$valid[, 2] <- FALSE
-  expect_refusal(certify(votes(x$predictions, x$truth, x$valid)), "no valid row")
+  expect_refusal(
+    certify(votes(x$predictions, x$truth, x$valid)), "no valid row"
+  )
 })

@@ -94,7 +94,9 @@ test_that("a learner that memorises noise earns no certificate", {
   nearest <- function(model, newdata) {
     model$y[vapply(newdata$x, function(x) which.min(abs(model$x - x)), 1L)]
   }
-  fit <- cross_vote(y ~ x, noise, function(formula, data) data, predictor = nearest)
+  fit <- cross_vote(
+    y ~ x, noise, function(formula, data) data, predictor = nearest
+  )
   expect_gt(certify(fit)$bound, 0.5)
 })
 

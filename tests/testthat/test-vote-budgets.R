@@ -10,7 +10,9 @@ plain_one_sided_sup <- function(n, transform) {
 test_that("budgets come from the exact supremum", {
   fixed <- fixed_budget(40, 0.05)
   log_sup <- plain_one_sided_sup(40, function(kl) 3 * log(kl))
-  expect_equal(budget_value(fixed), (exp(log_sup) / 0.05)^(1 / 3), tolerance = 1e-4)
+  expect_equal(
+    budget_value(fixed), (exp(log_sup) / 0.05)^(1 / 3), tolerance = 1e-4
+  )
   learned <- learned_budget(40, 0.05, log(100))
   log_sup <- plain_one_sided_sup(40, function(kl) learned$lambda * kl)
   expect_equal(learned$constant, log_sup - log(0.05), tolerance = 1e-4)
