@@ -24,17 +24,17 @@ as_ballots <- function(x, arg = caller_arg(x), call = caller_env()) {
   coded
 }
 
+is_label_column <- function(x) {
+  column_kind(x) != "unusable" && is.atomic(x) && length(dim(x)) < 2
+}
+
 prediction_matrix <- function(x, arg, call) {
-  is_column <- function(x) {
-    column_kind(x) != "unusable" && is.atomic(x) && length(dim(x)) < 2
-  }
-  if (is.data.frame(x) && length(x) > 0 && all(vapply(x, is_column, TRUE))) {
+  is_frame <- is.data.frame(x) && length(x) > 0
+  if (is_frame && all(vapply(x, is_label_column, TRUE))) {
     return(frame_as_matrix(x))
   }
-  if (is_column(x)) {
-    dim(x) <- c(length(x), 1)
-  }
-  if (!is.matrix(x) || ncol(x) == 0 || !is_column(x[0])) {
+  if (is_label_column(x)) dim(x) <- c(length(x), 1)
+  if (!is.matrix(x) || ncol(x) == 0 || !is_label_column(x[0])) {
     expected <- "a matrix or data frame of labels, with a column per voter"
     stop_argument(arg, expected, x, call = call)
   }
@@ -144,7 +144,7 @@ cast_ballots.default <- function(voters, newdata, call) {
 # new_predictor("vote", voters = , weights = , draw = ) takes the weighted vote,
 # or where `draw` is TRUE asks one random voter per row.
 #' @export
-run_predictor.pacbayes_run_vote <- function(predictor, newdata, call) {
+run_predictor.pacbayes_run_vote <- function(predictor, newdata, call) { # nolint
   voters <- predictor[["voters"]]
   weights <- predictor[["weights"]]
   is_sound <- is.list(voters) && is.character(voters[["levels"]]) &&

@@ -30,7 +30,7 @@
 #' certify(fit, newdata = mushroom[part == 3, ], rounds = 10)
 #' @name certify_adaboost
 #' @export
-certify.pacbayes_adaboost <- function(object, ..., data = NULL, newdata = NULL,
+certify.pacbayes_adaboost <- function(object, ..., data = NULL, newdata = NULL, # nolint
                                       truth = NULL, delta = 0.05,
                                       target = "model", posterior = NULL,
                                       prior = NULL, groups = NULL, tries = 1,
@@ -69,7 +69,7 @@ certify.pacbayes_adaboost <- function(object, ..., data = NULL, newdata = NULL,
 }
 
 #' @export
-cast_ballots.pacbayes_cast_boost <- function(voters, newdata, call) {
+cast_ballots.pacbayes_cast_boost <- function(voters, newdata, call) { # nolint
   fit <- check_adaboost(voters[["fit"]], "object", call)
   new_ballots(voter_predictions(fit, newdata, call), fit$blueprint$classes)
 }

@@ -54,7 +54,7 @@
 #' predict(reweighted, iris[c(1, 51, 101), ])
 #' @name certify_forest
 #' @export
-certify.ranger <- function(object, ..., data = NULL, newdata = NULL,
+certify.ranger <- function(object, ..., data = NULL, newdata = NULL, # nolint
                            truth = NULL, delta = 0.05, target = "model",
                            posterior = NULL, prior = NULL, groups = NULL,
                            tries = 1, predictor = NULL) {
@@ -81,7 +81,7 @@ certify.ranger <- function(object, ..., data = NULL, newdata = NULL,
 
 #' @rdname certify_forest
 #' @export
-certify.randomForest <- certify.ranger
+certify.randomForest <- certify.ranger # nolint
 
 certify_forest_on_new <- function(object, request) {
   call <- request$call

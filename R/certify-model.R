@@ -1,6 +1,6 @@
 #' @rdname certify
 #' @export
-certify.default <- function(object, ..., data = NULL, newdata = NULL,
+certify.default <- function(object, ..., data = NULL, newdata = NULL, # nolint
                             truth = NULL, delta = 0.05, target = "model",
                             posterior = NULL, prior = NULL, groups = NULL,
                             tries = 1, predictor = NULL) {

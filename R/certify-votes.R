@@ -57,7 +57,7 @@
 #' predict(certify(tallied), predictions[1:5, ])
 #' @name certify_votes
 #' @export
-certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL,
+certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # nolint
                                    truth = NULL, delta = 0.05, target = "model",
                                    posterior = NULL, prior = NULL,
                                    groups = NULL, tries = 1) {
@@ -86,7 +86,7 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL,
 }
 
 #' @export
-cast_ballots.pacbayes_cast_table <- function(voters, newdata, call) {
+cast_ballots.pacbayes_cast_table <- function(voters, newdata, call) { # nolint
   names <- voters[["names"]]
   given <- if (length(dim(newdata)) == 2) colnames(newdata)
   is_named <- is.character(names) && !is.null(given) &&

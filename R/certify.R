@@ -147,10 +147,10 @@ refuse_seen_rows <- function(relation, call, maker = "the model") {
   if (relation == "unrelated") {
     return(invisible())
   }
-  amount <- if (relation == "same") "the very rows" else "rows"
   stop_pacbayes(
     c(
-      "{.arg newdata} holds {amount} that {maker} was trained on.",
+      "{.arg newdata} holds {if (relation == 'same') 'the very ' else ''}rows
+       that {maker} was trained on.",
       i = "{.arg newdata} is for rows never seen, {.arg data} for training
            rows.",
       i = "`cross_vote()` uses every row both to train and to certify."

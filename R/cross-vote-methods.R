@@ -25,7 +25,7 @@ fold_voters <- function(object) {
 }
 
 #' @export
-cast_ballots.pacbayes_cast_folds <- function(voters, newdata, call) {
+cast_ballots.pacbayes_cast_folds <- function(voters, newdata, call) { # nolint
   predictors <- voters[["predictors"]]
   if (!is.list(predictors) || length(predictors) == 0) {
     stop_damaged("predictors", call = call)
@@ -50,7 +50,7 @@ predict.pacbayes_cross_vote <- function(object, newdata, ...) {
 
 #' @rdname cross_vote
 #' @export
-certify.pacbayes_cross_vote <- function(object, ..., data = NULL,
+certify.pacbayes_cross_vote <- function(object, ..., data = NULL, # nolint
                                         newdata = NULL, truth = NULL,
                                         delta = 0.05, target = "model",
                                         posterior = NULL, prior = NULL,

@@ -41,10 +41,8 @@ check_forest <- function(object, call, any_type = FALSE) {
   }
   if (!is.list(object[["forest"]])) {
     keep <- if (is_ranger) "write.forest" else "keep.forest"
-    stop_pacbayes(
-      c("The forest kept no trees.", i = "Fit it with `{keep} = TRUE`."),
-      call = call
-    )
+    hint <- paste0("Fit it with `", keep, " = TRUE`.")
+    stop_pacbayes(c("The forest kept no trees.", i = hint), call = call)
   }
 }
 

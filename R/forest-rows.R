@@ -165,9 +165,9 @@ holds_training_rows <- function(object, forest, voters, leaves, truth) {
 
 is_inbag <- function(forest) {
   inbag <- forest$inbag
-  is.numeric(inbag) && is.matrix(inbag) && !anyNA(inbag) &&
-    all(dim(inbag) == c(forest$rows, length(forest$trees$roots))) &&
-    min(inbag) >= 0 && max(inbag) <= forest$rows
+  size <- c(forest$rows, length(forest$trees$roots))
+  is.numeric(inbag) && is.matrix(inbag) && all(dim(inbag) == size) &&
+    isTRUE(all(range(inbag) >= 0 & range(inbag) <= forest$rows))
 }
 
 has_class_counts <- function(object, truth) {

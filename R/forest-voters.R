@@ -96,7 +96,7 @@ leaf_ballots <- function(voters, leaves) {
 }
 
 #' @export
-cast_ballots.pacbayes_cast_forest <- function(voters, newdata, call) {
+cast_ballots.pacbayes_cast_forest <- function(voters, newdata, call) { # nolint
   check_forest_voters(voters, call)
   x <- forest_matrix(voters, newdata, "newdata", call)
   leaf_ballots(voters, forest_leaves(voters, x, call))
@@ -120,7 +120,7 @@ forest_predictor <- function(forest, voters) {
 }
 
 #' @export
-run_predictor.pacbayes_run_forest <- function(predictor, newdata, call) {
+run_predictor.pacbayes_run_forest <- function(predictor, newdata, call) { # nolint
   voters <- predictor[["voters"]]
   if (!is.list(voters)) stop_damaged("predictor", call = call)
   check_forest_voters(voters, call)

@@ -50,7 +50,7 @@ glm_response <- function(model) {
 }
 
 #' @export
-run_predictor.pacbayes_run_model <- function(predictor, newdata, call) {
+run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolint
   own <- predictor[["predictor"]]
   is_sound <- is.character(predictor[["packages"]]) &&
     is.character(predictor[["levels"]]) && (is.null(own) || is.function(own))

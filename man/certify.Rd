@@ -82,7 +82,7 @@ stops and says what would give one.
 \tabular{lll}{
    you have \tab call \tab help \cr
    any classifier, and rows it never saw \tab \code{certify(fit, newdata = )} \tab here \cr
-   a forest and its training rows \tab \code{certify(fit, data = )} \tab \link{certify_forest} \cr
+   a forest and its rows \tab \code{certify(fit, data = )} \tab \link{certify_forest} \cr
    a learner and one data set \tab \code{certify(cross_vote())} \tab \code{\link[=cross_vote]{cross_vote()}} \cr
    a table of predictions \tab \code{certify(votes())} \tab \link{certify_votes} \cr
    an \code{\link[=adaboost]{adaboost()}} fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_adaboost} \cr

@@ -1,7 +1,6 @@
-small_certificate <- function(...) {
-  set.seed(1)
-  certify(noisy_voters(900, rep(0.1, 5), 0.7)$votes, ...)
-}
+set.seed(1)
+tallied <- noisy_voters(900, rep(0.1, 5), 0.7)$votes
+small_certificate <- function(...) certify(tallied, ...)
 
 test_that("the bound rounds up and the confidence down", {
   bounds <- c(0.06001, 0.0609999, 0.001231, 0.99991, 1, 0.1, 1e-20)

@@ -55,9 +55,10 @@ test_that("new rows give the test-set bound, or reweigh the trees", {
   certificate <- certify(forest, newdata = test)
   errors <- sum(predict(certificate, test) != test$y)
   expect_identical(certificate$bound, bound_test_set(errors, 300))
+  tallied <- votes(tree_labels(forest, test), test$y)
   expect_identical(
     certify(forest, newdata = test, posterior = "tandem")$bound,
-    certify(votes(tree_labels(forest, test), test$y), posterior = "tandem")$bound
+    certify(tallied, posterior = "tandem")$bound
   )
   soft <- grow_ranger(train, probability = TRUE)
   shares <- predict(soft, test, num.threads = 1)$predictions
@@ -174,9 +175,9 @@ test_that("hidden settings are judged from the fit, or else named", {
 })
 
 test_that("forests without what is needed say how to get it", {
-  grow <- function(...) ranger::ranger(
-    ..., train, num.trees = 5, num.threads = 1
-  )
+  grow <- function(...) {
+    ranger::ranger(..., train, num.trees = 5, num.threads = 1)
+  }
   expect_refusal(certify(grow(y ~ .), data = train), "keep.inbag = TRUE")
   expect_refusal(
     certify(grow(y ~ ., write.forest = FALSE), newdata = test, truth = "y"),

@@ -80,9 +80,9 @@ test_that("shards join into the tally of all their rows", {
   groups <- sample(40, 300, replace = TRUE)
   shards <- split(1:300, rep(1:4, c(70, 58, 64, 108)))
   for (valid in list(NULL, x$valid)) {
-    part <- function(i) votes(
-      x$predictions[i, ], x$truth[i], valid[i, ], groups[i]
-    )
+    part <- function(i) {
+      votes(x$predictions[i, ], x$truth[i], valid[i, ], groups[i])
+    }
     expect_identical(do.call(rbind, lapply(shards, part)), part(1:300))
   }
   expect_identical(rbind(NULL, x$votes), x$votes)
