@@ -64,7 +64,8 @@ autoplot.pacbayes_certificate <- function(object, ...) {
       c("grey55", plot_colours[c("blue", "sky")]), roles
     )) +
     ggplot2::labs(x = "Share of cases", y = NULL, fill = NULL, title = title) +
-    theme_pacbayes()
+    theme_pacbayes() +
+    ggplot2::theme(plot.margin = ggplot2::margin(6, 16, 6, 6))
 }
 
 #' @rdname certificate

@@ -98,7 +98,8 @@ read_design <- function(formula, data, groups, call) {
   check_unique_names(names(data), names(data), "data", call)
   truth <- read_truth(NULL, formula[[2]], data, home, "data", call)
   design <- judged_rows(data, truth, groups, call)
-  check_classes(design$truth, deparse1(formula[[2]]), call)
+  name <- deparse1(formula[[2]])
+  check_classes(design$truth, column_kind(data[[name]]), name, call)
   if (rlang::is_string(groups) && groups %in% names(data)) {
     formula <- without_group(formula, data, groups, call)
     design$rows[[groups]] <- NULL
