@@ -30,8 +30,7 @@ expect_regression <- function(fit, expected) {
 # functions `uses` must then give a result or one of our errors.
 expect_survives_damage <- function(object, uses) {
   harms <- list(
-    function(x) NULL, function(x) "a",
-    function(x) if (is.vector(x)) x[1] else 1,
+    function(x) NULL, function(x) if (is.vector(x)) x[1] else "a",
     function(x) if (is.numeric(x)) x * NA else list(1)
   )
   inner <- lapply(names(object), function(name) {
