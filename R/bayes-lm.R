@@ -174,8 +174,9 @@ fit_bayes_lm <- function(rows, model, earlier, threads, call) {
   parts <- design_parts(design, rows$blueprint, rows$predictors, call)
   target <- rows$response
   if (!is.null(rows$offset)) target <- target - rows$offset
+  with_target <- replace(parts, length(parts) + 1, list(target))
   triangle <- sqrt(model$lambda / n) * with_core(cpp_reduce_rows(
-    c(parts, list(target)), n, threads, progress_reporter("Fitting")
+    with_target, n, threads, progress_reporter("Fitting")
   ), call)
   check_computable(triangle^2, call)
   if (is.null(earlier)) model <- choose_lm_model(model, triangle, design, call)

@@ -84,7 +84,7 @@
 #' certify(fit, data = rows[1:2000, ], tolerance = 1.5)
 #' certify(fit, newdata = rows[2001:3000, ], tolerance = 1.5)$bound
 #' @export
-certify.pacbayes_bayes_lm <- function(object, ..., tolerance, data = NULL,
+certify.pacbayes_bayes_lm <- function(object, ..., tolerance, data = NULL, # nolint
                                       newdata = NULL, truth = NULL,
                                       delta = 0.05, target = "model",
                                       posterior = NULL, prior = NULL,
@@ -140,7 +140,7 @@ lm_certificate <- function(fit, request, found) {
 }
 
 #' @export
-run_predictor.pacbayes_run_lm <- function(predictor, newdata, call) {
+run_predictor.pacbayes_run_lm <- function(predictor, newdata, call) { # nolint
   model <- predictor[["model"]]
   is_drawn <- predictor[["is_drawn"]]
   is_sound <- is.list(model) && rlang::is_bool(is_drawn) &&

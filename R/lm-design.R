@@ -1,8 +1,11 @@
 # The design matrix of a regression, on top of the bridge. A design is a list:
 #   names      the coefficients' names
 #   intercept  whether there is one
-#   plain      where every term is a column of numbers, the positions of those
-#              columns in the order of the terms; otherwise NULL
+#   plain      the predictors that are numbers and a term by themselves, which
+#              are read where they lie, in the order of the terms
+#   built      the other terms, which model.matrix() builds
+#   order      where there are any, each coefficient's place among the plain
+#              columns followed by the built ones
 #   contrasts  as model.matrix() records them
 #   seen       for each predictor, which of its levels some training row had
 #   known      the same, before the latest chunk
@@ -11,31 +14,37 @@
 learn_design <- function(rows, blueprint, intercept, call) {
   columns <- blueprint$columns
   check_limit(sum(columns$width), "coefficients", "data", call)
-  is_number <- columns$kind == "numeric"
-  if (is.matrix(rows$predictors)) {
-    design <- list(
-      names = c(if (intercept) "(Intercept)", columns$name),
-      intercept = intercept, plain = seq_along(columns$name)
+  design <- if (is.matrix(rows$predictors)) {
+    names <- c(if (intercept) "(Intercept)", columns$name)
+    list(
+      names = names, intercept = intercept, plain = seq_along(columns$name),
+      built = integer(), is_dummy = logical(length(names))
     )
-    design$is_dummy <- logical(length(design$names))
   } else {
     terms <- design_terms(blueprint, intercept)
-    uses <- term_columns(terms, columns, call)
-    first <- model_matrix(terms, rows$predictors[1, , drop = FALSE], NULL, call)
-    numbers <- colSums(uses * is_number)
-    is_plain <- all(is_number, colSums(uses) == 1)
-    design <- list(
-      names = colnames(first), intercept = attr(terms, "intercept") == 1,
-      plain = if (is_plain) row(uses)[uses],
-      contrasts = attr(first, "contrasts"),
-      is_dummy = attr(first, "assign") %in% which(numbers == 0)
-    )
+    learn_terms(terms, rows$predictors[1, , drop = FALSE], columns, call)
   }
   if (length(design$names) == 0) {
     stop_pacbayes("The model must have at least one coefficient.", call = call)
   }
   design$seen <- lapply(lengths(columns$levels), logical)
   design
+}
+
+learn_terms <- function(terms, one_row, columns, call) {
+  uses <- term_columns(terms, columns, call)
+  example <- model_matrix(terms, one_row, NULL, call)
+  term <- attr(example, "assign")
+  numbers <- colSums(uses * (columns$kind == "numeric"))
+  is_plain <- numbers == 1 & colSums(uses) == 1
+  plain <- uses[, is_plain, drop = FALSE]
+  list(
+    names = colnames(example), intercept = attr(terms, "intercept") == 1,
+    plain = row(plain)[plain], built = which(!is_plain),
+    order = if (!all(is_plain)) order(order(!term %in% which(is_plain))),
+    contrasts = attr(example, "contrasts"),
+    is_dummy = term %in% which(numbers == 0)
+  )
 }
 
 # The formula's terms, or for `x, y` those of a sum of the columns.
@@ -104,21 +113,34 @@ variable_name <- function(x) {
 }
 
 # The columns of the design matrix as the core takes them: a list of vectors and
-# matrices, with NULL for the intercept. Plain numbers are not copied.
+# matrices, with NULL for the intercept, and perhaps an `order` to read them in.
 design_parts <- function(design, blueprint, predictors, call) {
-  ones <- if (design$intercept) list(NULL)
-  if (is.matrix(predictors)) {
-    return(c(ones, list(predictors)))
+  plain <- if (is.matrix(predictors)) {
+    list(predictors)
+  } else {
+    unclass(predictors)[design$plain]
   }
-  if (!is.null(design$plain)) {
-    return(c(ones, unclass(predictors)[design$plain]))
+  if (length(design$built) == 0) {
+    return(c(if (design$intercept) list(NULL), plain))
   }
-  cells <- as.double(nrow(predictors)) * length(design$names)
-  check_limit(cells, "cells", "data", call)
+  width <- length(design$names) - length(design$plain)
+  check_limit(as.double(nrow(predictors)) * width, "cells", "data", call)
   terms <- with_context(
-    design_terms(blueprint, design$intercept), "The model is damaged.", call
+    some_terms(design_terms(blueprint, design$intercept), design$built),
+    "The model is damaged.", call
   )
-  list(model_matrix(terms, predictors, design$contrasts, call))
+  built <- model_matrix(terms, predictors, design$contrasts, call)
+  structure(c(plain, list(built)), order = design$order)
+}
+
+# Unlike drop.terms(), this leaves each factor coded as in the whole formula.
+some_terms <- function(terms, kept) {
+  structure(
+    terms,
+    factors = attr(terms, "factors")[, kept, drop = FALSE],
+    term.labels = attr(terms, "term.labels")[kept],
+    order = attr(terms, "order")[kept]
+  )
 }
 
 note_seen_levels <- function(design, predictors) {
@@ -135,65 +157,12 @@ is_design <- function(x, columns, size) {
     is.list(v) && all(vapply(v, is.logical, TRUE)) && !anyNA(unlist(v)) &&
       identical(lengths(v), lengths(columns$levels))
   }
-  is_order <- function(v) {
-    is.integer(v) && identical(sort(v, na.last = TRUE), seq_along(columns$name))
-  }
+  is_among <- function(v, count) is.integer(v) && all(v %in% seq_len(count))
   is.list(x) && all(
     is.character(x[["names"]]), length(x[["names"]]) == size,
     rlang::is_bool(x[["intercept"]]), is_levels(x[["seen"]]),
-    is_levels(x[["known"]]), is.null(x[["plain"]]) || is_order(x[["plain"]])
+    is_levels(x[["known"]]), is_among(x[["plain"]], length(columns$name)),
+    is_among(x[["built"]], size), is_among(x[["order"]] %||% 1L, size),
+    length(x[["order"]]) == size * (length(x[["built"]]) > 0)
   )
-}
-
-# `rows` has `predictors`, `response` and `offset`, as the bridge gives them.
-# Leaves out those that are incomplete, and adds their count to `dropped`.
-complete_rows <- function(rows, call) {
-  rows$offset <- check_offset(rows$offset, length(rows$response), call)
-  parts <- rows[c("predictors", "response", "offset")]
-  parts <- parts[vapply(parts, anyNA, TRUE)]
-  if (length(parts) == 0) {
-    return(rows)
-  }
-  is_complete <- Reduce(`&`, lapply(parts, stats::complete.cases))
-  if (!any(is_complete)) {
-    stop_pacbayes("Every row has a missing value.", call = call)
-  }
-  inform_pacbayes(
-    "Dropped {sum(!is_complete)} row{?s} with missing values, which leaves
-     {sum(is_complete)}."
-  )
-  keep_rows(rows, is_complete)
-}
-
-keep_rows <- function(rows, is_kept) {
-  if (all(is_kept)) {
-    return(rows)
-  }
-  rows$dropped <- rows$dropped + sum(!is_kept)
-  take_bridged_rows(rows, which(is_kept))
-}
-
-take_bridged_rows <- function(rows, index) {
-  rows$predictors <- rows$predictors[index, , drop = FALSE]
-  rows$response <- rows$response[index]
-  rows$offset <- rows$offset[index]
-  rows
-}
-
-check_offset <- function(offset, size, call) {
-  if (is.null(offset)) {
-    return(NULL)
-  }
-  if (length(offset) != size || any(is.infinite(offset))) {
-    stop_pacbayes("The offset must be one finite number per row.", call = call)
-  }
-  as.double(offset)
-}
-
-# Rows of `data` with their response, read as `blueprint` says.
-replay_rows <- function(blueprint, data, truth, arg, call) {
-  rows <- bridge_replay(blueprint, data, arg, call)
-  rows$response <- bridge_truth(blueprint, data, truth, arg, call)
-  rows$dropped <- 0
-  rows
 }

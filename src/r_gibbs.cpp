@@ -28,7 +28,8 @@ Rcpp::NumericMatrix to_r(const Matrix& a) {
   return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
 }
 
-// Borrows the vectors and matrices in `parts`. NULL stands for a column of ones.
+// Borrows the vectors and matrices in `parts`. NULL stands for a column of ones. An attribute
+// "order" rearranges the leading columns, by their 1-based positions.
 pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
   require(rows > 0);
   pacbayes::Design design{static_cast<std::size_t>(rows), {}};
@@ -46,6 +47,15 @@ pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
     }
   }
   require(!design.columns.empty());
+  if (parts.hasAttribute("order")) {
+    const auto order = Rcpp::as<std::vector<int>>(parts.attr("order"));
+    const std::vector<pacbayes::DesignColumn> given = design.columns;
+    require(order.size() <= given.size());
+    for (std::size_t j = 0; j < order.size(); ++j) {
+      require(order[j] > 0 && static_cast<std::size_t>(order[j]) <= given.size());
+      design.columns[j] = given[order[j] - 1];
+    }
+  }
   return design;
 }
 

@@ -99,7 +99,8 @@ test_that("a flat prior gives lm(), with its offsets and contrasts", {
     y ~ 1, y ~ a * g + offset(3 * b), y ~ offset(b) + a - 1, y ~ g - 1,
     y ~ `two words` + text + flag + rank + day, y ~ sums + a:b, y ~ b:a + g:a,
     y ~ poly(a, 3) + scale(b), log(abs(y)) ~ splines::ns(a, 3), y ~ offset(a),
-    y ~ a + b - a + a, y ~ g + offset(a) + offset(b)
+    y ~ a + b - a + a, y ~ g + offset(a) + offset(b), y ~ a + g + b - 1,
+    y ~ flag + poly(a, 2) + g + b + b:g + day:text
   )
   for (formula in formulas) {
     fit <- bayes_lm(formula, rows, 1, 1e6)

@@ -1,0 +1,54 @@
+# Bridged rows of a regression.
+
+# `rows` has `predictors`, `response` and `offset`, as the bridge gives them.
+# Leaves out those that are incomplete, and adds their count to `dropped`.
+complete_rows <- function(rows, call) {
+  rows$offset <- check_offset(rows$offset, length(rows$response), call)
+  parts <- rows[c("predictors", "response", "offset")]
+  parts <- parts[vapply(parts, anyNA, TRUE)]
+  if (length(parts) == 0) {
+    return(rows)
+  }
+  is_complete <- Reduce(`&`, lapply(parts, stats::complete.cases))
+  if (!any(is_complete)) {
+    stop_pacbayes("Every row has a missing value.", call = call)
+  }
+  inform_pacbayes(
+    "Dropped {sum(!is_complete)} row{?s} with missing values, which leaves
+     {sum(is_complete)}."
+  )
+  keep_rows(rows, is_complete)
+}
+
+keep_rows <- function(rows, is_kept) {
+  if (all(is_kept)) {
+    return(rows)
+  }
+  rows$dropped <- rows$dropped + sum(!is_kept)
+  take_bridged_rows(rows, which(is_kept))
+}
+
+take_bridged_rows <- function(rows, index) {
+  rows$predictors <- rows$predictors[index, , drop = FALSE]
+  rows$response <- rows$response[index]
+  rows$offset <- rows$offset[index]
+  rows
+}
+
+check_offset <- function(offset, size, call) {
+  if (is.null(offset)) {
+    return(NULL)
+  }
+  if (length(offset) != size || any(is.infinite(offset))) {
+    stop_pacbayes("The offset must be one finite number per row.", call = call)
+  }
+  as.double(offset)
+}
+
+# Rows of `data` with their response, read as `blueprint` says.
+replay_rows <- function(blueprint, data, truth, arg, call) {
+  rows <- bridge_replay(blueprint, data, arg, call)
+  rows$response <- bridge_truth(blueprint, data, truth, arg, call)
+  rows$dropped <- 0
+  rows
+}
