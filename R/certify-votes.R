@@ -19,15 +19,17 @@
 #'   is 1/2, or `ceiling(K / 2) / K` for `K` fixed equal weights. A third of
 #'   `delta` goes to each of \eqn{G} from above, \eqn{G} from below and \eqn{T}
 #'   from above, and the least of the three bounds is reported. All of it goes
-#'   to \eqn{G} from above if two voters share no valid row, with
-#'   `posterior = "first_order"`, and with `target = "gibbs"`.
+#'   to \eqn{G} from above if two voters share no valid row, if there are over
+#'   20,000 voters with a mask, with `posterior = "first_order"`, and with
+#'   `target = "gibbs"`.
 #'
 #' The limits on \eqn{G} and \eqn{T} invert the one-sided kl at a budget from
 #' the exact [binomial_sup()], at the fewest valid rows of any voter, or pair,
 #' that the prior supports. Fixed weights use the Renyi theorem, for about
 #' `log(1.13 / delta) / n`. Learned weights use the KL theorem with `lambda` a
 #' little below `n`, and pay their divergence from the prior, twice for \eqn{T}.
-#' The order and `lambda` follow from `n`, `delta` and the prior alone.
+#' The order and `lambda` follow from `n`, `delta` and the prior alone. Fixed
+#' weights on common rows need only Hoeffding's `log(1 / delta) / n`.
 #'
 #' @section Weights:
 #' [votes()] have no weights of their own, so `posterior = NULL` stands for the

@@ -13,10 +13,19 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
       model, predictor, levels(design$truth), rows, NULL
     )
     held_out <- design$rows[fold == k, , drop = FALSE]
+    check_fold_pool(model, held_out, design$truth[fold == k])
     labels <- as.character(run_predictor(runner, held_out, NULL))
     # The model is stored once, beside its predictor.
     runner$model <- NULL
     list(model = model, predictor = runner, labels = labels)
+  }
+}
+
+# A pool passed through `...` may have been made from all the rows.
+check_fold_pool <- function(model, held_out, truth) {
+  if (inherits(model, "pacbayes_adaboost") && !is.null(model[["voters"]])) {
+    x <- bridge_replay(model$blueprint, held_out, "data", NULL)$predictors
+    check_pool_rows(model$voters, x, truth, "data", NULL)
   }
 }
 

@@ -46,7 +46,8 @@ limit_table <- list(
 
   # Votes
   judged_voters = list(1e6, "voters in `votes()`"),
-  paired_voters = list(5000, "voters with a mask for learned tandem weights"),
+  learned_pairs = list(5000, "voters with a mask for learned tandem weights"),
+  tallied_pairs = list(2e4, "voters with a mask for more than first order"),
   folds = list(1000, "folds"),
 
   # Any one result

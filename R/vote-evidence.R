@@ -72,16 +72,11 @@ fixed_vote_evidence <- function(tally, weights, vote_errors, level, call) {
 gibbs_evidence <- function(tally, prior, posterior, target, level, call) {
   is_fixed <- is.null(posterior)
   pairs <- needed_pairs(tally, prior, posterior, target, call)
-  delta <- if (is.null(pairs)) level else level / 3
-  budget_for <- function(n, order) {
-    if (!is_fixed) {
-      return(learned_budget(n, delta, -order * log(min(prior))))
-    }
-    if (has_common_units(tally)) {
-      return(independent_budget(n, delta))
-    }
-    fixed_budget(n, delta)
+  if (is.null(pairs) && identical(posterior, "tandem")) {
+    stop_no_tandem(tally$unit, call)
   }
+  delta <- if (is.null(pairs)) level else level / 3
+  budget_for <- budget_rule(tally, prior, is_fixed, delta)
   n <- min(tally$counts)
   budgets <- list(budget_for(n, 1), if (!is.null(pairs)) budget_for(pairs$n, 2))
   weights <- posterior %||% prior
@@ -100,6 +95,18 @@ gibbs_evidence <- function(tally, prior, posterior, target, level, call) {
   evidence
 }
 
+# The budget as a function of `n` and the risk's order: 1 for Gibbs, 2 for
+# tandem.
+budget_rule <- function(tally, prior, is_fixed, delta) {
+  if (!is_fixed) {
+    function(n, order) learned_budget(n, delta, -order * log(min(prior)))
+  } else if (has_common_units(tally)) {
+    function(n, order) independent_budget(n, delta)
+  } else {
+    function(n, order) fixed_budget(n, delta)
+  }
+}
+
 # The pair tallies, or NULL where there is to be no tandem bound.
 needed_pairs <- function(tally, prior, posterior, target, call) {
   if (target == "gibbs" || identical(posterior, "first_order")) {
@@ -107,24 +114,29 @@ needed_pairs <- function(tally, prior, posterior, target, call) {
   }
   is_learning <- identical(posterior, "tandem")
   count <- length(prior)
-  if (is_learning && !is.null(tally$valid)) {
-    check_limit(count, "paired_voters", "object", call)
+  is_masked <- !is.null(tally$valid)
+  if (is_masked && is_learning) {
+    check_limit(count, "learned_pairs", "object", call)
+  }
+  if (is_masked && count > limits$tallied_pairs) {
+    return(NULL)
   }
   # Without a mask the rows can stand in for a matrix that is larger than them.
   keep_rates <- is_learning &&
-    (!is.null(tally$valid) || count <= min(tally$rows, limits$paired_voters))
+    (is_masked || count <= min(tally$rows, limits$learned_pairs))
   weights <- if (is.double(posterior)) posterior else prior
   pairs <- tally_pairs(tally, weights, keep_rates, call)
-  if (pairs$n == 0 && is_learning) {
-    stop_pacbayes(
-      c(
-        "There is no tandem bound, as two voters share no valid {tally$unit}.",
-        i = "Use `posterior = \"first_order\"`, or the model's own weights."
-      ),
-      call = call
-    )
-  }
   if (pairs$n > 0) pairs
+}
+
+stop_no_tandem <- function(unit, call) {
+  stop_pacbayes(
+    c(
+      "There is no tandem bound, as two voters share no valid {unit}.",
+      i = "Use `posterior = \"first_order\"`, or the model's own weights."
+    ),
+    call = call
+  )
 }
 
 learn_weights <- function(tally, prior, pairs, budgets, call) {

@@ -201,6 +201,8 @@ test_that("10000 useless voters on 20 rows earn no good certificate", {
     certify(votes(x$predictions, x$truth, valid), posterior = "tandem"),
     "too large"
   )
+  crowd <- noisy_voters(20, rep(0.5, 20001), 0.9)$votes
+  expect_named(certify(crowd)$candidates, "first_order")
 })
 
 test_that("tries divide delta, once", {

@@ -100,6 +100,15 @@ test_that("a learner that memorises noise earns no certificate", {
   expect_gt(certify(fit)$bound, 0.5)
 })
 
+test_that("a pool made from the folded rows is refused", {
+  run <- function(rows) {
+    pool <- tree_voters(y ~ x, rows, size = 5)
+    cross_vote(y ~ x, train, voters = pool, rounds = 2)
+  }
+  expect_refusal(run(train), "pool")
+  expect_lt(run(test)$error, 0.3)
+})
+
 test_that("rows are checked against those of the fit", {
   train$y[1:4] <- NA
   expect_message(fit <- cross_vote(y ~ x, train, rounds = 2), "Dropped 4")
