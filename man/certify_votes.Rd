@@ -71,8 +71,9 @@ These are the first-order, tandem and Cantelli bounds. \eqn{\theta}{theta}
 is 1/2, or \code{ceiling(K / 2) / K} for \code{K} fixed equal weights. A third of
 \code{delta} goes to each of \eqn{G} from above, \eqn{G} from below and \eqn{T}
 from above, and the least of the three bounds is reported. All of it goes
-to \eqn{G} from above if two voters share no valid row, with
-\code{posterior = "first_order"}, and with \code{target = "gibbs"}.
+to \eqn{G} from above if two voters share no valid row, if there are over
+20,000 voters with a mask, with \code{posterior = "first_order"}, and with
+\code{target = "gibbs"}.
 }
 
 The limits on \eqn{G} and \eqn{T} invert the one-sided kl at a budget from
@@ -80,7 +81,8 @@ the exact \code{\link[=binomial_sup]{binomial_sup()}}, at the fewest valid rows 
 that the prior supports. Fixed weights use the Renyi theorem, for about
 \code{log(1.13 / delta) / n}. Learned weights use the KL theorem with \code{lambda} a
 little below \code{n}, and pay their divergence from the prior, twice for \eqn{T}.
-The order and \code{lambda} follow from \code{n}, \code{delta} and the prior alone.
+The order and \code{lambda} follow from \code{n}, \code{delta} and the prior alone. Fixed
+weights on common rows need only Hoeffding's \code{log(1 / delta) / n}.
 }
 
 \section{Weights}{

@@ -37,6 +37,7 @@ aside for them.
    rows times voters when boosting over a pool \tab 5e+10 \cr
    voters in \code{votes()} \tab 1,000,000 \cr
    voters with a mask for learned tandem weights \tab 5,000 \cr
+   voters with a mask for more than first order \tab 20,000 \cr
    folds \tab 1,000 \cr
    cells in a matrix that a function returns \tab 2,000,000,000 \cr
 }
