@@ -24,7 +24,9 @@
 #' Each sum is taken in log space. Convexity bounds whole ranges of \eqn{k} from
 #' their ends, which finds the terms that matter wherever they lie. Smooth
 #' stretches are summed from a sample of their terms by Euler-Maclaurin
-#' extrapolation, so the cost hardly grows with `n`.
+#' extrapolation, so the cost hardly grows with `n`. The exception is kl with
+#' `lambda` within a few units of `n`, where every term matters and the cost
+#' grows like `sqrt(n)`.
 #'
 #' \eqn{M} has several peaks, some of them far closer to 0 or 1 than `1 / n`.
 #' It is scanned on a grid that is fine at those scales, and every peak that
@@ -33,11 +35,14 @@
 #'
 #' @section Accuracy:
 #' The estimated error of the sum, its rounding error and 2e-9 are added to
-#' `log_value`. It is then above the exact value by less than 1e-7 for `n` up to
-#' 1e6 and `alpha` from 1.01. The search is numerical and not a proof: a custom
-#' comparator built to have a peak narrower than 0.005 in \eqn{r}, on the flank
-#' of another, could defeat it. A custom function is extrapolated within 2^-200
-#' of `p = 0` and 2^-42 of `p = 1`.
+#' `log_value`. For a built-in comparator it is then above the exact value by
+#' less than 1e-7, for `n` up to 1e6 and `alpha` from 1.01. A custom function's
+#' own rounding, magnified by `n`, widens that margin.
+#'
+#' The search is numerical and not a proof: a custom comparator built to have a
+#' peak narrower than 0.005 in \eqn{r}, on the flank of another, could defeat
+#' it. A custom function is extrapolated within 2^-200 of `p = 0` and 2^-42 of
+#' `p = 1`.
 #'
 #' @references `r cite_sources("begin2016")`
 #' @examples

@@ -2,13 +2,14 @@
 
 # `fun`, made to return one number or Inf for each pair, or else to stop.
 guard_custom <- function(fun, one_sided, arg, call) {
-  force(fun)
+  # `function(p, q)` means its names, not their order.
+  is_swapped <- identical(names(formals(fun))[1:2], c("p", "q"))
   force(one_sided)
   force(arg)
   force(call)
   function(q, p) {
     value <- with_context(
-      fun(q, p),
+      if (is_swapped) fun(p, q) else fun(q, p),
       paste0("`", arg, "` failed when called with two vectors, `q` and `p`."),
       call
     )
@@ -64,7 +65,7 @@ check_custom <- function(fun, arg, call) {
   }
   diagonal <- c(10^-(12:2), 0:64 / 64, 1 - 10^-(2:12))
   value <- fun(diagonal, diagonal)
-  if (any(value > 1e-12)) {
+  if (any(value > 1e-8)) {
     stop_pacbayes(
       "{.arg {arg}} must have D(q, q) <= 0, but it is {signif(max(value), 3)} at
        q = {diagonal[which.max(value)]}.",

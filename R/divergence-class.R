@@ -96,13 +96,30 @@ Math.pacbayes_divergence <- function(x, ...) {
 }
 
 #' @export
+`[[.pacbayes_divergence` <- `[.pacbayes_divergence`
+
+#' @export
+`[<-.pacbayes_divergence` <- function(x, ..., value) {
+  values <- as.vector(x)
+  values[...] <- bare_divergence(value)
+  with_common_kind(values, list(x, value))
+}
+
+#' @export
+`[[<-.pacbayes_divergence` <- `[<-.pacbayes_divergence`
+
+#' @export
 rep.pacbayes_divergence <- function(x, ...) x[rep(seq_along(x), ...)]
 
-# Divergences of one kind stay of that kind; a mixture is plain numbers.
 #' @export
 c.pacbayes_divergence <- function(...) {
   parts <- list(...)
-  values <- do.call(c, lapply(parts, bare_divergence))
+  with_common_kind(do.call(c, lapply(parts, bare_divergence)), parts)
+}
+
+# Divergences of one kind stay of that kind; a mixture is plain numbers.
+with_common_kind <- function(values, parts) {
+  parts <- Filter(function(x) is_divergence(x) || !all(is.na(x)), parts)
   kinds <- unique(lapply(parts, function(x) {
     if (is_divergence(x)) divergence_kind(x)
   }))

@@ -19,7 +19,8 @@
 #'   and at `Inf` it is the logarithm of the largest ratio \eqn{Q/P}.
 #' @return A number that remembers which divergence it is. A bound converts
 #'   between \eqn{\chi^2} and \eqn{D_2}, and refuses any other kind than the one
-#'   it needs. Arithmetic gives plain numbers, which bounds take on trust.
+#'   it needs. Arithmetic, `sapply()` and data frames give plain numbers, which
+#'   bounds take on trust.
 #'
 #' @section Accuracy:
 #' For weights, the absolute error is near 1e-15 times the size of the result or

@@ -54,6 +54,10 @@ check_table <- function(x, columns, arg = caller_arg(x), call = caller_env()) {
     stop_pacbayes("{.arg {arg}} lacks the column{?s} {lost}.", call = call)
   }
   if (NROW(x) == 0) stop_pacbayes("{.arg {arg}} has no rows.", call = call)
+  is_whole <- function(column) is.atomic(column) && length(column) == NROW(x)
+  for (name in columns) {
+    if (!is_whole(x[[name]])) stop_damaged(name, arg, call)
+  }
   invisible(x)
 }
 

@@ -33,8 +33,8 @@
 #' @return A numeric vector of bounds, each between its `risk` and 1. Arguments
 #'   of length 1 recycle, and `NA` gives `NA`.
 #' @section Accuracy:
-#' The supremum and the inversion both round up, by less than 1e-7 in all for
-#' `n` up to 1e6.
+#' The supremum and the inversion both round up: for a built-in comparator, by
+#' less than 1e-7 in all for `n` up to 1e6.
 #' @references `r cite_sources("begin2016")` Theorems 4 and 9.
 #' @seealso [bound_seeger()] for the textbook bounds, [proof_steps()] for what
 #'   each step costs, and [certify()] for fitted models.

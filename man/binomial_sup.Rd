@@ -48,7 +48,9 @@ above that. Textbook bounds replace \eqn{I} by something larger, such as
 Each sum is taken in log space. Convexity bounds whole ranges of \eqn{k} from
 their ends, which finds the terms that matter wherever they lie. Smooth
 stretches are summed from a sample of their terms by Euler-Maclaurin
-extrapolation, so the cost hardly grows with \code{n}.
+extrapolation, so the cost hardly grows with \code{n}. The exception is kl with
+\code{lambda} within a few units of \code{n}, where every term matters and the cost
+grows like \code{sqrt(n)}.
 
 \eqn{M} has several peaks, some of them far closer to 0 or 1 than \code{1 / n}.
 It is scanned on a grid that is fine at those scales, and every peak that
@@ -59,11 +61,14 @@ could be the highest is climbed. Closed forms skip the search for kl at
 \section{Accuracy}{
 
 The estimated error of the sum, its rounding error and 2e-9 are added to
-\code{log_value}. It is then above the exact value by less than 1e-7 for \code{n} up to
-1e6 and \code{alpha} from 1.01. The search is numerical and not a proof: a custom
-comparator built to have a peak narrower than 0.005 in \eqn{r}, on the flank
-of another, could defeat it. A custom function is extrapolated within 2^-200
-of \code{p = 0} and 2^-42 of \code{p = 1}.
+\code{log_value}. For a built-in comparator it is then above the exact value by
+less than 1e-7, for \code{n} up to 1e6 and \code{alpha} from 1.01. A custom function's
+own rounding, magnified by \code{n}, widens that margin.
+
+The search is numerical and not a proof: a custom comparator built to have a
+peak narrower than 0.005 in \eqn{r}, on the flank of another, could defeat
+it. A custom function is extrapolated within 2^-200 of \code{p = 0} and 2^-42 of
+\code{p = 1}.
 }
 
 \examples{

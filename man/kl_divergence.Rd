@@ -25,7 +25,8 @@ and at \code{Inf} it is the logarithm of the largest ratio \eqn{Q/P}.}
 \value{
 A number that remembers which divergence it is. A bound converts
 between \eqn{\chi^2} and \eqn{D_2}, and refuses any other kind than the one
-it needs. Arithmetic gives plain numbers, which bounds take on trust.
+it needs. Arithmetic, \code{sapply()} and data frames give plain numbers, which
+bounds take on trust.
 }
 \description{
 The price that a PAC-Bayes bound charges for moving from the prior \eqn{P} to

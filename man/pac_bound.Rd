@@ -63,8 +63,8 @@ at the rows. To report the best of \code{k} settings, use \code{delta / k} for e
 
 \section{Accuracy}{
 
-The supremum and the inversion both round up, by less than 1e-7 in all for
-\code{n} up to 1e6.
+The supremum and the inversion both round up: for a built-in comparator, by
+less than 1e-7 in all for \code{n} up to 1e6.
 }
 
 \examples{

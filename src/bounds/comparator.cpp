@@ -1,6 +1,7 @@
 #include "bounds/comparator.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 
 #include "support/log_space.h"
@@ -15,18 +16,26 @@ using Vector = Comparator::Vector;
 constexpr double edge_low = 0x1p-200;
 constexpr double edge_high = 0x1p-42;
 
-// Continues a sequence of three values by `steps` more, with increments in geometric progression.
-// Where the distance to the edge falls fourfold at each step, this is exact for a function that
-// levels off, grows like a logarithm, or grows like a power.
-double continue_sequence(double first, double second, double third, double steps) {
-  if (std::isinf(third)) return third;
-  const double before = second - first;
-  const double last = third - second;
-  const double ratio = last / before;
-  if (!(std::fabs(last) > 64 * epsilon && ratio > 0 && std::isfinite(ratio))) return third;
-  if (std::fabs(ratio - 1) < 1e-5) return third + steps * (last + (last - before) / 3);
-  const double value = third + last * ratio * std::expm1(steps * std::log(ratio)) / (ratio - 1);
-  return last < 0 && ratio > 1 ? third : value;  // A convex function cannot fall without limit.
+// Continues a sequence of four values by `steps` more, as a straight line plus a geometric
+// progression. Where the distance to the edge falls fourfold at each step, that fits a logarithm
+// of the distance plus any power of it.
+double continue_sequence(const std::array<double, 4>& values, double steps) {
+  const double end = values[3];
+  if (std::isinf(end)) return end;
+  const double bend_before = values[2] - 2 * values[1] + values[0];
+  const double bend = end - 2 * values[2] + values[1];
+  const double ratio = bend / bend_before;
+  double slope = end - values[2];
+  double curve = 0;
+  const bool is_bent = std::fabs(bend) > 8 * epsilon * (1 + std::fabs(end));
+  if (is_bent && ratio > 0 && std::isfinite(ratio) && ratio != 1) {
+    const double geometric = bend * ratio / (ratio - 1);
+    slope -= geometric;
+    curve = geometric * ratio * std::expm1(steps * std::log(ratio)) / (ratio - 1);
+  }
+  // A slope this slight is rounding, and a convex function cannot fall without limit.
+  if (slope < 1e-11) slope = 0;
+  return end + slope * steps + (ratio > 1 ? std::max(curve, 0.0) : curve);
 }
 
 double invert_built_in(const Comparator& comparator, double q, double budget) {
@@ -46,7 +55,9 @@ Vector invert_custom(const Comparator::Function& function, const Vector& q, Vect
   for (std::size_t i = 0; i < q.size(); ++i) {
     // With q inside the set that meets the budget, convexity makes that set one interval from q.
     budget[i] = std::max(budget[i], at_q[i]);
-    budget[i] += 4 * epsilon * (1 + std::fabs(budget[i]));
+    // Room for the function's rounding: ulps of 1, unless its values are all far smaller.
+    const double size = std::fabs(budget[i]);
+    budget[i] += 4 * epsilon * std::min(1 + size, 1e8 * size);
   }
   Vector low = q;
   Vector high(q.size(), 1);
@@ -92,12 +103,13 @@ Vector Comparator::custom_column(const Vector& q, const Rate& p) const {
   const auto column = [&](double at) { return custom(q, Vector(q.size(), at)); };
   const bool is_double = p.complement == 1 - p.value && p.value < 1 && !is_low;
   if (is_double || steps <= 0 || std::isinf(steps)) return column(p.value);
-  const auto near = [&](double distance) { return column(is_low ? distance : 1 - distance); };
-  const Vector first = near(16 * edge);
-  const Vector second = near(4 * edge);
-  Vector values = near(edge);
+  const auto near = [&](double factor) {
+    return column(is_low ? factor * edge : 1 - factor * edge);
+  };
+  const std::array<Vector, 3> before{near(64), near(16), near(4)};
+  Vector values = near(1);
   for (std::size_t i = 0; i < q.size(); ++i) {
-    values[i] = continue_sequence(first[i], second[i], values[i], steps);
+    values[i] = continue_sequence({before[0][i], before[1][i], before[2][i], values[i]}, steps);
   }
   return values;
 }

@@ -37,8 +37,9 @@ std::vector<double> lower_half(double n, double spacing, double depth) {
 // width of 1 / sqrt(a) of that. The grid reaches past them all, and is cut to that width.
 ScanGrid scan_grid(double n, const Comparator& comparator, Theorem theorem) {
   const double power = theorem.is_kl() ? 0 : theorem.power();
-  const std::vector<double> coarse =
-      lower_half(n, comparator.is_custom() ? 0.005 : 0.0125, 30 + 3 * power);
+  // A custom comparator may have finer features, and may near its limit at an end slowly.
+  const std::vector<double> coarse = comparator.is_custom() ? lower_half(n, 0.005, 120 + 3 * power)
+                                                            : lower_half(n, 0.0125, 30 + 3 * power);
   constexpr double narrowest = 0.002;
   const double width = std::max(narrowest, 1 / std::sqrt(std::max(power, 1.0)));
   const bool may_have_pole = comparator.is_custom() || comparator.type == Comparator::Type::kl;

@@ -37,12 +37,12 @@ std::optional<Supremum> closed_form(double n, const Comparator& comparator, Theo
 // A custom comparator with a pole at p = 0 or 1 can outgrow the binomial there, however slowly.
 // By convexity in q, the term at the far end of the range is the first to do so.
 std::optional<Supremum> divergent_edge(double n, const Comparator& comparator, double lambda) {
-  const double stride = 8 * std::log(2.0);
-  const std::vector<double> values =
-      comparator.evaluate({1, 1, 0, 0}, {0x1p-192, 0x1p-200, 1 - 0x1p-45, 1 - 0x1p-53});
-  for (const std::size_t side : {0, 2}) {
-    if (!(lambda * (values[side + 1] - values[side]) <= n * stride * (1 + 1e-12))) {
-      return Supremum{infinity, side == 0 ? -infinity : infinity};
+  for (const double side : {-1.0, 1.0}) {
+    const auto at = [&](double depth) {
+      return comparator.custom_column({side < 0 ? 1.0 : 0.0}, Rate::of_logit(side * depth))[0];
+    };
+    if (!(lambda * (at(300) - at(200)) <= n * 100 * (1 + 1e-11))) {
+      return Supremum{infinity, side * infinity};
     }
   }
   return std::nullopt;
@@ -78,7 +78,7 @@ class Search {
   Point climb(Point low, Point best, Point high) const {
     best = maximize(*this, low, best, high, 1e-5);
     if (std::isinf(best.y)) return best;
-    const double counts = n_ * excess(Rate::of_logit(low.x), Rate::of_logit(high.x));
+    const double counts = counts_between(low, high);
     return counts > 1 ? polish(best, counts) : best;
   }
 
@@ -118,8 +118,24 @@ class Search {
     return best;
   }
 
-  // The highest crest within one and a half counts.
-  Point crest(Point start) const {
+  // Walks from crest to crest while they rise. A kink off the diagonal spaces them otherwise than
+  // by whole counts.
+  Point crest(Point best) const {
+    for (int step = 0; step < 100; ++step) {
+      const Point next = highest_crest_near(best);
+      const bool has_moved = std::fabs(counts_between(best, next)) > 0.25;
+      if (!has_moved || next.y <= best.y + gain_of_note) return next;
+      best = next;
+    }
+    return best;
+  }
+
+  double counts_between(Point from, Point to) const {
+    return n_ * excess(Rate::of_logit(from.x), Rate::of_logit(to.x));
+  }
+
+  // Within one and a half counts.
+  Point highest_crest_near(Point start) const {
     std::vector<Point> points;
     for (int i = -9; i <= 9; ++i) {
       const Point point = i == 0 ? start : shifted(start.x, i / 6.0);
@@ -163,10 +179,14 @@ Supremum binomial_supremum(double n, const Comparator& comparator, Theorem theor
   Point best = highest(scan);
   if (std::isinf(best.y)) return {best.y, best.x};
 
-  // Still rising where the grid ends, far beyond any peak: there is no bound.
+  // Still rising where the grid ends, far beyond any peak, and not merely through the rounding
+  // in a D that is all but 0: there is no bound.
   const std::size_t last = scan.size() - 2;
-  if (!theorem.is_kl() && scan[1].y > scan[2].y + 1e-3) return {infinity, -infinity};
-  if (!theorem.is_kl() && scan[last].y > scan[last - 1].y + 1e-3) return {infinity, infinity};
+  const auto is_rising = [&](const Point& edge, const Point& inner) {
+    return !theorem.is_kl() && edge.y > inner.y + 1e-9 && edge.y > theorem.log_weight(1e-13);
+  };
+  if (is_rising(scan[1], scan[2])) return {infinity, -infinity};
+  if (is_rising(scan[last], scan[last - 1])) return {infinity, infinity};
 
   std::vector<std::size_t> peaks;
   for (std::size_t i = 2; i < last; ++i) {

@@ -42,6 +42,30 @@ test_that("it finds the highest crest of a ripple", {
   }
 })
 
+test_that("it finds the highest crest when a kink lies off the diagonal", {
+  hinge <- function(q, p) pmax(p - 1.09 * q, 0)
+  at <- function(count) plain_log_moment(count / 1000, 1000, hinge, Inf)
+  counts <- seq(20, 90, 0.02)
+  found <- binomial_sup(1000, hinge, alpha = Inf)
+  expect_just_above(found$log_value, max(vapply(counts, at, 0)), 1e-6, 0)
+})
+
+test_that("a supremum that is only approached at an end is reached", {
+  # The term of k = 0 tends to exp(n D(0, 1)) (1 - r)^n = exp(2 n), slowly.
+  both <- function(q, p) {
+    plain_comparators$kl(q, p) + plain_comparators$hellinger(q, p)
+  }
+  k <- 0:100
+  limit <- dbinom(k, 100, k / 100) * exp(200 * (1 - sqrt(k / 100)))
+  expect_just_above(binomial_sup(100, both)$log_value, log(sum(limit)))
+})
+
+test_that("rounding in a custom function is not taken for growth", {
+  own <- function(q, p) -log(1 - p * (1 - exp(-0.1))) - 0.1 * q
+  exact <- binomial_sup(1e5, comparator("catoni", C = 0.1), Inf)$log_value
+  expect_just_above(binomial_sup(1e5, own, Inf)$log_value, exact)
+})
+
 test_that("the search reproduces the closed forms", {
   n <- 3000
   xi <- log(sum(dbinom(0:n, n, 0:n / n)))
@@ -63,7 +87,8 @@ test_that("a supremum without a bound is Inf, however slowly it grows", {
   expect_equal(binomial_sup(100, lambda = 100.001)$log_value, Inf)
   expect_equal(binomial_sup(100, kl_bernoulli, lambda = 100.001)$log_value, Inf)
   expect_equal(binomial_sup(100, pearson, lambda = 1e-3)$log_value, Inf)
-  expect_equal(binomial_sup(100, pearson, alpha = 5)$log_value, Inf)
+  expect_equal(binomial_sup(100, pearson, alpha = 1e4)$log_value, Inf)
+  expect_just_above(binomial_sup(100, pearson, Inf)$log_value, -log(100))
   expect_equal(pac_bound(0.1, 1, 100, lambda = 101), 1)
 })
 

@@ -25,6 +25,14 @@ test_that("a function that breaks a condition is refused, with the reason", {
   )
 })
 
+test_that("arguments called p and q are matched by name", {
+  bound <- function(fun) pac_bound(0.1, 1, 1000, comparator = fun)
+  expect_equal(
+    bound(function(p, q) 2 * pmax(p - q, 0)^2),
+    bound(comparator("quadratic", one_sided = TRUE))
+  )
+})
+
 test_that("a one-sided form must itself be convex", {
   expect_refusal(comparator("catoni", one_sided = TRUE), "`one_sided`")
   expect_refusal(comparator(plain_comparators$catoni, TRUE), "convex")

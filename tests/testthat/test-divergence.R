@@ -42,7 +42,11 @@ test_that("a bound converts a divergence or refuses it", {
   q <- c(0.6, 0.3, 0.1)
   kl <- kl_divergence(q)
   expect_refusal(pac_bound(0.1, kl, 100, alpha = 2), "renyi_divergence")
-  expect_refusal(pac_bound(0.1, c(kl, kl)[2], 100, alpha = 2), "renyi_div")
+  several <- c(kl, NA, kl)
+  several[2] <- kl
+  expect_refusal(pac_bound(0.1, several[[2]], 100, alpha = 2), "renyi_div")
+  several[2] <- chi2_divergence(q)
+  expect_identical(class(several), "numeric")
   expect_refusal(pac_bound(0.1, rep(kl, 2), 100, alpha = 1:2), "renyi_div")
   expect_refusal(bound_chi2(0.1, kl, 100), "chi2_divergence")
   expect_refusal(bound_seeger(0.1, chi2_divergence(q), 100), "kl_divergence")
