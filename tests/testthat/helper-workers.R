@@ -12,3 +12,22 @@ skip_unless_installed_copy <- function() {
   home <- getNamespaceInfo("pacbayes", "path")
   testthat::skip_if_not(dir.exists(file.path(home, "Meta")), "not installed")
 }
+
+# `f(x)` in an R process that has loaded only this package. Both travel by
+# saveRDS(), and `f` without its environment.
+in_new_process <- function(f, x) {
+  testthat::skip_on_cran()
+  skip_unless_installed_copy()
+  file <- withr::local_tempfile(fileext = ".rds")
+  script <- withr::local_tempfile(fileext = ".R")
+  saveRDS(list(f = rootless(f), x = x), file)
+  writeLines(c(
+    "library(pacbayes)", "file <- commandArgs(TRUE)", "job <- readRDS(file)",
+    "saveRDS(job$f(job$x), file)"
+  ), script)
+  withr::local_envvar(
+    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = ""
+  )
+  system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, file)))
+  readRDS(file)
+}

@@ -113,8 +113,14 @@ test_that("randomForest and pools of voters are certified as on their own", {
 })
 
 test_that("a workflow can be the learner of cross_vote()", {
-  learner <- function(formula, data) fit_workflow(scaled, booster, data)
-  expect_lt(certify(cross_vote(class ~ ., train, learner))$bound, 0.4)
+  bound <- function(learner) {
+    set.seed(2)
+    certify(cross_vote(class ~ ., train, learner))$bound
+  }
+  expect_equal(
+    bound(function(formula, data) fit_workflow(plain, booster, data)),
+    bound(function(formula, data) adaboost(formula, data, 12, 2, 0.5))
+  )
 })
 
 test_that("what cannot be certified is refused", {

@@ -1,0 +1,132 @@
+# One small object of each class, and ways to use it. The tests of odd input
+# start from these, and tools/save-objects.R saves them.
+
+example_rows <- function(n) {
+  rows <- data.frame(
+    a = stats::rnorm(n), b = round(stats::runif(n), 1),
+    g = factor(sample(c("p", "q", "r"), n, TRUE), c("p", "q", "r"))
+  )
+  rows$size <- rows$a + (rows$g == "q") + stats::rnorm(n, sd = 0.5)
+  rows$y <- factor(ifelse(rows$size > 0.3, "high", "low"))
+  rows
+}
+
+# Formulas and functions that objects keep must not drag a test's frame along.
+rootless <- function(x) `environment<-`(x, globalenv())
+
+# A list of `objects`, the `train` rows behind them and `new` rows.
+make_examples <- function() {
+  set.seed(1)
+  train <- example_rows(120)
+  new <- example_rows(40)
+  form <- rootless(y ~ a + b + g)
+  pool <- tree_voters(form, example_rows(60), size = 5, depth = 2)
+  fits <- list(
+    pool = pool, stumps = stump_voters(form, example_rows(60), 2),
+    adaboost = adaboost(form, train, rounds = 5, depth = 2),
+    pooled = adaboost(form, train, rounds = 5, voters = pool),
+    bayes_lm = bayes_lm(size ~ a + log1p(b) + g, train),
+    cross_vote = cross_vote(form, train, rounds = 3),
+    votes = votes(predict(pool, train), train$y, matrix(1:600 %% 7 > 1, 120))
+  )
+  objects <- c(
+    fits, example_results(fits, train), example_certificates(fits, train, new)
+  )
+  list(objects = objects, train = train, new = new)
+}
+
+example_results <- function(fits, train) {
+  prior <- gaussian_distribution(c(u = 0, v = 1), c(1, 2))
+  loss <- function(theta) pmin(rowSums(theta^2), 1)
+  list(
+    comparator = comparator(rootless(function(q, p) (p - q)^2), TRUE),
+    divergence = renyi_divergence(1:3), gaussian = prior,
+    change = change_of_measure(1:3, 3:1),
+    supremum = binomial_sup(20, "quadratic"),
+    steps = proof_steps(c(0.1, 0.3), c(0.15, 0.3), 2:1, 50),
+    gibbs = gibbs_posterior(c(0.1, 0.2, 0.4), 20),
+    sampled = gibbs_posterior(loss, 2, prior, particles = 30, runs = 2),
+    lm_summary = summary(fits$bayes_lm),
+    evidence = compare_evidence(
+      a = fits$bayes_lm, b = bayes_lm(size ~ a, train)
+    ),
+    errors = boost_errors(fits$adaboost, train),
+    margins = boost_margins(fits$adaboost, train),
+    importance = boost_importance(fits$adaboost),
+    mushroom = mushroom_experiment(20, 0.05, 1, "kl", rounds = 2),
+    degrees = evidence_experiment(degrees = 1:2),
+    subgamma = subgamma_experiment(c(10, 100))
+  )
+}
+
+# One for each kind of predictor that a certificate can hold.
+example_certificates <- function(fits, train, new) {
+  form <- rootless(y ~ a + b + g)
+  logistic <- stats::glm(form, stats::binomial, train)
+  grow <- function(...) {
+    ranger::ranger(
+      x = train[1:3], y = train$y, num.trees = 5, max.depth = 3,
+      keep.inbag = TRUE, num.threads = 1, ...
+    )
+  }
+  certificates <- list(
+    fit = certify(fits$adaboost, newdata = new),
+    pool = certify(fits$pooled, data = train, posterior = "tandem"),
+    lm = certify(fits$bayes_lm, data = train, tolerance = 1),
+    folds = certify(fits$cross_vote), glm = certify(logistic, newdata = new),
+    votes = certify(fits$votes, target = "best"),
+    bags = certify(grow(), data = train, truth = "y"),
+    forest = certify(grow(probability = TRUE), newdata = new, truth = "y")
+  )
+  stats::setNames(certificates, paste0("certificate_", names(certificates)))
+}
+
+# Calls that use the example called `name`, which they know as `x`. Each gives
+# numbers, labels or a data frame of them.
+example_uses <- function(name) {
+  predicts <- alist(predict(x, new))
+  summarises <- alist(tidy(x), glance(x))
+  certifies <- alist(certify(x, newdata = new)$bound)
+  switch(sub("certificate_[^v].*", "certificate", name),
+    pool = ,
+    stumps = c(predicts, alist(adaboost(y ~ ., train, 3, voters = x)$weights)),
+    adaboost = c(predicts, summarises, certifies, alist(
+      predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
+      boost_importance(x), augment(x, new)
+    )),
+    pooled = c(predicts, certifies, alist(certify(x, data = train)$bound)),
+    bayes_lm = c(summarises, alist(
+      predict(x, new, interval = "prediction"), vcov(x), confint(x), nobs(x),
+      residuals(x), fitted(x), augment(x, new), compare_evidence(a = x, b = x),
+      certify(x, data = train, tolerance = 1)$bound,
+      coef(bayes_lm(size ~ a + log1p(b) + g, new, prior = x))
+    )),
+    cross_vote = c(predicts, certifies, alist(certify(x)$bound, tidy(x))),
+    votes = alist(
+      tidy(x), certify(x, posterior = "tandem")$bound,
+      tidy(suppressWarnings(rbind(x, x)))
+    ),
+    certificate = c(predicts, summarises, alist(augment(x, new))),
+    certificate_votes = alist(predict(x, matrix("low", 2, 5))),
+    comparator = alist(pac_bound(0.1, 1, 10, comparator = x)),
+    divergence = alist(bound_chi2(0.1, x, 100)),
+    gaussian = alist(+kl_divergence(x, gaussian_distribution(1:2, 1)), tidy(x)),
+    gibbs = ,
+    sampled = c(summarises, alist(bound_evidence(x, 100)))
+  )
+}
+
+use_example <- function(use, x, examples) {
+  eval(use, list(x = x, train = examples$train, new = examples$new))
+}
+
+# What every use of every example gives.
+example_answers <- function(examples) {
+  Map(function(x, name) {
+    lapply(example_uses(name), use_example, x, examples)
+  }, examples$objects, names(examples$objects))
+}
+
+can_plot <- function(x) {
+  !is.null(utils::getS3method("autoplot", class(x)[1], optional = TRUE))
+}
