@@ -9,7 +9,7 @@ namespace pacbayes::voters {
 
 BinnedTable::BinnedTable(const Table& table, const Labels& labels, int threads, Monitor& monitor)
     : rows(table.rows), classes(labels.classes), columns(table.columns.size()) {
-  if (rows * columns.size() < 100000) threads = 1;
+  if (rows * columns.size() < 500000) threads = 1;
   sort_by_class(labels);
   const std::vector<std::size_t> sample = Bins::sample_rows(rows);
   parallel_for(columns.size(), threads, monitor, [&](std::size_t column, std::size_t) {
