@@ -122,8 +122,8 @@ needed_pairs <- function(tally, prior, posterior, target, call) {
     return(NULL)
   }
   # Without a mask the rows can stand in for a matrix that is larger than them.
-  keep_rates <- is_learning &&
-    (is_masked || count <= min(tally$rows, limits$learned_pairs))
+  most_rates <- min(limits$learned_pairs, if (!is_masked) tally$rows)
+  keep_rates <- all(is_learning, count <= most_rates)
   weights <- if (is.double(posterior)) posterior else prior
   pairs <- tally_pairs(tally, weights, keep_rates, call)
   if (pairs$n > 0) pairs
