@@ -5,6 +5,7 @@
 # With no argument it runs both parts. The first needs about 4 GB of memory.
 
 library(pacbayes)
+options(cli.progress_show_after = Inf)
 
 parts <- commandArgs(trailingOnly = TRUE)
 if (length(parts) == 0) parts <- c("fit", "sampler")
@@ -17,8 +18,10 @@ simulate <- function(n, columns = 20) {
   list(x = x, y = drop(x %*% rnorm(columns)) + rnorm(n))
 }
 
-seconds <- function(task, times = 5) {
-  median(replicate(times, system.time(task())[["elapsed"]]))
+# The tasks take turns, so that a change in the machine's speed hits them alike.
+seconds <- function(tasks, times = 5) {
+  once <- function(task) system.time(task())[["elapsed"]]
+  apply(replicate(times, vapply(tasks, once, 0)), 1, median)
 }
 
 # A figure of this process in bytes, on Linux. Unlike gc(), it sees C++ too.
@@ -50,9 +53,11 @@ measure_speed <- function(rows) {
   mixed <- numbers
   mixed$x20 <- cut(mixed$x20, c(-Inf, -1, 0, 1, Inf))
   race <- function(data, threads) {
-    ours <- seconds(function() bayes_lm(y ~ ., data, threads = threads))
-    peer <- seconds(function() lm(y ~ ., data))
-    data.frame(threads, bayes_lm = ours, lm = peer, ratio = peer / ours)
+    times <- seconds(list(
+      bayes_lm = function() bayes_lm(y ~ ., data, threads = threads),
+      lm = function() lm(y ~ ., data)
+    ))
+    data.frame(threads, as.list(times), ratio = times[[2]] / times[[1]])
   }
   cbind(
     columns = c("20 numbers", "20 numbers", "19 and a factor"),
@@ -62,10 +67,10 @@ measure_speed <- function(rows) {
 
 measure_scaling <- function() {
   n <- c(1e5, 1e6, 1e7)
-  times <- vapply(n, function(size) {
+  times <- seconds(lapply(n, function(size) {
     rows <- simulate(size)
-    seconds(function() bayes_lm(rows$x, rows$y))
-  }, 0)
+    function() bayes_lm(rows$x, rows$y)
+  }))
   data.frame(
     rows = n, seconds = times, ratio = c(NA, times[-1] / times[-3]),
     target = "<= 12"
