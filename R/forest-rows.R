@@ -156,11 +156,31 @@ holds_training_rows <- function(object, forest, voters, leaves, truth) {
   support <- tabulate(leaves[is_right], length(voters$trees$column))
   sole <- sum(rowSums(is_right & support[leaves] == 1) > 0)
   if (length(truth) > forest$rows) {
-    return(sole >= 20)
+    return(sole >= min(20, 5 * length(truth) / forest$rows))
   }
-  is_replayed <- is_inbag(forest) && !all(is_right) &&
-    is_training_order(object, forest, voters, leaves, truth)
+  is_replayed <- if (is_inbag(forest)) {
+    !all(is_right) && is_training_order(object, forest, voters, leaves, truth)
+  } else {
+    repeats_stored_errors(object, ballots, truth)
+  }
   is_replayed || sole >= if (has_class_counts(object, truth)) 2 else 8
+}
+
+# Each stored out-of-bag prediction is some tree's vote on that row. For the
+# wrong ones, that is telling if few rows of the class get such a vote.
+repeats_stored_errors <- function(object, ballots, truth) {
+  stored <- object[["predictions"]] %||% object[["predicted"]]
+  right <- truth_codes(ballots, truth)
+  if (!is.factor(stored) || length(stored) != length(truth) || anyNA(right)) {
+    return(FALSE)
+  }
+  stored <- match_labels(stored, ballots$labels)
+  has_vote <- class_counts(ballots) > 0
+  class <- match(right, sort(unique(right)))
+  chances <- rowsum(+has_vote, class) / tabulate(class)
+  is_voted <- has_vote[cbind(seq_along(stored), stored)]
+  all(is_voted, na.rm = TRUE) &&
+    prod(chances[cbind(class, stored)][which(stored != right)]) < 1e-3
 }
 
 is_inbag <- function(forest) {

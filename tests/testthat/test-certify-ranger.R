@@ -219,6 +219,11 @@ test_that("training rows passed as newdata are detected", {
     certify(fit, data = train, newdata = train[1:50, ]), "trained on"
   )
   expect_warning(certify(fit, newdata = train[1:350, ]), "far better")
+  coarse <- ranger::ranger(
+    y ~ ., train,
+    num.trees = 31, max.depth = 1, mtry = 5, num.threads = 1
+  )
+  expect_refusal(certify(coarse, newdata = train), "trained on")
   halves <- split(stats::setNames(iris, c(names(iris)[1:4], "y")), 1:2)
   expect_silent(certify(grow_ranger(halves[[1]]), newdata = halves[[2]]))
 })
