@@ -42,14 +42,14 @@ expect_survives_damage <- function(object, uses) {
       damaged <- object
       damaged[[path]] <- harm(object[[path]])
       for (use in uses) {
-        foreign <- c(foreign, foreign_error(use(damaged), toString(path)))
+        foreign <- c(foreign, stray_error(use(damaged), toString(path)))
       }
     }
   }
   testthat::expect_equal(foreign, character())
 }
 
-foreign_error <- function(expr, label) {
+stray_error <- function(expr, label) {
   tryCatch(
     {
       utils::capture.output(suppressMessages(suppressWarnings(expr)))
