@@ -42,20 +42,9 @@ expect_survives_damage <- function(object, uses) {
       damaged <- object
       damaged[[path]] <- harm(object[[path]])
       for (use in uses) {
-        foreign <- c(foreign, stray_error(use(damaged), toString(path)))
+        foreign <- c(foreign, foreign_error(use(damaged), toString(path)))
       }
     }
   }
   testthat::expect_equal(foreign, character())
-}
-
-stray_error <- function(expr, label) {
-  tryCatch(
-    {
-      utils::capture.output(suppressMessages(suppressWarnings(expr)))
-      NULL
-    },
-    pacbayes_error = function(error) NULL,
-    error = function(error) paste0(label, ": ", conditionMessage(error))
-  )
 }
