@@ -1,0 +1,49 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Certificates
+    desc: One true sentence about a fitted model.
+    contents:
+      - certify
+      - certificate
+      - cross_vote
+      - votes
+      - starts_with("certify_")
+  - title: Boosting
+    contents:
+      - adaboost
+      - predict.pacbayes_adaboost
+      - boost_errors
+      - tidy.pacbayes_adaboost
+      - stump_voters
+      - parsnip_engine
+  - title: Gibbs posteriors and regression
+    contents:
+      - bayes_lm
+      - predict.pacbayes_bayes_lm
+      - bayes_lm_methods
+      - compare_evidence
+      - gibbs_posterior
+      - gibbs_methods
+      - gaussian_distribution
+  - title: Bounds
+    desc: Numbers in, numbers out.
+    contents:
+      - pac_bound
+      - starts_with("bound_")
+      - kl_bernoulli
+  - title: The parts of the proof
+    contents:
+      - comparator
+      - binomial_sup
+      - kl_divergence
+      - change_of_measure
+      - proof_steps
+  - title: Experiments and data
+    contents:
+      - ends_with("_experiment")
+      - mushroom
+  - title: Limits
+    contents:
+      - pacbayes_limits
