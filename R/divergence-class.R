@@ -34,7 +34,7 @@ divergence_value <- function(divergence, alpha = 1, chi2 = FALSE,
   check_given(divergence, call = call)
   value <- bare_divergence(divergence)
   # A divergence summed by hand may fall below 0 by rounding.
-  if (is.double(value)) value[value < 0 & value > -1e-12] <- 0
+  if (rlang::is_bare_double(value)) value[value < 0 & value > -1e-12] <- 0
   value <- check_numbers(value, 0, arg = "divergence", call = call)
   if (!is_divergence(divergence)) {
     return(value)
