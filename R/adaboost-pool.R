@@ -51,7 +51,7 @@ check_pool_formula <- function(formula, data, blueprint, call) {
   terms <- with_context(
     used_terms(formula, data), "`formula` could not be read.", call
   )
-  named <- all.vars(terms[[3]])
+  named <- variable_names(terms[[3]])
   lost <- setdiff(intersect(blueprint$inputs, names(data)), named)
   if (length(named) > 0 && length(lost) > 0) {
     stop_pacbayes(

@@ -170,7 +170,7 @@ case_weights <- function(quosure, data, bridged, call) {
     return(NULL)
   }
   columns <- if (is.data.frame(data)) as.list(data)
-  columns <- columns[intersect(names(columns), all.vars(quosure))]
+  columns <- columns[intersect(names(columns), variable_names(quosure))]
   weights <- with_context(
     rlang::eval_tidy(quosure, columns), "`weights` could not be found.", call
   )

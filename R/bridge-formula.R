@@ -1,10 +1,26 @@
 # Formulas, for the bridge. A blueprint keeps no environment, which could hold
 # the training data: it keeps only the values that the formula names.
 
+# As all.vars(), but in `a$b` only `a` is a variable.
+variable_names <- function(expr) {
+  if (!any(c("$", "@") %in% all.names(expr))) {
+    return(all.vars(expr))
+  }
+  parts <- as.list(unclass(expr))
+  is_field <- rlang::is_symbol(parts[[1]], c("$", "@"))
+  found <- lapply(if (is_field) parts[2] else parts[-1], variable_names)
+  unique(as.character(unlist(found)))
+}
+
+# The variables of `expr` that must come from the data.
+column_names <- function(expr, constants) {
+  setdiff(variable_names(expr), names(constants))
+}
+
 # The model frame of `formula` in `data`, and its part of the blueprint.
 parse_formula <- function(formula, data, call) {
   home <- environment(formula) %||% globalenv()
-  named <- all.vars(formula)
+  named <- variable_names(formula)
   used <- if ("." %in% named) names(data) else named
   check_unique_names(names(data), used, "data", call)
   outside <- setdiff(named, c(names(data), "."))
@@ -27,7 +43,7 @@ parse_formula <- function(formula, data, call) {
     terms = predictors,
     response = attr(terms, "predvars")[[2]],
     constants = constants,
-    inputs = setdiff(all.vars(attr(predictors, "predvars")), names(constants)),
+    inputs = column_names(attr(predictors, "predvars"), constants),
     learned = names(frame)[is_learned]
   ))
 }
@@ -79,7 +95,7 @@ used_terms <- function(formula, data) {
 # base R. A vector with a value for each row is a column, not a setting.
 formula_constants <- function(terms, columns, rows, home) {
   calls <- Filter(is.call, as.list(attr(terms, "predvars"))[-1])
-  values <- unique(unlist(lapply(calls, all.vars)))
+  values <- unique(unlist(lapply(calls, variable_names)))
   functions <- setdiff(unlist(lapply(calls, all.names)), values)
   found <- c(
     mget(as.character(setdiff(values, columns)), home,
@@ -110,14 +126,14 @@ rowwise_functions <- c(
 # Whether a variable's value in one row is sure not to depend on other rows.
 # Anything unknown is taken to have learned from them, as scale() does.
 is_rowwise <- function(expr, constants) {
-  if (!is.call(expr) || all(all.vars(expr) %in% names(constants))) {
+  if (!is.call(expr) || all(variable_names(expr) %in% names(constants))) {
     return(TRUE)
   }
   name <- sub("^(base|stats)::", "", deparse1(expr[[1]]))
   arguments <- as.list(expr)[-1]
   is_known <- switch(name,
     poly = isTRUE(arguments[["raw"]]),
-    "%in%" = all(all.vars(expr[[3]]) %in% names(constants)),
+    "%in%" = all(variable_names(expr[[3]]) %in% names(constants)),
     name %in% rowwise_functions
   )
   own <- constants[[name]]
@@ -151,7 +167,7 @@ replay_formula <- function(blueprint, data, arg, call) {
 
 replay_response <- function(blueprint, data, arg, call) {
   response <- blueprint[["response"]]
-  needed <- setdiff(all.vars(response), names(blueprint$constants))
+  needed <- column_names(response, blueprint$constants)
   if (is.null(response) || !all(needed %in% colnames(data))) {
     stop_pacbayes(
       c(

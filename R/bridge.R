@@ -34,7 +34,7 @@ bridge_all_columns <- function(formula, data, call) {
     stop_pacbayes("Every column of {.arg data} must have a name.", call = call)
   }
   parsed <- parse_response(formula, data, call)
-  inputs <- setdiff(names(data), all.vars(formula[[2]]))
+  inputs <- setdiff(names(data), variable_names(formula[[2]]))
   blueprint <- c(parsed$blueprint, list(inputs = inputs))
   finish_bridge(data[inputs], parsed$y, NULL, blueprint, "classification", call)
 }

@@ -70,8 +70,6 @@ new_certificate <- function(request, candidates, n, risk, predictor,
   new_object(c(fields, details), "certificate")
 }
 
-squish <- function(text) gsub("\\s+", " ", text, perl = TRUE)
-
 error_claim <- function(subject) {
   paste(subject, "is wrong on at most {bound} of new cases")
 }

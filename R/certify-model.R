@@ -23,7 +23,7 @@ certify_model <- function(model, request, predictor) {
   }
   judged <- read_new_rows(request, response, model_home(model))
   refuse_seen_rows(recorded_relation(model, judged), call)
-  inputs <- all.vars(terms)
+  inputs <- variable_names(terms)
   check_new_rows(request, judged, if (!"." %in% inputs) inputs)
   runner <- model_predictor(
     model, predictor, levels(judged$truth), judged$rows, call

@@ -35,7 +35,7 @@
 #' certify(fit, newdata = iris[!is_train, ])
 #' @name certify_tidymodels
 #' @export
-certify.model_fit <- function(object, ..., data = NULL, newdata = NULL,
+certify.model_fit <- function(object, ..., data = NULL, newdata = NULL, # nolint
                               truth = NULL, delta = 0.05, target = "model",
                               posterior = NULL, prior = NULL, groups = NULL,
                               tries = 1) {
@@ -57,7 +57,8 @@ certify.model_fit <- function(object, ..., data = NULL, newdata = NULL,
   if (arg == "newdata") refuse_known_rows(object, parts, rows, truth, call)
   # Other engines, and postprocessors, are run through their own predict().
   prepare <- function(rows) {
-    if (is.null(rows) || !parts$is_open) rows else engine_rows(object, rows, call)
+    is_needed <- parts$is_open && !is.null(rows)
+    if (is_needed) engine_rows(object, rows, call) else rows
   }
   certificate <- certify(
     if (parts$is_open) parts$engine else sealed_model(object, truth), ...,
@@ -70,20 +71,20 @@ certify.model_fit <- function(object, ..., data = NULL, newdata = NULL,
       "prepared",
       model = object, inner = certificate$predictor
     )
-    certificate$assumptions <- c(certificate$assumptions, preparation_assumption)
+    certificate$assumptions <- c(certificate$assumptions, rowwise_assumption)
   }
   certificate
 }
 
 #' @rdname certify_tidymodels
 #' @export
-certify.workflow <- certify.model_fit
+certify.workflow <- certify.model_fit # nolint
 
-preparation_assumption <- "Preprocessing treats each new row without regard to
+rowwise_assumption <- "Preprocessing treats each new row without regard to
   the others."
 
 #' @export
-run_predictor.pacbayes_run_prepared <- function(predictor, newdata, call) {
+run_predictor.pacbayes_run_prepared <- function(predictor, newdata, call) { # nolint
   rows <- check_data(newdata, call = call)
   rows <- engine_rows(predictor[["model"]], rows, call)
   run_predictor(predictor[["inner"]], rows, call)
@@ -114,7 +115,8 @@ tidymodel_truth <- function(object, parts, rows, truth, arg, call) {
   } else {
     terms[[2]]
   }
-  read_truth(truth, response, rows, environment(terms) %||% globalenv(), arg, call)
+  home <- environment(terms) %||% globalenv()
+  read_truth(truth, response, rows, home, arg, call)
 }
 
 # A workflow keeps its processed training rows, and many engines do too.

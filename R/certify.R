@@ -11,6 +11,8 @@
 #' | a learner and one data set | `certify(cross_vote())` | [cross_vote()] |
 #' | a table of predictions | `certify(votes())` | [certify_votes] |
 #' | an [adaboost()] fit | `data =` or `newdata =` | [certify_adaboost] |
+#' | a [bayes_lm()] fit | the same, and `tolerance =` | [certify_bayes_lm] |
+#' | a tidymodels fit | `data =` or `newdata =` | [certify_tidymodels] |
 #'
 #' @section Any model on new rows:
 #' A predictor that was fixed before the rows were seen, and errs on \eqn{k} of

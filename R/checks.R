@@ -158,3 +158,9 @@ recycle <- function(..., .call = caller_env()) {
   size <- c(long, 1)[[1]]
   lapply(values, function(x) if (length(x) == size) x else rep_len(x, size))
 }
+
+# A count within the named `limit`.
+check_size <- function(x, limit, arg = caller_arg(x), call = caller_env()) {
+  size <- check_number(x, 1, Inf, whole = TRUE, arg = arg, call = call)
+  as.integer(check_limit(size, limit, arg, call))
+}

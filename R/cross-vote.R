@@ -104,11 +104,11 @@ read_design <- function(formula, data, groups, call) {
     formula <- without_group(formula, data, groups, call)
     design$rows[[groups]] <- NULL
   }
-  named <- all.vars(formula[[3]])
+  named <- variable_names(formula[[3]])
   check_outside_columns(setdiff(named, c(names(data), ".")), home, data, call)
   if ("." %in% named) {
     named <- with_context(
-      all.vars(used_terms(formula, design$rows)[[3]]),
+      variable_names(used_terms(formula, design$rows)[[3]]),
       "`formula` could not be read.", call
     )
   }
@@ -119,13 +119,13 @@ read_design <- function(formula, data, groups, call) {
 }
 
 without_group <- function(formula, data, name, call) {
-  if (name %in% all.vars(formula)) {
+  if (name %in% variable_names(formula)) {
     formula <- with_context(
       stats::formula(used_terms(formula, data)), "`formula` could not be read.",
       call
     )
   }
-  if (name %in% all.vars(formula)) {
+  if (name %in% variable_names(formula)) {
     stop_pacbayes(
       "{.arg formula} must not use {.val {name}}, the column of {.arg groups}.",
       call = call

@@ -71,10 +71,6 @@ check_limit <- function(size, limit, arg, call = caller_env()) {
   invisible(size)
 }
 
-format_count <- function(x) {
-  format(x, big.mark = ",", scientific = any(x >= 1e10), trim = TRUE)
-}
-
 document_limits <- function() {
   rows <- vapply(limit_table, function(entry) {
     paste0("| ", entry[[2]], " | ", format_count(entry[[1]]), " |")

@@ -56,7 +56,7 @@ augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
   predicted <- as.matrix(predict(x, newdata, interval, level))
   added <- c(".fitted", ".lower", ".upper")[seq_len(ncol(predicted))]
   for (j in seq_along(added)) table[[added[j]]] <- unname(predicted[, j])
-  needed <- all.vars(x$blueprint[["response"]])
+  needed <- variable_names(x$blueprint[["response"]])
   if (any(needed %in% names(table))) {
     table$.resid <- bridge_truth(x$blueprint, newdata) - table$.fitted
   }
@@ -94,7 +94,7 @@ lm_moments <- function(model, rows, spread, call) {
   mean[is.na(mean)] <- NA
   sd <- NULL
   if (!is.null(spread)) {
-    threads <- check_threads(getOption("pacbayes.threads", 2), call)
+    threads <- default_threads(call)
     root <- spread$precision_root
     sd <- with_core(cpp_predictor_sd(parts, n, root, threads), call)
     sd[is.na(mean)] <- NA

@@ -31,7 +31,7 @@ read_truth <- function(truth, response, rows, home, arg, call) {
     )
   }
   name <- deparse1(response)
-  columns <- intersect(all.vars(response), colnames(rows))
+  columns <- intersect(variable_names(response), colnames(rows))
   if (length(columns) == 0 || "$" %in% all.names(response)) {
     stop_pacbayes(
       c("{.arg {arg}} lacks the response {.val {name}}.", i = hint),
@@ -49,7 +49,7 @@ read_truth <- function(truth, response, rows, home, arg, call) {
 
 # A label such as `x > median(x)` is not a property of its own row.
 check_fixed_response <- function(response, columns, call) {
-  outside <- setdiff(all.vars(response), columns)
+  outside <- setdiff(variable_names(response), columns)
   if (!is_rowwise(response, stats::setNames(as.list(outside), outside))) {
     stop_pacbayes(
       c(

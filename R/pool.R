@@ -217,7 +217,3 @@ describe_training <- function(x) {
     paste0("Classes (", length(classes), "): ", toString(shown))
   )
 }
-
-count_of <- function(count, noun) {
-  paste0(format_count(count), " ", noun, if (count != 1) "s")
-}

@@ -10,5 +10,5 @@ sources <- c(
 )
 
 cite_sources <- function(...) {
-  paste(gsub("\\s+", " ", sources[c(...)]), collapse = "\n\n")
+  paste(squish(sources[c(...)]), collapse = "\n\n")
 }

@@ -69,3 +69,11 @@ has_parallel_plan <- function() {
     !inherits(future::plan(), "sequential") &&
     requireNamespace("future.apply", quietly = TRUE)
 }
+
+# For work that has no `threads` argument of its own.
+default_threads <- function(call = caller_env()) {
+  check_count(
+    getOption("pacbayes.threads", 2),
+    max = limits$threads, arg = "options(pacbayes.threads)", call = call
+  )
+}

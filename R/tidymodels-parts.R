@@ -4,8 +4,9 @@
 load_tidymodels <- function(object) {
   is_workflow <- inherits(object, "workflow")
   has_recipe <- is_workflow && "recipe" %in% names(object$pre$actions)
-  needed <- c("parsnip", if (is_workflow) "workflows", if (has_recipe) "recipes")
-  for (package in needed) loadNamespace(package)
+  loadNamespace("parsnip")
+  if (is_workflow) loadNamespace("workflows")
+  if (has_recipe) loadNamespace("recipes")
 }
 
 # The parsnip `fit`, its `engine`'s fit, and whether that engine `is_open`: one

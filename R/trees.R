@@ -37,19 +37,6 @@ tree_variables <- function(blueprint) {
   rep(blueprint$columns$name, blueprint$columns$width)
 }
 
-default_threads <- function(call = caller_env()) {
-  check_count(
-    getOption("pacbayes.threads", 2),
-    max = limits$threads, arg = "options(pacbayes.threads)", call = call
-  )
-}
-
-# A count with a stated limit.
-check_size <- function(x, limit, arg = caller_arg(x), call = caller_env()) {
-  size <- check_number(x, 1, Inf, whole = TRUE, arg = arg, call = call)
-  as.integer(check_limit(size, limit, arg, call))
-}
-
 # Refuses bridged training rows that no tree could be made from.
 check_tree_data <- function(bridged, call) {
   if (sum(bridged$blueprint$columns$width) == 0) {

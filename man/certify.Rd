@@ -86,6 +86,8 @@ stops and says what would give one.
    a learner and one data set \tab \code{certify(cross_vote())} \tab \code{\link[=cross_vote]{cross_vote()}} \cr
    a table of predictions \tab \code{certify(votes())} \tab \link{certify_votes} \cr
    an \code{\link[=adaboost]{adaboost()}} fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_adaboost} \cr
+   a \code{\link[=bayes_lm]{bayes_lm()}} fit \tab the same, and \verb{tolerance =} \tab \link{certify_bayes_lm} \cr
+   a tidymodels fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_tidymodels} \cr
 }
 }
 \section{Any model on new rows}{

@@ -12,8 +12,12 @@ while read -r path; do flags+=(-isystem "$path"); done < <(Rscript -e '
   writeLines(c(R.home("include"), include("Rcpp"), include("RcppEigen")))')
 
 { ours '*.cpp'; ours '*.h'; } | xargs clang-format --dry-run --Werror
-ours '*.cpp' | xargs -P 2 -I{} \
-  g++ "${flags[@]}" -O2 -Wall -Wextra -Wpedantic -Werror -c {} -o /dev/null
+# Linking with LTO also finds two types that share a name.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mapfile -t sources < <(ours '*.cpp')
+g++ "${flags[@]}" -O2 -flto=2 -ffat-lto-objects -fPIC -shared \
+  -Wall -Wextra -Wpedantic -Werror "${sources[@]}" -o "$scratch/strict.so"
 ours '*.cpp' | xargs -P 2 -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
   { grep -v 'warnings\? generated' || true; }
 echo "The C++ is clean."

@@ -1,8 +1,13 @@
 # Lints all R code, tests and vignettes included: Rscript tools/lint.R
 # The package must be installed, so that lintr can see its functions.
 
+library(pacbayes)
 library(testthat)
-for (helper in Sys.glob("tests/testthat/helper-*.R")) source(helper)
+
+# Files that only define functions for their neighbours.
+shared <- c("tests/testthat/helper-*.R", "inst/benchmarks/coverage/*.R")
+for (file in Sys.glob(shared)) source(file)
+
 files <- list.files(
   c("R", "inst", "tests", "tools", "vignettes"), "\\.R(md)?$",
   recursive = TRUE, full.names = TRUE

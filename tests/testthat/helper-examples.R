@@ -81,15 +81,16 @@ example_certificates <- function(fits, train, new) {
   stats::setNames(certificates, paste0("certificate_", names(certificates)))
 }
 
-# Calls that use the example called `name`, which they know as `x`. Each gives
-# numbers, labels or a data frame of them.
-example_uses <- function(name) {
+# Calls that use an example, which they know as `x`. Each gives numbers, labels
+# or a data frame of them.
+uses_by_kind <- local({
   predicts <- alist(predict(x, new))
   summarises <- alist(tidy(x), glance(x))
   certifies <- alist(certify(x, newdata = new)$bound)
-  switch(sub("certificate_[^v].*", "certificate", name),
-    pool = ,
-    stumps = c(predicts, alist(adaboost(y ~ ., train, 3, voters = x)$weights)),
+  pool <- c(predicts, alist(adaboost(y ~ ., train, 3, voters = x)$weights))
+  gibbs <- c(summarises, alist(bound_evidence(x, 100)))
+  list(
+    pool = pool, stumps = pool, gibbs = gibbs, sampled = gibbs,
     adaboost = c(predicts, summarises, certifies, alist(
       predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
       boost_importance(x), augment(x, new)
@@ -110,10 +111,12 @@ example_uses <- function(name) {
     certificate_votes = alist(predict(x, matrix("low", 2, 5))),
     comparator = alist(pac_bound(0.1, 1, 10, comparator = x)),
     divergence = alist(bound_chi2(0.1, x, 100)),
-    gaussian = alist(+kl_divergence(x, gaussian_distribution(1:2, 1)), tidy(x)),
-    gibbs = ,
-    sampled = c(summarises, alist(bound_evidence(x, 100)))
+    gaussian = alist(+kl_divergence(x, gaussian_distribution(1:2, 1)), tidy(x))
   )
+})
+
+example_uses <- function(name) {
+  uses_by_kind[[sub("certificate_[^v].*", "certificate", name)]]
 }
 
 use_example <- function(use, x, examples) {

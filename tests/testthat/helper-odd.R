@@ -31,7 +31,7 @@ field_paths <- function(x, depth = 5) {
   if (!is.list(x) || !is_ours || depth == 0) {
     return(list())
   }
-  fields <- if (is.null(names(x))) utils::head(seq_along(x), 3) else seq_along(x)
+  fields <- seq_len(if (is.null(names(x))) min(length(x), 3) else length(x))
   unlist(recursive = FALSE, lapply(fields, function(i) {
     c(list(i), lapply(field_paths(x[[i]], depth - 1), append, i, after = 0))
   }))
@@ -67,4 +67,17 @@ foreign_error <- function(expr, label) {
     pacbayes_error = function(error) NULL,
     error = function(error) paste0(label, ": ", conditionMessage(error))
   )
+}
+
+# Every field of `object`, and those one level down, removed, retyped and made
+# missing in turn.
+expect_survives_damage <- function(object, uses) {
+  foreign <- lapply(field_paths(object, 2), function(path) {
+    lapply(harms[c(1, 2, 10)], function(harm) {
+      damaged <- damage(object, path, harm)
+      label <- path_label(object, path)
+      lapply(uses, function(use) foreign_error(use(damaged), label))
+    })
+  })
+  testthat::expect_equal(unlist(foreign), NULL)
 }

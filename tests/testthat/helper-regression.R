@@ -25,26 +25,3 @@ expect_regression <- function(fit, expected) {
   testthat::expect_equal(unname(coef(fit)), unname(expected$mean))
   testthat::expect_equal(unname(vcov(fit)), unname(expected$cov))
 }
-
-# Damages each field of `object` in turn, and those one level down. Each of the
-# functions `uses` must then give a result or one of our errors.
-expect_survives_damage <- function(object, uses) {
-  harms <- list(
-    function(x) NULL, function(x) if (is.vector(x)) x[1] else "a",
-    function(x) if (is.numeric(x)) x * NA else list(1)
-  )
-  inner <- lapply(names(object), function(name) {
-    if (is.list(object[[name]])) lapply(names(object[[name]]), append, name, 0)
-  })
-  foreign <- character()
-  for (path in c(names(object), unlist(inner, recursive = FALSE))) {
-    for (harm in harms) {
-      damaged <- object
-      damaged[[path]] <- harm(object[[path]])
-      for (use in uses) {
-        foreign <- c(foreign, foreign_error(use(damaged), toString(path)))
-      }
-    }
-  }
-  testthat::expect_equal(foreign, character())
-}

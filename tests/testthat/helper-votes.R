@@ -54,26 +54,3 @@ grow_breiman <- function(rows, ...) {
 printed <- function(x) {
   gsub("\\s+", " ", paste(utils::capture.output(print(x)), collapse = " "))
 }
-
-# Whether a new R process can load the package under test.
-skip_if_not_loadable <- function() {
-  testthat::skip_on_cran()
-  is_installed <- file.exists(system.file("Meta", package = "pacbayes"))
-  testthat::skip_if_not(is_installed, "pacbayes is not installed")
-}
-
-# What `object` predicts after saveRDS(), in a process that has loaded nothing.
-predict_elsewhere <- function(objects, rows) {
-  file <- withr::local_tempfile(fileext = ".rds")
-  script <- withr::local_tempfile(fileext = ".R")
-  saveRDS(list(objects = objects, rows = rows), file)
-  writeLines(c(
-    "library(pacbayes)", "file <- commandArgs(TRUE)", "x <- readRDS(file)",
-    "saveRDS(lapply(x$objects, predict, x$rows), file)"
-  ), script)
-  withr::local_envvar(
-    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = ""
-  )
-  system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, file)))
-  readRDS(file)
-}

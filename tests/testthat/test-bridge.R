@@ -196,6 +196,15 @@ test_that("a formula keeps its constants and notes what it learned", {
   expect_equal(as.double(replayed[[2]]), scale(rows$size)[1:2])
 })
 
+test_that("a formula may take a setting from a list or a matrix", {
+  table <- list(degree = matrix(2:3, 1))
+  formula <- mpg ~ poly(wt, table$degree[, 2], raw = TRUE)
+  fit <- bayes_lm(formula, mtcars, sigma = 2, prior_sd = rep(10, 4))
+  rm(table)
+  expect_length(coef(fit), 4)
+  expect_equal(predict(fit, mtcars["wt"]), fitted(fit), ignore_attr = TRUE)
+})
+
 test_that("a very wide frame can be fitted with a dot", {
   wide <- data.frame(matrix(0, 4, 20000), last = 1:4, y = c(0, 0, 1, 1))
   expect_identical(boost_importance(boost(wide))$variable[1], "last")

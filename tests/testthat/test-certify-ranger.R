@@ -255,7 +255,6 @@ test_that("missing values go where ranger sends them", {
 })
 
 test_that("certificates and cross_vote() fits predict in a new process", {
-  skip_if_not_loadable()
   skip_if_not_installed("rpart")
   labels <- function(model, newdata) {
     predict(model, newdata, seed = 1, num.threads = 1)$predictions
@@ -268,7 +267,7 @@ test_that("certificates and cross_vote() fits predict in a new process", {
     certify(forest, newdata = test, predictor = labels),
     certify(cross_vote(formula, train, rpart::rpart))
   )
-  expect_identical(
-    predict_elsewhere(objects, test), lapply(objects, predict, test)
-  )
+  predict_all <- function(x) lapply(x$objects, predict, x$rows)
+  job <- list(objects = objects, rows = test)
+  expect_identical(in_new_process(predict_all, job), predict_all(job))
 })

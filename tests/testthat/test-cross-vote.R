@@ -134,7 +134,6 @@ test_that("bad input and failing learners give errors of ours", {
 test_that("two worker processes give the result of none", {
   skip_if_not_installed("future.apply")
   skip_if_not_installed("rpart")
-  skip_if_not_loadable()
   withr::local_package("rpart")
   helpers <- evalq(list(
     vote_test_shift = 0.1,
@@ -160,8 +159,7 @@ test_that("two worker processes give the result of none", {
     list(fit$votes, predict(fit, test), runif(1))
   }
   expected <- run()
-  old <- future::plan(future::multisession, workers = 2)
-  withr::defer(future::plan(old))
+  local_workers()
   expect_identical(run(), expected)
   pids <- cross_vote(
     y ~ x, train, function(formula, data) Sys.getpid(),

@@ -14,7 +14,9 @@ threaded_jobs <- function(rows) {
     pool = function(threads, size = 200) {
       tree_voters(y ~ ., frame, size, 6, NULL, 5000, threads = threads)$trees
     },
-    regression = function(threads) coef(bayes_lm(x = x, y = y, threads = threads)),
+    regression = function(threads) {
+      coef(bayes_lm(x = x, y = y, threads = threads))
+    },
     tally = function(threads) {
       withr::local_options(pacbayes.threads = threads)
       certify(votes(ballots, y, x < 1), posterior = "tandem")$bound

@@ -19,7 +19,8 @@ sound_calls <- alist(
   bound_seeger(0.1, 1, 20), bound_mcallester(0.1, 1, 20),
   bound_chi2(0.1, 1, 20), bound_catoni(0.1, 1, 20), bound_test_set(1, 20),
   bound_evidence(-3, 20, 20), bound_subgamma(0.1, 1, 20, 1),
-  bound_vote(0.2, 0.1, 1, 20, 20), bound_vote(0.2, 0.1, 1, 20, 20, 0.1, "c_bound"),
+  bound_vote(0.2, 0.1, 1, 20, 20),
+  bound_vote(0.2, 0.1, 1, 20, 20, 0.1, "c_bound"),
   kl_divergence(weights), renyi_divergence(gaussian, gaussian),
   chi2_divergence(weights), gaussian_distribution(1:2, 1),
   change_of_measure(1:2, weights), comparator("catoni"),
@@ -57,7 +58,8 @@ name_arguments <- function(call) {
   if (name == "certify" && first == "glm") first <- "default"
   method <- utils::getS3method(name, first, optional = TRUE)
   call <- match.call(method %||% fun, call)
-  arguments <- setdiff(c(names(formals(method %||% fun)), names(call)), c("", "..."))
+  arguments <- c(names(formals(method %||% fun)), names(call))
+  arguments <- setdiff(arguments, c("", "..."))
   if (!is.null(method) && name != "certify") {
     arguments <- setdiff(arguments, c("x", "object"))
   }
@@ -104,7 +106,7 @@ test_that("damaged objects give a result or a pacbayes_error", {
       label <- paste(name, path_label(x, paths[[case$path]]), "harm", case$harm)
       # A damaged data frame is printed by R, not by us.
       if (is.data.frame(x)) uses <- setdiff(uses, alist(print(x)))
-      lapply(uses[sample.int(length(uses), min(length(uses), 4))], function(use) {
+      lapply(utils::head(sample(uses), 4), function(use) {
         foreign_error(
           use_example(use, damaged, examples), paste(label, deparse1(use))
         )

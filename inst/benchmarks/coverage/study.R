@@ -2,8 +2,8 @@
 #
 # A route is a function of a case. It builds a population, and returns a
 # function that draws `samples` samples and gives a data frame of `route`,
-# `bound` and `truth`. Results named "LEAK: ..." break a rule on purpose, to show
-# that the study can tell.
+# `bound` and `truth`. Results named "LEAK: ..." break a rule on purpose, to
+# show that the study can tell.
 
 # Only routes with a pool of voters can have 10000 of them.
 coverage_plan <- function() {

@@ -1,0 +1,11 @@
+# Small pieces of messages and printed output.
+
+format_count <- function(x) {
+  format(x, big.mark = ",", scientific = any(x >= 1e10), trim = TRUE)
+}
+
+count_of <- function(count, noun) {
+  paste0(format_count(count), " ", noun, if (count != 1) "s")
+}
+
+squish <- function(text) gsub("\\s+", " ", text, perl = TRUE)
