@@ -13,7 +13,7 @@ variable_names <- function(expr) {
 }
 
 # The variables of `expr` that must come from the data.
-column_names <- function(expr, constants) {
+data_variables <- function(expr, constants) {
   setdiff(variable_names(expr), names(constants))
 }
 
@@ -43,7 +43,7 @@ parse_formula <- function(formula, data, call) {
     terms = predictors,
     response = attr(terms, "predvars")[[2]],
     constants = constants,
-    inputs = column_names(attr(predictors, "predvars"), constants),
+    inputs = data_variables(attr(predictors, "predvars"), constants),
     learned = names(frame)[is_learned]
   ))
 }
@@ -167,7 +167,7 @@ replay_formula <- function(blueprint, data, arg, call) {
 
 replay_response <- function(blueprint, data, arg, call) {
   response <- blueprint[["response"]]
-  needed <- column_names(response, blueprint$constants)
+  needed <- data_variables(response, blueprint$constants)
   if (is.null(response) || !all(needed %in% colnames(data))) {
     stop_pacbayes(
       c(

@@ -100,7 +100,7 @@ read_boosted_rows <- function(object, request, arg) {
   blueprint <- object$blueprint
   rows <- request[[arg]]
   if (is.null(request$truth)) {
-    columns <- column_names(blueprint$response, blueprint$constants)
+    columns <- data_variables(blueprint$response, blueprint$constants)
     check_fixed_response(blueprint$response, columns, call)
   }
   truth <- bridge_truth(blueprint, rows, request$truth, arg, call)

@@ -60,8 +60,9 @@ certify.model_fit <- function(object, ..., data = NULL, newdata = NULL, # nolint
     is_needed <- parts$is_open && !is.null(rows)
     if (is_needed) engine_rows(object, rows, call) else rows
   }
+  model <- if (parts$is_open) parts$engine else sealed_model(object, truth)
   certificate <- certify(
-    if (parts$is_open) parts$engine else sealed_model(object, truth), ...,
+    model, ...,
     data = prepare(raw$data), newdata = prepare(raw$newdata), truth = truth,
     delta = delta, target = target, posterior = posterior, prior = prior,
     groups = groups, tries = tries

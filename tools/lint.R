@@ -15,4 +15,11 @@ files <- list.files(
 lints <- lapply(setdiff(files, "R/RcppExports.R"), lintr::lint)
 for (found in Filter(length, lints)) print(found)
 cat(sum(lengths(lints)), "lints in", length(lints), "files\n")
-quit(status = as.integer(any(lengths(lints) > 0)))
+
+# A name that is defined twice silently loses its first meaning.
+is_shared <- grepl("^(R/|tests/testthat/helper-)", files)
+lines <- unlist(lapply(files[is_shared], readLines))
+defined <- sub(" <- .*", "", grep("^[[:alnum:]._]+ <- ", lines, value = TRUE))
+twice <- unique(defined[duplicated(defined)])
+if (length(twice) > 0) cat("Defined twice:", twice, "\n")
+quit(status = as.integer(any(lengths(lints) > 0) || length(twice) > 0))
