@@ -145,8 +145,8 @@ cpp_join_bits <- function(shards, rows, voters) {
     .Call(`_pacbayes_cpp_join_bits`, shards, rows, voters)
 }
 
-cpp_mask_groups <- function(errors, valid, group, groups) {
-    .Call(`_pacbayes_cpp_mask_groups`, errors, valid, group, groups)
+cpp_mask_groups <- function(valid, group, groups) {
+    .Call(`_pacbayes_cpp_mask_groups`, valid, group, groups)
 }
 
 cpp_tally_voters <- function(list) {

@@ -113,35 +113,6 @@ formula_constants <- function(terms, columns, rows, home) {
   found[is_kept]
 }
 
-rowwise_functions <- c(
-  "(", "+", "-", "*", "/", "^", "%%", "%/%", "<", ">", "<=", ">=", "==", "!=",
-  "!", "&", "|", "I", "abs", "acos", "as.character", "as.double", "as.factor",
-  "as.integer", "as.logical", "as.numeric", "asin", "asinh", "atan", "atanh",
-  "cbind", "ceiling", "cos", "cosh", "exp", "expm1", "factor", "floor",
-  "ifelse", "is.na", "log", "log10", "log1p", "log2", "offset", "ordered",
-  "plogis", "pmax", "pmin", "qlogis", "round", "sign", "sin", "sinh", "sqrt",
-  "tan", "tanh", "trunc"
-)
-
-# Whether a variable's value in one row is sure not to depend on other rows.
-# Anything unknown is taken to have learned from them, as scale() does.
-is_rowwise <- function(expr, constants) {
-  if (!is.call(expr) || all(variable_names(expr) %in% names(constants))) {
-    return(TRUE)
-  }
-  name <- sub("^(base|stats)::", "", deparse1(expr[[1]]))
-  arguments <- as.list(expr)[-1]
-  is_known <- switch(name,
-    poly = isTRUE(arguments[["raw"]]),
-    "%in%" = all(variable_names(expr[[3]]) %in% names(constants)),
-    name %in% rowwise_functions
-  )
-  own <- constants[[name]]
-  is_masked <- is.function(own) &&
-    !identical(environment(own), asNamespace("stats"))
-  is_known && !is_masked && all(vapply(arguments, is_rowwise, TRUE, constants))
-}
-
 formula_home <- function(blueprint) {
   list2env(as.list(blueprint$constants), parent = baseenv())
 }

@@ -106,6 +106,7 @@ read_boosted_rows <- function(object, request, arg) {
   truth <- bridge_truth(blueprint, rows, request$truth, arg, call)
   judged <- judged_rows(rows, truth, request$groups, call)
   x <- bridge_replay(blueprint, judged$rows, arg, call)$predictors
+  check_blueprint_rowwise(blueprint, request, arg)
   relation <- compare_rows(object$fingerprint, x, judged$truth)
   if (arg == "newdata") {
     refuse_seen_rows(relation, call)

@@ -10,6 +10,10 @@
 #' out-of-bag rows, by the bounds of [certify_votes]. The certificate is about
 #' the trees' hard majority vote, and is often several times the true error.
 #'
+#' A predictor's levels were read from all the rows. So where a row has a rare
+#' label (of at most 30 rows) that a tree's bag lacks, that tree counts as wrong
+#' on it, as it may be on a new case with a new label.
+#'
 #' It needs bags drawn without regard to the data, and trees that learned
 #' nothing from their out-of-bag rows. So these are refused:
 #'
@@ -95,10 +99,13 @@ certify_forest_on_new <- function(object, request) {
   if (holds_training_rows(object, forest, voters, leaves, judged$truth)) {
     refuse_seen_rows("shared", call, "the forest")
   }
-  check_new_rows(request, judged, forest$inputs)
+  columns <- check_new_rows(request, judged, forest$inputs)
+  is_open <- vapply(columns, is.factor, TRUE) |
+    (arg == "newdata" & names(columns) %in% voters$recoded)
   check_label_overlap(forest$levels, levels(judged$truth), call)
   assumptions <- c(
     unseen_assumption, coding_assumption(forest, voters, arg),
+    level_assumption(columns[is_open], judged),
     if (is.null(voters$trees$shares)) tie_assumption
   )
   if (!is_own_model(request)) {
@@ -143,6 +150,7 @@ certify_out_of_bag <- function(object, request, home) {
   dropped <- max(
     nrow(request$data) - length(kept), length(object[["na.action"]])
   )
+  leaves[lacks_label(x, voters, forest$inbag)] <- NA
   votes <- new_votes(
     leaf_ballots(voters, leaves), truth, forest$inbag == 0,
     dropped = dropped, call = call

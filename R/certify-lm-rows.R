@@ -4,7 +4,7 @@
 certified_rows <- function(fit, request, arg) {
   data <- request[[arg]]
   rows <- replay_rows(fit$blueprint, data, request$truth, arg, request$call)
-  if (!is.null(fit$blueprint$terms)) check_rowwise(fit, rows, request, arg)
+  check_blueprint_rowwise(fit$blueprint, request, arg)
   rows
 }
 
@@ -37,6 +37,7 @@ lm_training_rows <- function(fit, request) {
     )
   }
   refuse_learned_prior(fit, rows, call)
+  warn_repeated_cases(rows)
   rows
 }
 
@@ -79,18 +80,40 @@ refuse_learned_prior <- function(fit, rows, call) {
   }
 }
 
-# Noise keeps the least-squares solution away from any mean that was chosen
-# without it, even from the true coefficients: the F statistic is not tiny.
+# Noise keeps a mean that was chosen without the rows, even the true one, away
+# from their least-squares solution: the F statistic is not tiny. It also keeps
+# it off the path of their ridge solutions, where X'(y - X m) is a multiple of m.
 is_centred_on_rows <- function(fit) {
-  triangle <- fit$total$triangle
-  squares <- drop(triangle %*% c(-fit$prior$mean, 1))^2
-  last <- length(squares)
-  rank <- sum(diag(triangle)[-last] > 0)
-  if (all(fit$prior$mean == 0) || rank == 0 || fit$n <= rank) {
+  mean <- fit$prior$mean
+  if (all(mean == 0)) {
     return(FALSE)
   }
-  statistic <- sum(squares[-last]) / rank / (squares[last] / (fit$n - rank))
-  isTRUE(stats::pf(statistic, rank, fit$n - rank) < 1e-6)
+  triangle <- fit$total$triangle
+  last <- ncol(triangle)
+  residual <- drop(triangle %*% c(-mean, 1))
+  parts <- svd(triangle[-last, -last, drop = FALSE])
+  kept <- parts$d > 1e-13 * parts$d[1]
+  rank <- sum(kept)
+  gap <- drop(crossprod(parts$u, residual[-last]))[kept]
+  path <- (drop(crossprod(parts$v, mean)) / parts$d)[kept]
+  is_tiny <- function(gap, free) {
+    spare <- fit$n - rank
+    free > 0 && spare > 0 && isTRUE(
+      stats::pf(sum(gap^2) / free / (residual[last]^2 / spare), free, spare) <
+        1e-6
+    )
+  }
+  is_tiny(gap, rank) ||
+    is_tiny(gap - path * sum(gap * path) / sum(path^2), rank - 1)
+}
+
+warn_repeated_cases <- function(rows) {
+  columns <- c(as.list(as.data.frame(rows$predictors)), list(rows$response))
+  names(columns) <- seq_along(columns)
+  warn_repeated_rows(
+    plain_frame(columns, length(rows$response)),
+    "If they come in groups, certify on {.arg newdata} with {.arg groups}."
+  )
 }
 
 # As compare_rows(), for what record_rows() keeps. Equal responses alone are a
@@ -121,42 +144,5 @@ warn_few_shared <- function(earlier, own) {
        was made from.",
       i = "If they are the same cases, the certificate does not hold."
     ), class = "pacbayes_equal_rows")
-  }
-}
-
-# A bound is about a fixed function of one row. poly() and scale() are fixed by
-# the fit, but a term like I(x - mean(x)) is computed anew from each batch, and
-# gives itself away by changing in smaller ones.
-check_rowwise <- function(fit, rows, request, arg) {
-  blueprint <- fit$blueprint
-  variables <- as.list(attr(blueprint$terms, "variables"))[-1]
-  if (!any(vapply(c(variables, blueprint$response), is.call, TRUE))) {
-    return(invisible())
-  }
-  n <- length(rows$response)
-  values <- function(rows) {
-    response <- if (is.null(request$truth)) rows$response
-    columns <- c(rows$predictors, list(rows$offset, response))
-    unlist(lapply(columns, as.double), use.names = FALSE)
-  }
-  half <- seq_len(min(n %/% 2 + 1, 1e4))
-  for (batch in c(lapply(spaced_rows(n, 5), rep, 2), list(half))) {
-    part <- request[[arg]][batch, , drop = FALSE]
-    truth <- if (!is.null(request$truth)) numeric(length(batch))
-    apart <- tryCatch(
-      values(suppressWarnings(replay_rows(blueprint, part, truth, arg, NULL))),
-      pacbayes_error = function(error) NULL
-    )
-    together <- values(take_bridged_rows(rows, batch))
-    if (!isTRUE(all.equal(apart, together, 1e-10))) {
-      stop_pacbayes(
-        c(
-          "A term of the formula changes with the other rows in {.arg {arg}}, so
-           the model is not a fixed predictor.",
-          i = "Replace summaries such as `mean(x)` by numbers, and fit again."
-        ),
-        call = request$call
-      )
-    }
   }
 }

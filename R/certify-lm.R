@@ -54,10 +54,10 @@
 #' @section What is refused:
 #' On the training rows: a `poly()`, `scale()` or spline basis that was learned
 #' from them; a prior that is a fit or a posterior from the same rows, or that
-#' is centred on their least-squares solution; and `data` that is not the rows
-#' of the fit (for a continued fit, its latest chunk). On new rows: rows that
-#' any chunk had. On either: a term such as `I(x - mean(x))`, whose value in one
-#' row depends on the others.
+#' is centred on their least-squares or (from two coefficients) ridge solution;
+#' and `data` that is not the rows of the fit (for a continued fit, its latest
+#' chunk). On new rows: rows that any chunk had. On either: a term such as
+#' `I(x - mean(x))`, whose value in one row depends on the others.
 #'
 #' What you did by hand cannot be seen, so it stays an assumption: a `prior_sd`
 #' or prior typed in after a look at the rows, or columns scaled beforehand.
@@ -173,6 +173,7 @@ bound_lm_on_new_rows <- function(fit, request) {
     fit$posterior$learned_from, keep_rows(rows, !is.na(moments$mean))
   )
   refuse_seen_rows(seen, call)
+  if (is.null(groups)) warn_repeated_cases(rows)
   misses <- row_misses(rows$response - moments$mean, moments$sd, request)
   losses <- if (is.null(groups)) misses else tapply(misses, groups, mean)
   n <- length(losses)

@@ -22,9 +22,13 @@ certify_model <- function(model, request, predictor) {
     terms[[2]]
   }
   judged <- read_new_rows(request, response, model_home(model))
+  check_rowwise(
+    formula_variables(terms)[-1], judged$rows, model_home(model), "newdata",
+    call
+  )
   refuse_seen_rows(recorded_relation(model, judged), call)
   inputs <- variable_names(terms)
-  check_new_rows(request, judged, if (!"." %in% inputs) inputs)
+  columns <- check_new_rows(request, judged, if (!"." %in% inputs) inputs)
   runner <- model_predictor(
     model, predictor, levels(judged$truth), judged$rows, call
   )
@@ -34,8 +38,8 @@ certify_model <- function(model, request, predictor) {
     levels(judged$truth), call
   )
   assumptions <- c(
-    unseen_assumption,
-    "The model predicts each row without regard to the other rows."
+    unseen_assumption, rowwise_assumption,
+    level_assumption(Filter(is.factor, columns), judged)
   )
   certify_predictor(
     runner, judged, request,
@@ -79,10 +83,11 @@ recorded_relation <- function(model, judged) {
       fitted_relation(model, judged)
     }
   }
-  tryCatch(suppressWarnings(compare()), error = function(error) {
-    warn_called_rows(model, judged$rows)
-    "unrelated"
-  })
+  relation <- tryCatch(suppressWarnings(compare()), error = function(e) NULL)
+  is_sure <- !is.null(relation) &&
+    (relation != "unrelated" || !inherits(model, "rpart"))
+  if (!is_sure) warn_called_rows(model, judged$rows)
+  relation %||% "unrelated"
 }
 
 # The variable named in a model's call may have changed since, so it is cause
@@ -93,14 +98,18 @@ warn_called_rows <- function(model, rows) {
   if (!is.name(name) || "subset" %in% names(arguments)) {
     return(invisible())
   }
-  checksum <- function(x) fingerprint_rows(hashable_columns(x), NULL)$checksum
-  is_same <- tryCatch(
-    checksum(eval(name, model_home(model))) == checksum(rows),
-    error = function(error) FALSE
+  relation <- tryCatch(
+    {
+      old <- hashable_columns(eval(name, model_home(model)), colnames(rows))
+      new <- hashable_columns(rows, names(old))
+      stopifnot(length(old) > 0)
+      compare_rows(fingerprint_rows(old, NULL), new, NULL)
+    },
+    error = function(error) "unrelated"
   )
-  if (is_same) {
+  if (relation != "unrelated") {
     warn_pacbayes(c(
-      "{.arg newdata} equals `{as.character(name)}`, which the model's call
+      "{.arg newdata} has rows of `{as.character(name)}`, which the model's call
        names as its training data.",
       i = "If the model was trained on these rows, the certificate is false."
     ))

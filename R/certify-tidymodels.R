@@ -17,7 +17,8 @@
 #'
 #' These steps are known to learn nothing: `r toString(rowwise_steps)`. So are
 #' `step_dummy()` on factors, and `step_mutate()` with plain arithmetic. Any
-#' other step, and any with `skip = TRUE`, is taken to learn.
+#' other step, and any with `skip = TRUE`, is taken to learn. So is the encoding
+#' of a column in which some label occurs just once.
 #'
 #' @inheritSection certify Assumptions
 #' @inheritParams certify
@@ -80,9 +81,6 @@ certify.model_fit <- function(object, ..., data = NULL, newdata = NULL, # nolint
 #' @rdname certify_tidymodels
 #' @export
 certify.workflow <- certify.model_fit # nolint
-
-rowwise_assumption <- "Preprocessing treats each new row without regard to
-  the others."
 
 #' @export
 run_predictor.pacbayes_run_prepared <- function(predictor, newdata, call) { # nolint
@@ -165,9 +163,33 @@ check_training_route <- function(object, parts, rows, call) {
       class = "pacbayes_seen_rows", call = call
     )
   }
+  check_encoded_labels(object, rows, call)
   # parsnip names these only if it was given case weights.
   given <- names(call_arguments(parts$engine))
   if (any(c("case.weights", "weights") %in% given)) {
     refuse_out_of_bag("its bags were drawn by case weights", call)
+  }
+}
+
+# A forest pays for its own rare labels, but cannot see those behind indicator
+# columns or a recipe's coding.
+check_encoded_labels <- function(object, rows, call) {
+  prepared <- engine_rows(object, rows, call)
+  is_labels <- function(x) is.factor(x) || is.character(x)
+  hidden <- setdiff(
+    intersect(predictor_names(object), names(Filter(is_labels, rows))),
+    names(Filter(is_labels, as.data.frame(prepared)))
+  )
+  lone <- hidden[count_lone_labels(rows[hidden]) > 0]
+  if (length(lone) > 0) {
+    stop_pacbayes(
+      c(
+        "Some labels of {.val {lone}} occur just once, so the preprocessing has
+         learned its coding from the rows that would judge the model.",
+        i = "Give the engine the factor itself, merge its rare labels, or use
+             `certify(fit, newdata = )`."
+      ),
+      class = "pacbayes_seen_rows", call = call
+    )
   }
 }

@@ -164,7 +164,13 @@ plan_weights <- function(request, count, own, is_own_fixed) {
   if (is.double(posterior)) {
     if (any(posterior[-support] > 0)) {
       stop_pacbayes(
-        "{.arg prior} must be above 0 wherever the posterior has weight.",
+        c(
+          "{.arg prior} must be above 0 wherever the posterior has weight.",
+          i = if (is.null(request$posterior)) {
+            "To vote with the prior's weights, give them as {.arg posterior}
+             too."
+          }
+        ),
         call = call
       )
     }
@@ -192,9 +198,6 @@ check_judged <- function(tally, request) {
     stop_pacbayes(
       c(
         "{idle} voter{?s} {?has/have} no valid {tally$unit} to be judged on.",
-        i = if (tally$unit == "group") {
-          "A voter is judged on a group only if it is valid on all its rows."
-        },
         i = "Leave such voters out, or give them a {.arg prior} of 0."
       ),
       call = request$call

@@ -72,7 +72,7 @@ certify.pacbayes_cross_vote <- function(object, ..., data = NULL, # nolint
       subject = subject, noun = "model", assumptions = c(
         "Each model was made from its own training rows alone: nothing was
          scaled, imputed, selected or tuned on all the rows beforehand.",
-        no_refit
+        rowwise_assumption, no_refit
       )
     ))
   }
@@ -89,7 +89,8 @@ certify.pacbayes_cross_vote <- function(object, ..., data = NULL, # nolint
     own,
     subject = subject, noun = "model",
     assumptions = c(
-      unseen_assumption, no_refit, group_assumption(object, judged)
+      unseen_assumption, rowwise_assumption, no_refit,
+      group_assumption(object, judged)
     )
   )
 }

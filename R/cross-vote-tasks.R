@@ -1,6 +1,7 @@
 # The function that fits and judges fold `k`. It may be sent to another process,
 # so its environment holds just these values.
 fold_task <- function(design, fold, learner, arguments, predictor) {
+  inputs <- names(design$columns)
   design <- design[c("rows", "truth", "formula")]
   force(list(fold, learner, arguments, predictor))
   function(k) {
@@ -12,6 +13,9 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
     runner <- model_predictor(
       model, predictor, levels(design$truth), rows, NULL
     )
+    if (!is.null(predictor) || !inherits(model, handles_new_labels)) {
+      runner$factors <- lapply(Filter(is.factor, rows[inputs]), `[`, 0)
+    }
     held_out <- design$rows[fold == k, , drop = FALSE]
     check_fold_pool(model, held_out, design$truth[fold == k])
     labels <- as.character(run_predictor(runner, held_out, NULL))
@@ -29,11 +33,18 @@ check_fold_pool <- function(model, held_out, truth) {
   }
 }
 
-# Few learners take strings as a response, and the tree packages take numbers to
-# ask for regression. randomForest also refuses a level without rows.
+# A predictor's unused levels would tell of the held-out rows. Few learners take
+# strings as a response, and the tree packages take numbers to ask for
+# regression. randomForest also refuses a class without rows.
 training_fold <- function(design, is_kept, learner) {
   rows <- design$rows[is_kept, , drop = FALSE]
   response <- design$formula[[2]]
+  for (name in setdiff(names(rows), variable_names(response))) {
+    x <- rows[[name]]
+    if (is.factor(x) && any(tabulate(x, nlevels(x)) == 0)) {
+      rows[[name]] <- droplevels(x)
+    }
+  }
   if (is.name(response)) {
     y <- rows[[as.character(response)]]
     package <- environmentName(environment(learner) %||% baseenv())

@@ -16,7 +16,11 @@
 #' model refitted on all the rows.
 #'
 #' Whatever is learned from data (scaling, imputation, tuning) must happen
-#' inside `learner`. Folds are not stratified, as that would look at the labels.
+#' inside `learner`. It gets only the levels of a predictor that its own rows
+#' have. Trees route a row with another label; any other model counts as wrong
+#' on it. A term that changes with the other rows, such as `I(x - mean(x))`, is
+#' refused. Folds are not stratified, as that would look at the labels.
+#'
 #' With `groups`, whole groups go to folds, a group's mean error is the loss,
 #' and \eqn{n} counts groups.
 #'
@@ -106,6 +110,7 @@ read_design <- function(formula, data, groups, call) {
   }
   named <- variable_names(formula[[3]])
   check_outside_columns(setdiff(named, c(names(data), ".")), home, data, call)
+  check_rowwise(formula_variables(formula)[-1], design$rows, home, "data", call)
   if ("." %in% named) {
     named <- with_context(
       variable_names(used_terms(formula, design$rows)[[3]]),

@@ -144,17 +144,18 @@ replays_probabilities <- function(object, voters, leaves, is_out) {
 # the number of rows that are a leaf's only support rules out. Fewer will do
 # where the class counts are those of training too.
 holds_training_rows <- function(object, forest, voters, leaves, truth) {
-  if (length(truth) < forest$rows) {
+  if (length(truth) < forest$rows / 2) {
     return(FALSE)
   }
   ballots <- leaf_ballots(voters, leaves)
   is_right <- ballots$codes == truth_codes(ballots, truth)
   is_right[is.na(is_right)] <- FALSE
-  if (any(leaf_support(voters, leaves[is_right]) == 0)) {
-    return(FALSE)
-  }
   support <- tabulate(leaves[is_right], length(voters$trees$column))
   sole <- sum(rowSums(is_right & support[leaves] == 1) > 0)
+  support <- support[voters$trees$column == 0]
+  if (length(truth) < forest$rows || any(support == 0)) {
+    return(sole >= 30 && has_too_few_empty(support))
+  }
   if (length(truth) > forest$rows) {
     return(sole >= min(20, 5 * length(truth) / forest$rows))
   }
@@ -164,6 +165,14 @@ holds_training_rows <- function(object, forest, voters, leaves, truth) {
     repeats_stored_errors(object, ballots, truth)
   }
   is_replayed || sole >= if (has_class_counts(object, truth)) 2 else 8
+}
+
+# New rows fall in leaves as Poisson counts do, so the numbers of leaves with
+# one and two of them put a floor under the number with none, by Cauchy-Schwarz.
+# Nearly all of the training rows leave far fewer empty.
+has_too_few_empty <- function(support) {
+  leaves <- as.double(tabulate(support + 1, 3))
+  leaves[1] < min(leaves[2], leaves[2]^2 / (2 * leaves[3])) / 5
 }
 
 # Each stored out-of-bag prediction is some tree's vote on that row. For the

@@ -14,6 +14,26 @@ model_predictor <- function(model, predictor, levels, rows, call) {
   )
 }
 
+# Other models get a field `factors`, a named list of their training factors
+# without rows, and are not asked about a row with another label.
+handles_new_labels <- c(
+  "glm", "pacbayes_adaboost", "randomForest", "ranger", "rpart"
+)
+
+# The `rows` whose labels are all among the levels of `factors`, coded as those
+# are, and which rows `are_known` so.
+known_rows <- function(rows, factors) {
+  are_known <- rep(TRUE, nrow(rows))
+  for (name in intersect(names(factors), colnames(rows))) {
+    if (is.matrix(rows)) rows <- as.data.frame(rows)
+    codes <- match_labels(rows[[name]], levels(factors[[name]]))
+    are_known <- are_known & (!is.na(codes) | is.na(rows[[name]]))
+    rows[[name]] <- `attributes<-`(codes, attributes(factors[[name]]))
+  }
+  if (!all(are_known)) rows <- rows[are_known, , drop = FALSE]
+  list(rows = rows, are_known = are_known)
+}
+
 # The packages with a predict() method for the model, which a new R process
 # would not load by itself.
 predict_packages <- function(model) {
@@ -55,10 +75,20 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolin
   is_sound <- is.character(predictor[["packages"]]) &&
     is.character(predictor[["levels"]]) && (is.null(own) || is.function(own))
   if (!is_sound) stop_damaged("predictor", call = call)
-  rows <- check_data(newdata, TRUE, "newdata", call)
-  if (nrow(rows) == 0) {
-    return(label_factor(character(), predictor$levels))
+  factors <- as.list(predictor[["factors"]])
+  if (!all(vapply(factors, is.factor, TRUE))) {
+    stop_damaged("predictor", call = call)
   }
+  known <- known_rows(check_data(newdata, TRUE, "newdata", call), factors)
+  labels <- rep(NA_character_, length(known$are_known))
+  if (any(known$are_known)) {
+    labels[known$are_known] <- model_labels(predictor, known$rows, call)
+  }
+  label_factor(labels, predictor$levels)
+}
+
+model_labels <- function(predictor, rows, call) {
+  own <- predictor[["predictor"]]
   labels <- with_context(
     {
       for (package in setdiff(predictor$packages, ".GlobalEnv")) {
@@ -73,7 +103,7 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolin
     "The model could not predict. If it needs a `predictor`, give one.",
     call
   )
-  label_factor(check_predicted(labels, nrow(rows), call), predictor$levels)
+  check_predicted(labels, nrow(rows), call)
 }
 
 default_labels <- function(model, rows, call) {

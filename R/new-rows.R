@@ -93,6 +93,7 @@ hashable_columns <- function(rows, inputs = NULL) {
 }
 
 # Compares the new rows with `data`, if that was given too, and with each other.
+# Returns the columns that it compared.
 check_new_rows <- function(request, judged, inputs) {
   if (!any(inputs %in% colnames(judged$rows))) inputs <- NULL
   columns <- hashable_columns(judged$rows, inputs)
@@ -107,6 +108,7 @@ check_new_rows <- function(request, judged, inputs) {
     check_new_groups(request, judged$groups)
   }
   if (is.null(judged$groups)) warn_repeated_rows(columns)
+  columns
 }
 
 check_new_groups <- function(request, groups) {
@@ -127,7 +129,7 @@ check_new_groups <- function(request, groups) {
 
 # Equal rows are normal in discrete data, but not where measurements are fine
 # enough to tell any two cases apart. `x` is a matrix or data frame.
-warn_repeated_rows <- function(x) {
+warn_repeated_rows <- function(x, hint = NULL) {
   if (ncol(x) == 0) {
     return(invisible())
   }
@@ -137,7 +139,7 @@ warn_repeated_rows <- function(x) {
     warn_pacbayes(c(
       "About {round(100 * repeats)}% of the rows repeat another row of
        continuous data, so the rows may not be independent.",
-      i = "If they come in groups, use `cross_vote(groups = )`."
+      i = hint %||% "If they come in groups, use `cross_vote(groups = )`."
     ), class = "pacbayes_repeated_rows")
   }
 }

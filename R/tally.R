@@ -29,11 +29,27 @@ group_tally <- function(tally, groups, call) {
   tally$units <- max(group)
   tally$row_weights <- 1 / tabulate(group)[group]
   if (!is.null(tally$valid)) {
-    tally[c("errors", "valid")] <- with_core(
-      cpp_mask_groups(tally$errors, tally$valid, group, tally$units), call
-    )
+    tally$valid <- mask_groups(tally$valid, group, call)
   }
   tally
+}
+
+# To keep only the groups that a mask happens to leave whole would favour small
+# ones, whose errors may differ.
+mask_groups <- function(valid, groups, call) {
+  group <- match(groups, unique(groups))
+  mask <- with_core(cpp_mask_groups(valid, group, max(group)), call)
+  if (is.null(mask)) {
+    stop_pacbayes(
+      c(
+        "{.arg valid} must be the same on all the rows of a group.",
+        i = "Draw the bags or folds by whole groups, as `cross_vote(groups = )`
+             does."
+      ),
+      call = call
+    )
+  }
+  mask
 }
 
 # Whether all voters are judged on the same units.

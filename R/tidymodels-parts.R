@@ -44,6 +44,18 @@ forge_rows <- function(workflow, rows, outcomes = FALSE) {
   hardhat::forge(rows, blueprint, outcomes = outcomes)
 }
 
+# The columns that preprocessing starts from, except those that it only removes.
+predictor_names <- function(object) {
+  if (!inherits(object, "workflow")) {
+    return(variable_names(object$preproc$terms[[3]]))
+  }
+  blueprint <- workflows::extract_mold(object)$blueprint
+  removed <- lapply(blueprint$recipe$steps, function(step) {
+    if (inherits(step, "step_rm")) step$removals
+  })
+  setdiff(names(blueprint$ptypes$predictors), unlist(removed))
+}
+
 # The rows as the engine gets them.
 engine_rows <- function(object, rows, call) {
   fit <- tidymodel_parts(object, call)$fit

@@ -9,8 +9,8 @@
 #' `NA` prediction is an error made. Rows without a `truth` are dropped.
 #'
 #' A voter may be judged only on rows that had no part in making it. Without
-#' `valid`, you state that this holds everywhere. With `groups`, a voter is
-#' judged on a group only if it is valid on every row of it.
+#' `valid`, you state that this holds everywhere. With `groups`, `valid` must
+#' treat all the rows of a group alike, so draw bags or folds by whole groups.
 #'
 #' `rbind()` joins the tallies of disjoint sets of rows for the same voters, so
 #' the predictions never need to be in memory at once. Equal `groups` values in
@@ -97,6 +97,7 @@ new_votes <- function(ballots, truth, valid = NULL, groups = NULL, dropped = 0,
   count <- ncol(ballots$codes)
   if (!is.null(valid) && isTRUE(all(valid))) valid <- NULL
   bits <- pack(ballots$codes, valid)
+  if (!is.null(valid) && !is.null(groups)) mask_groups(bits$valid, groups, call)
   vote_errors <- if (is.null(valid)) {
     winners <- winning_codes(ballots, uniform_weights(count), call, threads)
     pack(matrix(winners), NULL)$errors
@@ -154,6 +155,9 @@ rbind.pacbayes_votes <- function(...,
     if (is_masked) join("valid"), if (!is_masked) join("vote_errors", 1),
     unlist(field("groups"))
   )
+  if (is_masked && !is.null(joined$groups)) {
+    mask_groups(joined$valid, joined$groups, call)
+  }
   joined$dropped <- sum(unlist(field("dropped")))
   joined
 }

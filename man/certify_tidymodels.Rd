@@ -89,7 +89,8 @@ of any of them, and \code{data} is refused. The same goes for \code{poly()} or
 
 These steps are known to learn nothing: step_hyperbolic, step_indicate_na, step_interact, step_inverse, step_invlogit, step_log, step_logit, step_ratio, step_relu, step_rename, step_rm, step_select, step_sqrt. So are
 \code{step_dummy()} on factors, and \code{step_mutate()} with plain arithmetic. Any
-other step, and any with \code{skip = TRUE}, is taken to learn.
+other step, and any with \code{skip = TRUE}, is taken to learn. So is the encoding
+of a column in which some label occurs just once.
 }
 
 \section{Assumptions}{

@@ -112,7 +112,11 @@ The certificate covers this vote only: not averaged probabilities, and not a
 model refitted on all the rows.
 
 Whatever is learned from data (scaling, imputation, tuning) must happen
-inside \code{learner}. Folds are not stratified, as that would look at the labels.
+inside \code{learner}. It gets only the levels of a predictor that its own rows
+have. Trees route a row with another label; any other model counts as wrong
+on it. A term that changes with the other rows, such as \code{I(x - mean(x))}, is
+refused. Folds are not stratified, as that would look at the labels.
+
 With \code{groups}, whole groups go to folds, a group's mean error is the loss,
 and \eqn{n} counts groups.
 

@@ -56,8 +56,8 @@ Predictions are matched to \code{truth} by label, never by a factor's codes. An
 \code{NA} prediction is an error made. Rows without a \code{truth} are dropped.
 
 A voter may be judged only on rows that had no part in making it. Without
-\code{valid}, you state that this holds everywhere. With \code{groups}, a voter is
-judged on a group only if it is valid on every row of it.
+\code{valid}, you state that this holds everywhere. With \code{groups}, \code{valid} must
+treat all the rows of a group alike, so draw bags or folds by whole groups.
 
 \code{rbind()} joins the tallies of disjoint sets of rows for the same voters, so
 the predictions never need to be in memory at once. Equal \code{groups} values in

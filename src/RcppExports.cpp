@@ -504,15 +504,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_mask_groups
-Rcpp::List cpp_mask_groups(SEXP errors, SEXP valid, const std::vector<int>& group, int groups);
-RcppExport SEXP _pacbayes_cpp_mask_groups(SEXP errorsSEXP, SEXP validSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
+SEXP cpp_mask_groups(SEXP valid, const std::vector<int>& group, int groups);
+RcppExport SEXP _pacbayes_cpp_mask_groups(SEXP validSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type errors(errorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type valid(validSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type group(groupSEXP);
     Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mask_groups(errors, valid, group, groups));
+    rcpp_result_gen = Rcpp::wrap(cpp_mask_groups(valid, group, groups));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -606,7 +605,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_pack_errors", (DL_FUNC) &_pacbayes_cpp_pack_errors, 4},
     {"_pacbayes_cpp_plurality", (DL_FUNC) &_pacbayes_cpp_plurality, 5},
     {"_pacbayes_cpp_join_bits", (DL_FUNC) &_pacbayes_cpp_join_bits, 3},
-    {"_pacbayes_cpp_mask_groups", (DL_FUNC) &_pacbayes_cpp_mask_groups, 4},
+    {"_pacbayes_cpp_mask_groups", (DL_FUNC) &_pacbayes_cpp_mask_groups, 3},
     {"_pacbayes_cpp_tally_voters", (DL_FUNC) &_pacbayes_cpp_tally_voters, 1},
     {"_pacbayes_cpp_wrong_shares", (DL_FUNC) &_pacbayes_cpp_wrong_shares, 3},
     {"_pacbayes_cpp_tally_pairs", (DL_FUNC) &_pacbayes_cpp_tally_pairs, 5},

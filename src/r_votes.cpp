@@ -110,18 +110,17 @@ Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& 
   return joined;
 }
 
+// NULL if the mask splits a group.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_mask_groups(SEXP errors, SEXP valid, const std::vector<int>& group, int groups) {
-  const pacbayes::Bits error_bits = as_bits(errors, group.size());
-  const pacbayes::Bits valid_bits = as_bits(valid, group.size());
-  require(error_bits.columns == valid_bits.columns);
+SEXP cpp_mask_groups(SEXP valid, const std::vector<int>& group, int groups) {
+  const pacbayes::Bits bits = as_bits(valid, group.size());
   for (const int code : group) require(code >= 1 && code <= groups);
-  Rcpp::RawMatrix kept = new_bits(group.size(), error_bits.columns);
-  Rcpp::RawMatrix whole = new_bits(groups, error_bits.columns);
+  Rcpp::RawMatrix mask = new_bits(groups, bits.columns);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
-  pacbayes::mask_groups(error_bits, valid_bits, group.data(), group.size(), groups, kept.begin(),
-                        whole.begin(), monitor);
-  return Rcpp::List::create(Rcpp::Named("errors") = kept, Rcpp::Named("valid") = whole);
+  if (!pacbayes::mask_groups(bits, group.data(), group.size(), groups, mask.begin(), monitor)) {
+    return R_NilValue;
+  }
+  return mask;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -1,8 +1,5 @@
 #include "votes/reshape.h"
 
-#include <algorithm>
-#include <vector>
-
 namespace pacbayes {
 
 void append_rows(const Bits& shard, std::size_t rows, std::size_t offset, std::uint8_t* joined,
@@ -21,22 +18,19 @@ void append_rows(const Bits& shard, std::size_t rows, std::size_t offset, std::u
   }
 }
 
-void mask_groups(const Bits& errors, const Bits& valid, const int* group, std::size_t rows,
-                 std::size_t groups, std::uint8_t* kept_errors, std::uint8_t* valid_groups,
-                 Monitor& monitor) {
-  std::vector<char> is_whole(groups + 1);
-  for (std::size_t j = 0; j < errors.columns; ++j) {
-    std::fill(is_whole.begin(), is_whole.end(), 1);
+bool mask_groups(const Bits& valid, const int* group, std::size_t rows, std::size_t groups,
+                 std::uint8_t* valid_groups, Monitor& monitor) {
+  for (std::size_t j = 0; j < valid.columns; ++j) {
+    std::uint8_t* mask = valid_groups + 8 * words_for(groups) * j;
     for (std::size_t row = 0; row < rows; ++row) {
-      if (!test_bit(valid.column(j), row)) is_whole[group[row]] = 0;
+      if (test_bit(valid.column(j), row)) set_bit(mask, group[row] - 1);
     }
     for (std::size_t row = 0; row < rows; ++row) {
-      if (is_whole[group[row]] == 0) continue;
-      set_bit(valid_groups + 8 * words_for(groups) * j, group[row] - 1);
-      if (test_bit(errors.column(j), row)) set_bit(kept_errors + 8 * errors.words * j, row);
+      if (test_bit(valid.column(j), row) != test_bit(mask, group[row] - 1)) return false;
     }
     monitor.tick();
   }
+  return true;
 }
 
 }  // namespace pacbayes

@@ -14,12 +14,10 @@ namespace pacbayes {
 void append_rows(const Bits& shard, std::size_t rows, std::size_t offset, std::uint8_t* joined,
                  std::size_t words);
 
-// Turns a mask of rows into a mask of groups. A voter may be judged on a group only if it may be on
-// all its rows, so its other errors are dropped. `group` holds a number in [1, groups] per row. The
-// outputs start as zeros: `kept_errors` shaped as `errors`, `valid_groups` with `groups` rows.
-void mask_groups(const Bits& errors, const Bits& valid, const int* group, std::size_t rows,
-                 std::size_t groups, std::uint8_t* kept_errors, std::uint8_t* valid_groups,
-                 Monitor& monitor);
+// Turns a mask of rows into a mask of groups. `group` holds a number in [1, groups] per row, and
+// `valid_groups` starts as zeros, with `groups` rows. Returns false if the mask splits a group.
+bool mask_groups(const Bits& valid, const int* group, std::size_t rows, std::size_t groups,
+                 std::uint8_t* valid_groups, Monitor& monitor);
 
 }  // namespace pacbayes
 

@@ -215,3 +215,29 @@ test_that("a request that cannot be met says why", {
     list(function(x) run_predictor(x$predictor, cars, NULL))
   )
 })
+
+test_that("a prior centred on a fit's own coefficients is refused", {
+  set.seed(20)
+  x <- matrix(rnorm(60 * 30), 60)
+  rows <- data.frame(x, y = x[, 1] + rnorm(60))
+  centred <- function(mean) {
+    bayes_lm(y ~ ., rows, sigma = 1, prior = gaussian_distribution(mean, 1e-6))
+  }
+  copied <- centred(unname(coef(bayes_lm(y ~ ., rows))))
+  expect_refusal(certify(copied, data = rows, tolerance = 1), "same rows")
+  truth <- centred(c(0, 1, numeric(29)))
+  expect_lt(certify(truth, data = rows, tolerance = 3)$bound, 1)
+})
+
+test_that("repeated cases get a warning, and a replicated design none", {
+  set.seed(21)
+  rows <- data.frame(x = rep(rnorm(100), 5), y = rnorm(500))
+  fit <- bayes_lm(y ~ x, rows)
+  expect_silent(certify(fit, data = rows, tolerance = 2))
+  copies <- data.frame(x = rep(rnorm(100), 5), y = rnorm(100))
+  expect_warning(certify(fit, newdata = copies, tolerance = 2), "independent")
+  expect_warning(
+    certify(bayes_lm(y ~ x, copies), data = copies, tolerance = 2),
+    "independent"
+  )
+})

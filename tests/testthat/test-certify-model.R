@@ -94,6 +94,7 @@ test_that("training rows are detected wherever the model can tell", {
   skip_if_not_installed("rpart")
   tree <- rpart::rpart(y ~ x, train, cp = 0)
   expect_refusal(certify(tree, newdata = train[200:1, ]), "very rows")
+  expect_warning(certify(tree, newdata = train[-1, ]), "`train`")
   expect_equal(
     certify(tree, newdata = test)$risk,
     mean(predict(tree, test, type = "class") != test$y)

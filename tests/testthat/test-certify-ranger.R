@@ -218,7 +218,7 @@ test_that("training rows passed as newdata are detected", {
   expect_refusal(
     certify(fit, data = train, newdata = train[1:50, ]), "trained on"
   )
-  expect_warning(certify(fit, newdata = train[1:350, ]), "far better")
+  expect_warning(certify(fit, newdata = train[1:190, ]), "far better")
   coarse <- ranger::ranger(
     y ~ ., train,
     num.trees = 31, max.depth = 1, mtry = 5, num.threads = 1
@@ -270,4 +270,15 @@ test_that("certificates and cross_vote() fits predict in a new process", {
   predict_all <- function(x) lapply(x$objects, predict, x$rows)
   job <- list(objects = objects, rows = test)
   expect_identical(in_new_process(predict_all, job), predict_all(job))
+})
+
+test_that("all but a few of the training rows are no new rows either", {
+  set.seed(30)
+  rows <- graded_rows(600)
+  rows$y[1:120] <- sample(rows$y[1:120])
+  for (probability in c(FALSE, TRUE)) {
+    forest <- grow_ranger(rows, probability = probability)
+    expect_refusal(certify(forest, newdata = rows[-(1:3), ]), "trained on")
+    expect_silent(certify(forest, newdata = graded_rows(597)))
+  }
 })

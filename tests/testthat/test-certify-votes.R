@@ -128,8 +128,14 @@ test_that("groups are the units, and never get the test-set bound", {
   weighted <- certify(x$votes, groups = groups, posterior = 1:3)
   expect_equal(weighted$tandem_risk, group_mean((x$wrong %*% 1:3 / 6)^2))
 
-  valid <- matrix(runif(1500) < 0.97, 500)
-  is_whole <- rowsum(+!valid, groups) == 0
+  split <- matrix(runif(1500) < 0.97, 500)
+  expect_refusal(votes(x$predictions, x$truth, split, groups), "whole groups")
+  expect_refusal(
+    certify(votes(x$predictions, x$truth, split), groups = groups),
+    "whole groups"
+  )
+  is_whole <- rowsum(+!split, groups) == 0
+  valid <- is_whole[as.character(groups), ]
   rate <- function(i, j) {
     losses <- tapply(x$wrong[, i] & x$wrong[, j], groups, mean)
     mean(losses[is_whole[, i] & is_whole[, j]])

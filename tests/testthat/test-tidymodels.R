@@ -135,3 +135,14 @@ test_that("what cannot be certified is refused", {
   dropping <- recipes::step_filter(plain, b > 0, skip = FALSE)
   expect_refusal(certify(fit_workflow(dropping, booster), newdata = test))
 })
+
+test_that("indicators of a label that occurs once were learned from its row", {
+  train$kind <- factor(replace(as.character(train$kind), 1, "lone"))
+  recipe <- recipes::recipe(class ~ ., train)
+  coded <- fit_workflow(recipes::step_dummy(recipe, kind), forest, train)
+  expect_refusal(certify(coded, data = train), "just once")
+  for (recipe in list(recipe, recipes::step_rm(recipe, kind))) {
+    fit <- fit_workflow(recipe, forest, train)
+    expect_lt(certify(fit, data = train)$bound, 1)
+  }
+})

@@ -76,8 +76,9 @@ test_that("a missing prediction is an error, and a missing label is dropped", {
 test_that("shards join into the tally of all their rows", {
   set.seed(5)
   x <- noisy_voters(300, runif(5), 0.6)
-  x$valid[1:70, ] <- TRUE
-  groups <- sample(40, 300, replace = TRUE)
+  groups <- c(sample(10, 70, replace = TRUE), sample(11:40, 230, TRUE))
+  x$valid[1:10, ] <- TRUE
+  x$valid <- x$valid[groups, ]
   shards <- split(1:300, rep(1:4, c(70, 58, 64, 108)))
   for (valid in list(NULL, x$valid)) {
     part <- function(i) {
@@ -90,6 +91,9 @@ test_that("shards join into the tally of all their rows", {
     rbind(x$votes, votes(x$predictions[, -1], x$truth)), "same voters"
   )
   expect_refusal(rbind(x$votes, part(1:9)), "groups")
+  i <- 71:80
+  flipped <- votes(x$predictions[i, ], x$truth[i], !x$valid[i, ], groups[i])
+  expect_refusal(rbind(part(1:300), flipped), "whole groups")
   expect_refusal(rbind(x$votes, 1), "pacbayes_votes")
   expect_warning(rbind(x$votes, x$votes), "twice")
 })

@@ -1,0 +1,77 @@
+skip_if_not_installed("ranger")
+skip_if_not_installed("randomForest")
+
+# The class changes halfway through a column of time stamps. As labels, these
+# say nothing about a new case, whose error is therefore a half.
+stamped_rows <- function(rows) {
+  when <- sort(runif(rows))
+  data.frame(
+    when = factor(sprintf("%.9f", when)), x = rnorm(rows),
+    y = factor(when > 0.5)
+  )
+}
+
+test_that("a label of its own does not help a row out of bag", {
+  set.seed(1)
+  rows <- stamped_rows(400)
+  forest <- grow_ranger(rows)
+  expect_lt(forest$prediction.error, 0.05)
+  expect_warning(
+    certificate <- certify(forest, data = rows), "when",
+    class = "pacbayes_rare_labels"
+  )
+  expect_identical(certificate$bound, 1)
+})
+
+test_that("just the trees that never saw a label count as wrong on it", {
+  set.seed(2)
+  rows <- coin_rows(500)
+  rows$f <- factor(c("one", "two", "two", rep_len(c("u", "v"), 497)))
+  forest <- grow_breiman(rows)
+  trees <- predict(forest, rows, predict.all = TRUE)$individual
+  has_seen <- (rowsum(forest$inbag, rows$f) > 0)[as.character(rows$f), ]
+  is_out <- forest$inbag == 0
+  wrong <- (trees != as.character(rows$y) | !has_seen) & is_out
+  expect_equal(
+    certify(forest, data = rows, target = "gibbs")$risk,
+    mean(colSums(wrong) / colSums(is_out))
+  )
+})
+
+test_that("a fold's learner gets no level of the held-out rows", {
+  set.seed(3)
+  rows <- stamped_rows(300)
+  rows$order <- as.ordered(rows$when)
+  fits <- list(
+    cross_vote(y ~ when, rows, ranger::ranger, num.threads = 1),
+    cross_vote(y ~ order, rows, rounds = 5)
+  )
+  for (fit in fits) expect_gte(certify(fit)$bound, 0.5)
+})
+
+test_that("any other learner is asked only about labels that it knows", {
+  set.seed(4)
+  rows <- coin_rows(300)
+  rows$f <- factor(c("lone", rep_len(c("u", "v"), 299)))
+  label <- function(model, newdata) {
+    c("a", "b")[1 + (predict(model, newdata) > 0)]
+  }
+  fit <- cross_vote(y ~ ., rows, glm, family = binomial, predictor = label)
+  own <- cross_vote(y ~ ., rows, glm, family = binomial)
+  expect_lt(abs(fit$error - own$error), 0.03)
+  new <- data.frame(x = 3, f = c("v", "novel", "u"))
+  expect_identical(as.character(predict(fit, new)), c("b", NA, "b"))
+  expect_true(is.na(predict(fit, new[2, ])))
+})
+
+test_that("levels that were read from the new rows are pointed out", {
+  set.seed(5)
+  rows <- stamped_rows(400)
+  is_train <- runif(400) < 0.7
+  forest <- grow_ranger(rows[is_train, ])
+  expect_warning(
+    certificate <- certify(forest, newdata = rows[!is_train, ]), "when",
+    class = "pacbayes_rare_labels"
+  )
+  expect_match(printed(certificate), "levels of when were not read")
+})
