@@ -82,7 +82,7 @@ refuse_learned_prior <- function(fit, rows, call) {
 
 # Noise keeps a mean that was chosen without the rows, even the true one, away
 # from their least-squares solution: the F statistic is not tiny. It also keeps
-# it off the path of their ridge solutions, where X'(y - X m) is a multiple of m.
+# it off the path of their ridge solutions, where X'(y - X m) is parallel to m.
 is_centred_on_rows <- function(fit) {
   mean <- fit$prior$mean
   if (all(mean == 0)) {

@@ -82,12 +82,12 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolin
   known <- known_rows(check_data(newdata, TRUE, "newdata", call), factors)
   labels <- rep(NA_character_, length(known$are_known))
   if (any(known$are_known)) {
-    labels[known$are_known] <- model_labels(predictor, known$rows, call)
+    labels[known$are_known] <- ask_model(predictor, known$rows, call)
   }
   label_factor(labels, predictor$levels)
 }
 
-model_labels <- function(predictor, rows, call) {
+ask_model <- function(predictor, rows, call) {
   own <- predictor[["predictor"]]
   labels <- with_context(
     {

@@ -35,7 +35,7 @@ count_lone_labels <- function(columns) {
   }, 0)
 }
 
-# `columns` of the `judged` rows have a coding that may have been read from them.
+# The coding of these `columns` may have been read from the `judged` rows.
 level_assumption <- function(columns, judged) {
   is_response <- vapply(columns, identical, TRUE, judged$truth)
   lone <- count_lone_labels(columns[!is_response])
