@@ -53,9 +53,22 @@ sort_labels <- function(x) {
 }
 
 # read.csv() gives an empty cell in a column of text as "", not as `NA`.
+is_blank <- function(labels) grepl("^[ \t]*$", labels, useBytes = TRUE)
+
 drop_blank_labels <- function(y) {
-  is_blank <- grepl("^[ \t]*$", levels(y), useBytes = TRUE)
-  if (any(is_blank)) factor(y, levels(y)[!is_blank]) else y
+  are_blank <- is_blank(levels(y))
+  if (any(are_blank)) factor(y, levels(y)[!are_blank]) else y
+}
+
+# Someone else's model may have learned the blank as a class, so its rows stay.
+warn_blank_labels <- function(y) {
+  blanks <- sum(tabulate(y, nlevels(y))[is_blank(levels(y))])
+  if (blanks > 0) {
+    warn_pacbayes(c(
+      "{blanks} label{?s} {?is/are} blank, which counts as a class of its own.",
+      i = "If blank means missing, see `na.strings` in `?read.csv`."
+    ))
+  }
 }
 
 # Labels as strings, with 100000 written alike as an integer and as a double.

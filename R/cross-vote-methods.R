@@ -76,9 +76,7 @@ certify.pacbayes_cross_vote <- function(object, ..., data = NULL, # nolint
       )
     ))
   }
-  judged <- read_new_rows(
-    request, object$formula[[2]], model_home(object$formula)
-  )
+  judged <- folded_rows(object, request, "newdata")
   refuse_seen_rows(
     folded_relation(object, judged, "newdata", request$call), request$call
   )
@@ -93,6 +91,15 @@ certify.pacbayes_cross_vote <- function(object, ..., data = NULL, # nolint
       group_assumption(object, judged)
     )
   )
+}
+
+folded_rows <- function(object, request, arg) {
+  rows <- request[[arg]]
+  truth <- read_truth(
+    request$truth, object$formula[[2]], rows, model_home(object$formula), arg,
+    request$call
+  )
+  judged_rows(rows, drop_blank_labels(truth), request$groups, request$call)
 }
 
 group_assumption <- function(object, judged) {
@@ -120,11 +127,7 @@ check_folded_rows <- function(object, request) {
   if (is.null(request$data)) {
     return(refuse_arguments(request, "truth", "The folds hold their labels."))
   }
-  truth <- read_truth(
-    request$truth, object$formula[[2]], request$data,
-    model_home(object$formula), "data", call
-  )
-  judged <- judged_rows(request$data, truth, NULL, call)
+  judged <- folded_rows(object, request, "data")
   if (folded_relation(object, judged, "data", call) != "same") {
     stop_other_data(call)
   }

@@ -100,8 +100,12 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
 read_design <- function(formula, data, groups, call) {
   home <- environment(formula) %||% globalenv()
   check_unique_names(names(data), names(data), "data", call)
+  response <- variable_names(formula[[2]])
+  if (!any(response %in% names(data))) {
+    stop_lost_columns(deparse1(formula[[2]]), names(data), "data", call)
+  }
   truth <- read_truth(NULL, formula[[2]], data, home, "data", call)
-  design <- judged_rows(data, truth, groups, call)
+  design <- judged_rows(data, drop_blank_labels(truth), groups, call)
   name <- deparse1(formula[[2]])
   check_classes(design$truth, column_kind(data[[name]]), name, call)
   if (rlang::is_string(groups) && groups %in% names(data)) {
@@ -144,7 +148,7 @@ check_outside_columns <- function(names, home, data, call) {
   for (name in names) {
     value <- get0(name, home)
     if (is.null(value) || NROW(value) == nrow(data)) {
-      stop_pacbayes("{.arg data} lacks the column {.val {name}}.", call = call)
+      stop_lost_columns(name, names(data), "data", call)
     }
   }
 }

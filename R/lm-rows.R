@@ -11,7 +11,15 @@ complete_rows <- function(rows, call) {
   }
   is_complete <- Reduce(`&`, lapply(parts, stats::complete.cases))
   if (!any(is_complete)) {
-    stop_pacbayes("Every row has a missing value.", call = call)
+    is_empty <- function(x) all(is.na(x))
+    empty <- names(Filter(is_empty, as.data.frame(rows$predictors)))
+    stop_pacbayes(
+      c(
+        "Every row has a missing value.",
+        i = if (length(empty) > 0) "There are no values in {.val {empty}}."
+      ),
+      call = call
+    )
   }
   inform_pacbayes(
     "Dropped {sum(!is_complete)} row{?s} with missing values, which leaves

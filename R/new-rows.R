@@ -74,6 +74,7 @@ read_new_rows <- function(request, response, home) {
 
 judged_rows <- function(rows, truth, groups, call) {
   groups <- read_groups(groups, rows, call = call)
+  warn_blank_labels(truth)
   kept <- rows_with_response(truth, "truth", call)
   if (is.null(kept)) {
     return(list(rows = rows, truth = truth, groups = groups, dropped = 0))

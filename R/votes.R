@@ -57,6 +57,7 @@ votes <- function(predictions, truth, valid = NULL, groups = NULL,
   truth <- as_labels(truth, "truth")
   valid <- check_mask(valid, size)
   groups <- read_groups(groups, NULL, size[1])
+  warn_blank_labels(truth)
   kept <- rows_with_response(truth, "truth")
   if (!is.null(kept)) {
     ballots$codes <- ballots$codes[kept, , drop = FALSE]

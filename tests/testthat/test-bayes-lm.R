@@ -183,7 +183,7 @@ test_that("impossible fits are refused", {
   expect_refusal(bayes_lm(one ~ x, rows), "numeric")
   expect_refusal(bayes_lm(y ~ log(x - 1), rows), "Inf")
   expect_refusal(bayes_lm(y ~ offset(log(x - 1)), rows), "offset")
-  expect_refusal(bayes_lm(y ~ I(x * NA), rows), "Every row")
+  expect_refusal(bayes_lm(y ~ I(x * NA), rows), "no values in")
   expect_refusal(bayes_lm(y ~ I(x * 1e200), rows), "overflows")
   expect_refusal(bayes_lm(y ~ x, rows, sigma = 0), "sigma")
   expect_refusal(bayes_lm(y ~ x, rows, prior_sd = 1:3), "prior_sd")

@@ -112,3 +112,14 @@ test_that("repeated rows of continuous data point to groups", {
     certify(fit, newdata = test[rep(1:60, 5), ]), "cross_vote\\(groups = \\)"
   )
 })
+
+test_that("a blank label is a class of its own, with a warning", {
+  rule <- function(model, newdata) rep("a", nrow(newdata))
+  rows <- data.frame(x = 1:10, y = rep(c("a", ""), c(8, 2)))
+  expect_warning(
+    result <- certify(list(), newdata = rows, truth = "y", predictor = rule),
+    "2 labels are blank"
+  )
+  expect_equal(result$risk, 0.2)
+  expect_warning(votes(matrix("a", 10, 2), rows$y), "2 labels are blank")
+})

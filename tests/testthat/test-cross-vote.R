@@ -131,6 +131,18 @@ test_that("bad input and failing learners give errors of ours", {
   expect_refusal(cross_vote(y ~ x, train[train$y == "a", ]), "two classes")
 })
 
+test_that("blank labels are dropped, and an unsplit file is pointed out", {
+  padded <- train[c(1, 1, seq_len(nrow(train))), ]
+  padded$y <- c("", " ", as.character(train$y))
+  set.seed(9)
+  expect_message(fit <- cross_vote(y ~ x, padded, rounds = 3), "Dropped 2 rows")
+  set.seed(9)
+  plain <- certify(cross_vote(y ~ x, train, rounds = 3))
+  expect_message(certificate <- certify(fit, data = padded), "Dropped 2 rows")
+  expect_identical(certificate$bound, plain$bound)
+  expect_refusal(cross_vote(y ~ x, data.frame(x.y = "1;a")), "`sep`")
+})
+
 test_that("two worker processes give the result of none", {
   skip_if_not_installed("future.apply")
   skip_if_not_installed("rpart")

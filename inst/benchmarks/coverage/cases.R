@@ -22,7 +22,8 @@ class_population <- function(case, size = 1000) {
 }
 
 # Rows by voters. With a signal, voters are wrong on 5% to 50% of the rows, and
-# tend to be wrong together; without one they toss coins.
+# tend to be wrong together; without one they toss coins. All are wrong on the
+# first three rows, so that no vote has a true risk of 0.
 voter_population <- function(case, size = 300) {
   truth <- stats::rbinom(size, 1, 0.5)
   rates <- if (case$signal) stats::runif(case$voters, 0.05, 0.5) else 0.5
@@ -30,6 +31,7 @@ voter_population <- function(case, size = 300) {
   luck <- sqrt(shared) * stats::rnorm(size) +
     sqrt(1 - shared) * matrix(stats::rnorm(size * case$voters), size)
   errors <- luck < rep(stats::qnorm(rates), each = size)
+  errors[1:3, ] <- TRUE
   list(truth = truth, errors = errors + 0, predictions = abs(truth - errors))
 }
 
