@@ -10,9 +10,10 @@
 #' out-of-bag rows, by the bounds of [certify_votes]. The certificate is about
 #' the trees' hard majority vote, and is often several times the true error.
 #'
-#' A predictor's levels were read from all the rows. So where a row has a rare
-#' label (of at most 30 rows) that a tree's bag lacks, that tree counts as wrong
-#' on it, as it may be on a new case with a new label.
+#' The certificate assumes, and says, that new cases have no labels but the
+#' predictors' levels. If three or more labels occur just once, that is in
+#' doubt, and it pays instead: a tree counts as wrong on each row with a rare
+#' label (of at most 30 rows) that its bag lacks, as it may be on a new label.
 #'
 #' It needs bags drawn without regard to the data, and trees that learned
 #' nothing from their out-of-bag rows. So these are refused:
@@ -150,7 +151,8 @@ certify_out_of_bag <- function(object, request, home) {
   dropped <- max(
     nrow(request$data) - length(kept), length(object[["na.action"]])
   )
-  leaves[lacks_label(x, voters, forest$inbag)] <- NA
+  is_open <- has_open_labels(x, voters)
+  if (is_open) leaves[lacks_label(x, voters, forest$inbag)] <- NA
   votes <- new_votes(
     leaf_ballots(voters, leaves), truth, forest$inbag == 0,
     dropped = dropped, call = call
@@ -162,7 +164,8 @@ certify_out_of_bag <- function(object, request, home) {
     subject = if (is_soft) "the trees' hard vote" else "this forest",
     noun = "tree", assumptions = c(
       bag_assumptions(object, hidden, is_soft),
-      coding_assumption(forest, voters, "data")
+      coding_assumption(forest, voters, "data"),
+      if (!is_open && any(lengths(voters$codings) > 0)) declared_assumption
     )
   )
 }

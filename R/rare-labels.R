@@ -2,6 +2,17 @@
 # its own has helped to make the model's coding. A new case with such a label
 # has no code, and may fare far worse.
 
+# Whether the codes `x` of a forest's labelled columns look like a sample from
+# more labels than they show. The share of rows with a label of their own
+# estimates the chance of a new one (Good and Turing). Up to two such rows are
+# normal on a fixed scale, whose levels are then assumed to be complete.
+has_open_labels <- function(x, voters) {
+  labelled <- x[, lengths(voters$codings) > 0, drop = FALSE]
+  sum(count_lone_labels(as.data.frame(labelled))) > 2
+}
+
+declared_assumption <- "New cases have no labels but the predictors' levels."
+
 # Rows by trees: whether the row has a rare label that the tree's bag lacks.
 # Commoner labels would be among the levels whichever bag was drawn. `x` holds
 # the forest's codes.

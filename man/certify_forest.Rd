@@ -86,9 +86,10 @@ order; they are checked against the trees. Each tree is judged on its
 out-of-bag rows, by the bounds of \link{certify_votes}. The certificate is about
 the trees' hard majority vote, and is often several times the true error.
 
-A predictor's levels were read from all the rows. So where a row has a rare
-label (of at most 30 rows) that a tree's bag lacks, that tree counts as wrong
-on it, as it may be on a new case with a new label.
+The certificate assumes, and says, that new cases have no labels but the
+predictors' levels. If three or more labels occur just once, that is in
+doubt, and it pays instead: a tree counts as wrong on each row with a rare
+label (of at most 30 rows) that its bag lacks, as it may be on a new label.
 
 It needs bags drawn without regard to the data, and trees that learned
 nothing from their out-of-bag rows. So these are refused:

@@ -26,7 +26,7 @@ test_that("a label of its own does not help a row out of bag", {
 test_that("just the trees that never saw a label count as wrong on it", {
   set.seed(2)
   rows <- coin_rows(500)
-  rows$f <- factor(c("one", "two", "two", rep_len(c("u", "v"), 497)))
+  rows$f <- factor(c(1:3, "two", "two", rep_len(c("u", "v"), 495)))
   forest <- grow_breiman(rows)
   trees <- predict(forest, rows, predict.all = TRUE)$individual
   has_seen <- (rowsum(forest$inbag, rows$f) > 0)[as.character(rows$f), ]
@@ -36,6 +36,19 @@ test_that("just the trees that never saw a label count as wrong on it", {
     certify(forest, data = rows, target = "gibbs")$risk,
     mean(colSums(wrong) / colSums(is_out))
   )
+})
+
+test_that("levels that look complete are assumed to be, in so many words", {
+  set.seed(2)
+  rows <- coin_rows(500)
+  rows$f <- factor(c(1:2, "two", "two", rep_len(c("u", "v"), 496)))
+  forest <- grow_breiman(rows)
+  trees <- predict(forest, rows, predict.all = TRUE)$individual
+  is_out <- forest$inbag == 0
+  wrong <- trees != as.character(rows$y) & is_out
+  certificate <- certify(forest, data = rows, target = "gibbs")
+  expect_equal(certificate$risk, mean(colSums(wrong) / colSums(is_out)))
+  expect_match(certificate$assumptions, "no labels but", all = FALSE)
 })
 
 test_that("a fold's learner gets no level of the held-out rows", {
