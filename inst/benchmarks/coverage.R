@@ -1,6 +1,6 @@
 # Runs the coverage study and rewrites coverage.csv, the table that
 # vignette("coverage") shows. It fails if a bound is too often wrong, or if a
-# leak goes unnoticed.
+# leak goes unnoticed. Needs ranger and future.apply.
 # Rscript inst/benchmarks/coverage.R [workers]
 
 library(pacbayes)

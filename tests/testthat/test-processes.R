@@ -54,8 +54,8 @@ interrupt_child <- function(work) {
 test_that("Ctrl-C stops long work", {
   skip_on_cran()
   jobs <- threaded_jobs(6e4)
-  ballots <- matrix(runif(3e6) < 0.4, 100)
-  shard <- votes(ballots, ballots[, 1], matrix(runif(3e6) < 0.9, 100))
+  ballots <- matrix(runif(1.5e6) < 0.4, 100)
+  shard <- votes(ballots, ballots[, 1], matrix(runif(1.5e6) < 0.9, 100))
   tallied <- suppressWarnings(do.call(rbind, rep(list(shard), 500)))
   long_work <- list(
     function() jobs$boost(2, rounds = 1e6),
