@@ -54,6 +54,8 @@
 #'   each from its own row alone. The default knows binomial [glm()]s, rpart
 #'   trees, forests, and any `predict()` method that returns labels.
 #' @return A [certificate].
+#' @source The test-set bound is Clopper and Pearson's limit, and that for
+#'   groups is Chernoff's. The other methods' pages name their own sources.
 #' @seealso [bound_test_set()], and `vignette("which-certificate")`.
 #' @examples
 #' set.seed(1)

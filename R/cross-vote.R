@@ -49,6 +49,7 @@
 #'   `predict()` gives a factor with the training levels; a tie goes to the
 #'   earliest model. `augment()` adds it to `newdata` as `.pred_class`. `tidy()`
 #'   gives each fold's size and error, and `certify()` a [certificate].
+#' @inherit certify_votes references
 #' @examples
 #' set.seed(1)
 #' fit <- cross_vote(class ~ ., mushroom, rounds = 20)

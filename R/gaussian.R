@@ -30,6 +30,8 @@
 #'   `precision_root`, the upper triangular matrix whose cross-product is the
 #'   inverse of `cov`. To change one, make a new distribution.
 #' @export
+#' @source The formulas integrate the definitions in [kl_divergence()] over one
+#'   coordinate at a time.
 #' @examples
 #' gaussian_distribution(c(intercept = 0, slope = 0), cov = 4)
 #' gaussian_distribution(c(1, 2), cov = matrix(c(2, 1, 1, 2), 2))

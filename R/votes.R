@@ -6,7 +6,12 @@
 #'
 #' @details
 #' Predictions are matched to `truth` by label, never by a factor's codes. An
-#' `NA` prediction is an error made. Rows without a `truth` are dropped.
+#' `NA` prediction is an error made. Rows without a `truth` are dropped. With
+#' errors \eqn{e} and the mask \eqn{v}, the voters \eqn{j} and \eqn{k} have the
+#' joint error rate
+#' \deqn{\frac{\sum_i v_{ij} v_{ik} e_{ij} e_{ik}}{\sum_i v_{ij} v_{ik}},}{
+#'   sum(v[, j] * v[, k] * e[, j] * e[, k]) / sum(v[, j] * v[, k]),}
+#' which for \eqn{j = k} is a voter's own.
 #'
 #' A voter may be judged only on rows that had no part in making it. Without
 #' `valid`, you state that this holds everywhere. With `groups`, `valid` must
@@ -30,7 +35,8 @@
 #' @return A list of class `pacbayes_votes`, with the numbers of rows `n` and of
 #'   `voters`. `tidy()` gives a data frame with each voter's number of valid
 #'   rows or groups `n` and its error rate `risk`.
-#' @seealso [certify_votes] for the bounds and their sources.
+#' @inherit certify_votes references
+#' @seealso [certify_votes] for the bounds.
 #' @examples
 #' set.seed(1)
 #' truth <- sample(c("cat", "dog"), 1000, replace = TRUE)

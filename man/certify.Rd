@@ -4,6 +4,10 @@
 \alias{certify.default}
 \alias{certify}
 \title{Certify a model's error on new cases}
+\source{
+The test-set bound is Clopper and Pearson's limit, and that for
+groups is Chernoff's. The other methods' pages name their own sources.
+}
 \usage{
 \method{certify}{default}(
   object,

@@ -150,3 +150,10 @@ if (requireNamespace("ranger", quietly = TRUE)) {
   certify(cross_vote(Species ~ ., iris, ranger::ranger, num.threads = 1))
 }
 }
+\references{
+Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
+
+Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+
+Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
+}

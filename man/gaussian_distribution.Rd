@@ -3,6 +3,10 @@
 \name{gaussian_distribution}
 \alias{gaussian_distribution}
 \title{A Gaussian prior or posterior}
+\source{
+The formulas integrate the definitions in \code{\link[=kl_divergence]{kl_divergence()}} over one
+coordinate at a time.
+}
 \usage{
 gaussian_distribution(mean, cov)
 }

@@ -53,7 +53,12 @@ or on the best of them.
 }
 \details{
 Predictions are matched to \code{truth} by label, never by a factor's codes. An
-\code{NA} prediction is an error made. Rows without a \code{truth} are dropped.
+\code{NA} prediction is an error made. Rows without a \code{truth} are dropped. With
+errors \eqn{e} and the mask \eqn{v}, the voters \eqn{j} and \eqn{k} have the
+joint error rate
+\deqn{\frac{\sum_i v_{ij} v_{ik} e_{ij} e_{ik}}{\sum_i v_{ij} v_{ik}},}{
+  sum(v[, j] * v[, k] * e[, j] * e[, k]) / sum(v[, j] * v[, k]),}
+which for \eqn{j = k} is a voter's own.
 
 A voter may be judged only on rows that had no part in making it. Without
 \code{valid}, you state that this holds everywhere. With \code{groups}, \code{valid} must
@@ -77,6 +82,13 @@ rbind(
   votes(predictions[401:1000, ], truth[401:1000])
 )
 }
+\references{
+Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
+
+Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+
+Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
+}
 \seealso{
-\link{certify_votes} for the bounds and their sources.
+\link{certify_votes} for the bounds.
 }
