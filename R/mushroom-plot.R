@@ -95,7 +95,9 @@ plot_steps <- function(rows) {
     ) +
     theme_pacbayes() +
     ggplot2::theme(
-      legend.position = "right", legend.key.width = ggplot2::unit(2.5, "lines")
+      legend.box = "vertical", legend.spacing = ggplot2::unit(0, "lines"),
+      legend.margin = ggplot2::margin(),
+      legend.key.width = ggplot2::unit(2.5, "lines")
     )
 }
 
