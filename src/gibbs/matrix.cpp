@@ -1,10 +1,6 @@
 #include "gibbs/matrix.h"
 
-// Threads are ours to start, and Eigen's assertions would abort R.
-#define EIGEN_DONT_PARALLELIZE
-#define EIGEN_NO_DEBUG
-#include <Eigen/Core>
-#include <Eigen/QR>
+#include "gibbs/eigen.h"
 
 namespace pacbayes {
 namespace {
