@@ -20,7 +20,7 @@ is_fingerprint <- function(x) {
     is_number(x[["n"]]), is_number(x[["checksum"]]),
     is.double(x[["hashes"]]), is.double(x[["counts"]]),
     length(x[["hashes"]]) == length(x[["counts"]])
-  ) && !anyNA(c(x[["hashes"]], x[["counts"]])) && all(x[["counts"]] >= 1)
+  ) && is_finite_doubles(c(x$n, x$hashes, x$counts)) && all(x$counts >= 1)
 }
 
 # The fingerprint of the rows of two fingerprints together.

@@ -56,9 +56,8 @@ forest_matrix <- function(voters, rows, arg, call) {
     is_number <- kind %in% c("numeric", "logical") || all(is.na(x))
     if (kind == "unusable" || NCOL(x) != 1 || (is.null(coding) && !is_number)) {
       expected <- if (is.null(coding)) "numeric" else "labels"
-      stop_column_kind(
-        x, list(name = voters$inputs[j], kind = expected), arg, call
-      )
+      column <- list(name = voters$inputs[j], kind = expected, unit = "")
+      stop_column_kind(x, column, arg, call)
     }
     if (is.null(coding)) {
       return(as.double(x))

@@ -147,7 +147,8 @@ print.pacbayes_lm_summary <- function(x, ...) {
 #' @export
 coef.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  stats::setNames(check_bayes_lm(object)$posterior$mean, object$design$names)
+  check_bayes_lm(object)
+  stats::setNames(object$posterior$mean, object$design$names)
 }
 
 #' @rdname bayes_lm_methods

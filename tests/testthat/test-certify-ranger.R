@@ -282,3 +282,10 @@ test_that("all but a few of the training rows are no new rows either", {
     expect_silent(certify(forest, newdata = graded_rows(597)))
   }
 })
+
+test_that("text where the forest had numbers is refused by name", {
+  set.seed(31)
+  rows <- coin_rows(100)
+  certificate <- certify(grow_ranger(rows), data = rows)
+  expect_refusal(predict(certificate, data.frame(x = "1,5")), "must be numeric")
+})

@@ -59,7 +59,8 @@ name_arguments <- function(call) {
   method <- utils::getS3method(name, first, optional = TRUE)
   call <- match.call(method %||% fun, call)
   arguments <- c(names(formals(method %||% fun)), names(call))
-  arguments <- setdiff(arguments, c("", "..."))
+  # R reads `deparse.level` itself, before it calls our method.
+  arguments <- setdiff(arguments, c("", "...", "deparse.level"))
   if (!is.null(method) && name != "certify") {
     arguments <- setdiff(arguments, c("x", "object"))
   }
