@@ -109,19 +109,6 @@ print_plain_table <- function(x, call = caller_env()) {
   invisible(x)
 }
 
-# As check_table(), where the columns in `numbers` must also be finite numbers.
-check_number_table <- function(x, numbers, labels = NULL, arg = caller_arg(x),
-                               call = caller_env()) {
-  check_table(x, c(labels, numbers), arg, call)
-  for (name in c(labels, numbers)) {
-    column <- x[[name]]
-    is_sound <- is.atomic(column) && is.null(dim(column)) &&
-      length(column) == NROW(x) &&
-      (name %in% labels || is.numeric(column) && all(is.finite(column)))
-    if (!is_sound) stop_damaged(name, arg, call)
-  }
-}
-
 #' @rdname compare_evidence
 #' @param x,object A result of `compare_evidence()`.
 #' @export

@@ -27,7 +27,7 @@ stop_undeclared <- function(name, columns, call) {
 
 quote_levels <- function(columns, name) {
   levels <- as.character(columns$levels[[match(name, columns$name)]])
-  toString(encodeString(utils::head(levels, 4), quote = "\""))
+  toString(quote_labels(utils::head(levels, 4)))
 }
 
 check_same_model <- function(input, earlier, call) {

@@ -66,8 +66,7 @@ check_bayes_lm <- function(x, arg = caller_arg(x), call = caller_env()) {
 is_above_zero <- function(x) is_finite_number(x) && x > 0
 
 is_lm_blueprint <- function(x) {
-  is_blueprint(x) && identical(x$task, "regression") &&
-    rlang::is_string(x[["response_name"]])
+  is_blueprint(x) && identical(x$task, "regression")
 }
 
 describe_lm <- function(x) {

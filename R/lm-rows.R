@@ -33,10 +33,7 @@ keep_rows <- function(rows, is_kept) {
     return(rows)
   }
   rows$dropped <- rows$dropped + sum(!is_kept)
-  take_bridged_rows(rows, which(is_kept))
-}
-
-take_bridged_rows <- function(rows, index) {
+  index <- which(is_kept)
   rows$predictors <- rows$predictors[index, , drop = FALSE]
   rows$response <- rows$response[index]
   rows$offset <- rows$offset[index]

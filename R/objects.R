@@ -72,3 +72,15 @@ stop_damaged <- function(field, arg = "object", call = caller_env()) {
 }
 
 is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
+
+# As check_table(), where the columns in `numbers` must also be finite numbers.
+check_number_table <- function(x, numbers, labels = NULL, arg = caller_arg(x),
+                               call = caller_env()) {
+  check_table(x, c(labels, numbers), arg, call)
+  for (name in c(labels, numbers)) {
+    column <- x[[name]]
+    is_sound <- is.null(dim(column)) &&
+      (name %in% labels || is.numeric(column) && all(is.finite(column)))
+    if (!is_sound) stop_damaged(name, arg, call)
+  }
+}
