@@ -49,8 +49,8 @@ cpp_proof_budgets <- function(spec, voters, alpha, lambda, log_markov, log_supre
     .Call(`_pacbayes_cpp_proof_budgets`, spec, voters, alpha, lambda, log_markov, log_supremum, delta)
 }
 
-cpp_forest_leaves <- function(trees, x, threads, progress) {
-    .Call(`_pacbayes_cpp_forest_leaves`, trees, x, threads, progress)
+cpp_tree_leaves <- function(tree, is_set, x, threads) {
+    .Call(`_pacbayes_cpp_tree_leaves`, tree, is_set, x, threads)
 }
 
 cpp_reduce_rows <- function(parts, rows, threads, progress) {
@@ -85,8 +85,12 @@ cpp_sample_gibbs <- function(loss, dimension, particles, runs, moves, lambda, se
     .Call(`_pacbayes_cpp_sample_gibbs`, loss, dimension, particles, runs, moves, lambda, seed, progress)
 }
 
-cpp_fingerprint <- function(columns, rows, size, ceiling) {
-    .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size, ceiling)
+cpp_hash_rows <- function(columns, rows) {
+    .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
+}
+
+cpp_fingerprint <- function(columns, rows, size) {
+    .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size)
 }
 
 cpp_infinite_column <- function(values) {

@@ -43,7 +43,7 @@
 boost_errors <- function(object, data, truth = NULL,
                          threads = getOption("pacbayes.threads", 2)) {
   call <- rlang::current_env()
-  check_adaboost(object)
+  object <- upgrade(object, "adaboost")
   check_given(data)
   threads <- check_threads(threads)
   errors_on <- function(data) round_errors(object, data, truth, threads, call)
@@ -73,7 +73,7 @@ round_errors <- function(object, data, truth, threads, call) {
 boost_margins <- function(object, data, truth = NULL, rounds = NULL,
                           threads = getOption("pacbayes.threads", 2)) {
   call <- rlang::current_env()
-  check_adaboost(object)
+  object <- upgrade(object, "adaboost")
   threads <- check_threads(threads)
   rows <- labelled_rows(object$blueprint, data, truth, call)
   scores <- boost_scores(object, rows$predictors, rounds, threads, call)
@@ -92,13 +92,11 @@ boost_margins <- function(object, data, truth = NULL, rounds = NULL,
 #' @rdname boost_errors
 #' @export
 boost_importance <- function(object, rounds = NULL) {
+  object <- upgrade(object, "adaboost")
   posterior <- boost_posterior(object, rounds)
   trees <- fit_trees(object)
   variables <- tree_variables(object$blueprint)
   splits <- which(trees$gain > 0 & posterior[trees$tree] > 0)
-  if (!all(trees$column[splits] %in% seq_along(variables))) {
-    stop_damaged("trees")
-  }
   tree <- trees$tree[splits]
   gain <- trees$gain[splits]
   share <- posterior[tree] * gain / sum_by(gain, tree, length(posterior))[tree]

@@ -2,7 +2,7 @@
 #' @export
 autoplot.pacbayes_boost_errors <- function(object, ...) {
   check_dots(...)
-  check_plotted(object, c("round", "error"))
+  check_table(object, c("round", "error"))
   has_sets <- is.factor(object[["data"]]) && length(object$data) == nrow(object)
   has_lines <- length(unique(object$round)) > 1
   ggplot2::ggplot(object, ggplot2::aes(.data$round, .data$error)) +
@@ -20,7 +20,7 @@ autoplot.pacbayes_boost_errors <- function(object, ...) {
 #' @export
 autoplot.pacbayes_boost_margins <- function(object, ...) {
   check_dots(...)
-  check_plotted(object, "margin")
+  check_table(object, "margin")
   ggplot2::ggplot(object, ggplot2::aes(.data$margin)) +
     ggplot2::geom_vline(xintercept = 0, linetype = 2, colour = "grey40") +
     ggplot2::stat_ecdf(colour = plot_colours[["blue"]]) +
@@ -38,8 +38,7 @@ autoplot.pacbayes_boost_margins <- function(object, ...) {
 #' @export
 autoplot.pacbayes_boost_importance <- function(object, ..., top = 20) {
   check_dots(...)
-  check_plotted(object, "importance")
-  if (!is.character(object[["variable"]])) stop_damaged("variable")
+  check_table(object, c("variable", "importance"))
   shown <- utils::head(order(-object$importance), check_count(top))
   variable <- object$variable[shown]
   bars <- data.frame(
@@ -74,19 +73,6 @@ plot.pacbayes_boost_margins <- function(x, ...) draw_plot(x, ...)
 
 #' @export
 plot.pacbayes_boost_importance <- function(x, ...) draw_plot(x, ...)
-
-# Checks that a table still has rows, and finite numbers in these `columns`.
-check_plotted <- function(object, columns, call = caller_env()) {
-  if (!is.list(object) || !is.data.frame(object)) {
-    stop_argument("object", "a data frame", object, call = call)
-  }
-  check_table(object, columns, "object", call)
-  for (column in columns) {
-    if (!is_within(object[[column]], nrow(object), -1e9, 1e9)) {
-      stop_damaged(column, call = call)
-    }
-  }
-}
 
 percent_labels <- function(x) paste0(signif(100 * x, 6), "%")
 

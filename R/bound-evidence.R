@@ -49,7 +49,7 @@ bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
     ))
   }
   if (inherits(log_evidence, "pacbayes_gibbs")) {
-    check_gibbs(log_evidence)
+    log_evidence <- upgrade(log_evidence, "gibbs")
     if (!missing(lambda)) check_own_lambda(lambda, log_evidence$lambda)
     check_own_risks(log_evidence, range)
     lambda <- log_evidence$lambda
@@ -81,7 +81,7 @@ check_own_lambda <- function(lambda, own, call = caller_env()) {
 
 check_own_risks <- function(posterior, range, call = caller_env()) {
   risks <- posterior$risks
-  if (!is_sampled(posterior)) risks <- risks[posterior$prior > 0]
+  if (is.null(posterior[["draws"]])) risks <- risks[posterior$prior > 0]
   slack <- 1e-12 * max(abs(range))
   outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
   if (length(outside) > 0) {

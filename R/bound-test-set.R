@@ -50,13 +50,15 @@ binomial_limit <- function(x) {
     stats::qbeta(x$delta, x$errors + 1, x$n - x$errors, lower.tail = FALSE)
   )
   result <- chernoff
-  open <- which(is.finite(quantile) & x$errors < x$n)
+  pending <- which(is.finite(quantile) & x$errors < x$n)
   for (margin in 10^c(-13, -11, -9, -6)) {
-    limit <- pmin(quantile[open] * (1 + margin), 1)
-    tail <- suppressWarnings(stats::pbinom(x$errors[open], x$n[open], limit))
-    holds <- !is.na(tail) & tail <= x$delta[open]
-    result[open[holds]] <- pmin(limit, chernoff[open])[holds]
-    open <- open[!holds]
+    limit <- pmin(quantile[pending] * (1 + margin), 1)
+    tail <- suppressWarnings(
+      stats::pbinom(x$errors[pending], x$n[pending], limit)
+    )
+    holds <- !is.na(tail) & tail <= x$delta[pending]
+    result[pending[holds]] <- pmin(limit, chernoff[pending])[holds]
+    pending <- pending[!holds]
   }
   result
 }

@@ -1,29 +1,10 @@
 # The rows that a regression is certified on, and the leaks that rule them out.
 
-# The rows in `request[[arg]]`, with incomplete ones kept.
-certified_rows <- function(fit, request, arg) {
-  data <- request[[arg]]
-  rows <- replay_rows(fit$blueprint, data, request$truth, arg, request$call)
-  check_blueprint_rowwise(fit$blueprint, request, arg)
-  rows
-}
-
-lm_training_rows <- function(fit, request) {
+lm_training_rows <- function(fit, truth, request) {
   call <- request$call
-  if (is.null(request$data)) {
-    stop_pacbayes(
-      c(
-        "{.arg data} or {.arg newdata} is needed: the fit keeps no rows.",
-        i = "For its training rows: `certify(fit, data = train, tolerance = )`."
-      ),
-      call = call
-    )
-  }
-  refuse_arguments(request, "groups", "For clustered rows, use `newdata`.")
-  refuse_learned_basis(fit, call)
-  rows <- suppressMessages(
-    complete_rows(certified_rows(fit, request, "data"), call)
-  )
+  rows <- bridge_replay(fit$blueprint, request$data, "data", call)
+  rows[c("response", "dropped")] <- list(truth, 0)
+  rows <- suppressMessages(complete_rows(rows, call))
   own <- fingerprint_rows(rows$predictors, rows$response)
   if (!same_fingerprint(own, fit$fingerprint) || own$n != fit$n) {
     stop_pacbayes(
@@ -37,7 +18,10 @@ lm_training_rows <- function(fit, request) {
     )
   }
   refuse_learned_prior(fit, rows, call)
-  warn_repeated_cases(rows)
+  warn_repeated_rows(
+    rows$predictors, rows$response,
+    "If they come in groups, certify on {.arg newdata} with {.arg groups}."
+  )
   rows
 }
 
@@ -45,9 +29,6 @@ lm_training_rows <- function(fit, request) {
 # refuse_learned_prior() keeps apart from these rows.
 refuse_learned_basis <- function(fit, call) {
   learned <- fit$blueprint[["learned"]]
-  if (!is.null(fit$blueprint$terms) && !is.character(learned)) {
-    stop_damaged("blueprint", call = call)
-  }
   if (length(learned) > 0 && fit$total$n == fit$n) {
     stop_pacbayes(
       c(
@@ -62,11 +43,11 @@ refuse_learned_basis <- function(fit, call) {
 }
 
 refuse_learned_prior <- function(fit, rows, call) {
-  record <- learned_from(fit$prior, call)
+  record <- fit$prior[["learned_from"]]
   is_learned <- if (is.null(record)) {
     is_centred_on_rows(fit)
   } else {
-    relate_rows(record, rows) != "unrelated"
+    is_seen(warn_if_doubtful(compare_record(record, rows)))
   }
   if (is_learned) {
     stop_pacbayes(
@@ -80,9 +61,10 @@ refuse_learned_prior <- function(fit, rows, call) {
   }
 }
 
-# Noise keeps a mean that was chosen without the rows, even the true one, away
-# from their least-squares solution: the F statistic is not tiny. It also keeps
-# it off the path of their ridge solutions, where X'(y - X m) is parallel to m.
+# Whether the prior's mean m was copied from a fit to these rows. Because of
+# noise, a mean chosen without them is some way from their least-squares
+# solution, so a tiny F statistic gives a copy away. The same holds for their
+# ridge solutions, at which X'(y - X m) is parallel to m.
 is_centred_on_rows <- function(fit) {
   mean <- fit$prior$mean
   if (all(mean == 0)) {
@@ -105,44 +87,4 @@ is_centred_on_rows <- function(fit) {
   }
   is_tiny(gap, rank) ||
     is_tiny(gap - path * sum(gap * path) / sum(path^2), rank - 1)
-}
-
-warn_repeated_cases <- function(rows) {
-  columns <- c(as.list(as.data.frame(rows$predictors)), list(rows$response))
-  names(columns) <- seq_along(columns)
-  warn_repeated_rows(
-    plain_frame(columns, length(rows$response)),
-    "If they come in groups, certify on {.arg newdata} with {.arg groups}."
-  )
-}
-
-# As compare_rows(), for what record_rows() keeps. Equal responses alone are a
-# sign only where most are distinct: two honest sets of counts may be equal.
-relate_rows <- function(record, rows) {
-  relation <- compare_rows(record$rows, rows$predictors, rows$response)
-  if (relation == "unrelated" && isTRUE(mean(record$responses$counts) <= 2)) {
-    relation <- compare_rows(record$responses, NULL, rows$response)
-  }
-  if (relation != "unrelated") {
-    return(relation)
-  }
-  own <- fingerprint_rows(rows$predictors, rows$response)
-  if (own$checksum %in% record$chunks) {
-    return("shared")
-  }
-  warn_few_shared(record$rows, own)
-  relation
-}
-
-# A handful of equal rows proves nothing, but it is odd where neither set has
-# two equal rows of its own.
-warn_few_shared <- function(earlier, own) {
-  shared <- sum(own$hashes %in% earlier$hashes)
-  if (shared >= 3 && all(c(earlier$counts, own$counts) == 1)) {
-    warn_pacbayes(c(
-      "At least {shared} of these rows equal rows that the model or its prior
-       was made from.",
-      i = "If they are the same cases, the certificate does not hold."
-    ), class = "pacbayes_equal_rows")
-  }
 }

@@ -1,15 +1,16 @@
 # PAC-Bayes bounds on a regression's misses, from its own training rows. The
 # arguments are in ?certify_bayes_lm.
 
-bound_lm_on_training <- function(fit, request) {
-  rows <- lm_training_rows(fit, request)
+bound_lm_on_training <- function(fit, rows, request) {
   own <- lm_moments(fit, rows, fit$posterior, request$call)
   own$residual <- rows$response - own$mean
   setting <- lm_choices(fit, rows)
   is_drawn <- request$target == "gibbs"
   # The divergence from a Gaussian prior has no cap.
   share <- if (is_drawn) 1 else 1 / 2
-  setting$budget <- learned_budget(setting$n, request$level * share, Inf)
+  setting$budget <- learned_budget(
+    setting$n, request$delta_per_try * share, Inf
+  )
   setting$tolerance <- request$tolerance
   families <- if (is_drawn) {
     list(gibbs = new_family(fit$posterior, own$sd, scales = 1, factor = 1))
@@ -21,15 +22,11 @@ bound_lm_on_training <- function(fit, request) {
   }
   bounds <- lapply(families, best_in_family, own$residual, fit$prior, setting)
   candidates <- vapply(bounds, `[[`, 0, "bound")
+  misses <- miss_losses(own$residual, if (is_drawn) own$sd, request$tolerance)
   c(bounds[[which.min(pmin(candidates, 1))]], list(
     candidates = candidates, n = fit$n, unit = "row",
     dropped = max(fit$dropped, rows$dropped), risk_name = "miss rate of draws",
-    miss_rate = mean(row_misses(own$residual, if (is_drawn) own$sd, request)),
-    assumptions = c(
-      "The formula and the columns were made without looking at these rows.",
-      prior_assumption(fit),
-      "New cases have no missing values."
-    )
+    details = list(miss_rate = mean(misses))
   ))
 }
 
@@ -58,14 +55,14 @@ prior_assumption <- function(fit) {
 # among the values of m.
 lm_choices <- function(fit, rows) {
   price <- if (has_grid_prior(fit)) log(length(prior_sd_grid)) else 0
-  open <- which(!vapply(fit$design$known, all, TRUE))
-  counts <- as.double(unlist(lapply(open, function(j) {
+  unsettled <- which(!vapply(fit$design$known, all, TRUE))
+  counts <- as.double(unlist(lapply(unsettled, function(j) {
     known <- fit$design$known[[j]]
     tabulate(rows$predictors[[j]], length(known))[!known]
   })))
   counts <- counts[counts > 0]
   m <- length(counts)
-  if (length(open) > 0) {
+  if (length(unsettled) > 0) {
     price <- price + sum(log(fit$n / counts)) + log((m + 1) * (m + 2))
   }
   list(price = if (m < fit$n) price else Inf, n = max(fit$n - m, 1))
@@ -82,8 +79,9 @@ new_family <- function(gaussian, sd, scales, factor, margin = 0, price = 0) {
   )
 }
 
-# Here the scale is part of the loss. So it has a price, and the shape must be
-# the prior's, not one that the rows gave.
+# The margin is measured in a draw's standard deviations, so the covariance is
+# part of the loss. Its scale is therefore paid for, and its shape is the
+# prior's, which the rows had no part in.
 margin_family <- function(fit, rows, n, request) {
   gaussian <- fit$posterior
   shape <- c("cov", "precision_root")
@@ -106,8 +104,9 @@ best_in_family <- function(family, residual, prior, setting) {
     }, 0)
     divergence <- whitened_kl(parts, scales) + setting$price + family$price
     divergence[is.na(divergence)] <- Inf
-    # At worst, the rows that were set aside are ones without a miss.
-    bound <- invert_misses(
+    # The rows that were set aside count as having no miss, which gives the
+    # others the highest rate that they can have.
+    bound <- invert_mean(
       risk * n / setting$n, budget_value(setting$budget, divergence)
     )
     list(

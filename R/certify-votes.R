@@ -63,8 +63,8 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # n
                                    truth = NULL, delta = 0.05, target = "model",
                                    posterior = NULL, prior = NULL,
                                    groups = NULL, tries = 1) {
-  check_certify_dots(...)
-  check_votes(object)
+  check_certify_dots(...names(), ...length(), NULL, rlang::current_env())
+  object <- upgrade(object, "votes")
   request <- new_request(
     data, newdata, truth, delta, target, posterior, prior, groups, tries
   )
@@ -76,7 +76,7 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # n
   if (!is.null(groups)) object$groups <- read_groups(groups, NULL, object$n)
   voters <- new_voters(
     "table", object$voters, object$levels,
-    names = object[["voter_names"]]
+    is_ordered = object$is_ordered, names = object[["voter_names"]]
   )
   assumption <- if (is.null(object[["valid"]])) {
     "None of the rows had any part in making a voter."
@@ -87,26 +87,6 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # n
   certify_vote(object, voters, request, assumptions = assumption)
 }
 
-#' @export
-cast_ballots.pacbayes_cast_table <- function(voters, newdata, call) { # nolint
-  names <- voters[["names"]]
-  given <- if (length(dim(newdata)) == 2) colnames(newdata)
-  is_named <- is.character(names) && !is.null(given) &&
-    !identical(names, given) && !anyDuplicated(names) && all(nzchar(names))
-  if (is_named) {
-    newdata <- select_inputs(newdata, list(inputs = names), "newdata", call)
-  }
-  ballots <- as_ballots(newdata, "newdata", call)
-  if (!identical(ncol(ballots$codes), voters[["count"]])) {
-    stop_pacbayes(
-      "{.arg newdata} must hold a column of predictions for each voter:
-       {describe(voters$count)}, not {ncol(ballots$codes)}.",
-      call = call
-    )
-  }
-  ballots
-}
-
 # The certificate of `votes`, which `voters` cast. `own` is the model's own
 # weights, or NULL if it has none; `is_own_fixed` says that the rows had no part
 # in them. `subject` names the vote with those weights, and `noun` one voter.
@@ -114,34 +94,34 @@ certify_vote <- function(votes, voters, request, own = NULL,
                          is_own_fixed = TRUE, subject = "the majority vote",
                          noun = "voter", assumptions = character()) {
   call <- request$call
+  delta <- request$delta_per_try
   plan <- plan_weights(request, votes$voters, own, is_own_fixed)
   tally <- new_tally(votes, plan$support, call = call)
   check_judged(tally, request)
   is_single <- request$target == "model" && is.null(plan$posterior) &&
     has_common_units(tally)
-  evidence <- if (request$target == "best") {
-    best_evidence(tally, plan$prior, request$level)
+  found <- if (request$target == "best") {
+    bound_best_voter(tally, plan$prior, delta)
   } else if (is_single) {
     is_equal <- length(plan$prior) == votes$voters &&
       diff(range(plan$prior)) == 0
     vote_errors <- if (is_equal) votes[["vote_errors"]]
-    fixed_vote_evidence(tally, plan$prior, vote_errors, request$level, call)
+    bound_fixed_vote(tally, plan$prior, vote_errors, delta, call)
   } else {
-    gibbs_evidence(
-      tally, plan$prior, plan$posterior, request$target, request$level, call
+    bound_from_gibbs(
+      tally, plan$prior, plan$posterior, request$target, delta, call
     )
   }
-  weights <- replace(numeric(votes$voters), plan$support, evidence$weights)
+  weights <- replace(numeric(votes$voters), plan$support, found$weights)
   names(weights) <- votes[["voter_names"]]
-  if (request$target == "best") evidence$details$voter <- which.max(weights)
+  if (request$target == "best") found$details$voter <- which.max(weights)
+  found[c("posterior", "dropped", "unanswered", "unit")] <- list(
+    weights, votes$dropped, votes$unanswered, tally$unit
+  )
   new_certificate(
-    request, evidence$candidates, evidence$n, evidence$risk,
-    predictor = vote_predictor(voters, weights, request$target == "gibbs"),
-    claim = error_claim(vote_subject(request, weights, subject, noun)),
-    divergence = evidence$divergence, posterior = weights,
-    assumptions = c(assumptions, weight_assumptions(request)),
-    dropped = votes$dropped, unit = tally$unit, risk_name = evidence$risk_name,
-    details = Filter(Negate(is.null), evidence$details)
+    request, found, vote_predictor(voters, weights, request$target == "gibbs"),
+    vote_subject(request, weights, subject, noun),
+    c(assumptions, weight_assumptions(request))
   )
 }
 

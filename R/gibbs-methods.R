@@ -21,30 +21,6 @@
 #' plot(posterior)
 NULL
 
-check_gibbs <- function(x, arg = caller_arg(x), call = caller_env()) {
-  is_each <- function(v) is_plain_doubles(v, length(x[["posterior"]]))
-  is_weights <- function(v) is_each(v) && all(v >= 0, abs(sum(v) - 1) < 1e-6)
-  is_draws <- function(v) {
-    is_finite_doubles(v) && is.matrix(v) &&
-      all(ncol(v) > 0, nrow(v) == length(x$posterior))
-  }
-  check_object(x, "gibbs", list(
-    posterior = is_weights, risks = is_each, log_evidence = is_finite_number,
-    risk = is_number, divergence = is_number, lambda = is_finite_number
-  ), arg, call)
-  sampled <- list(std_error = is_finite_number, draws = is_draws)
-  finite <- list(prior = is_weights)
-  check_object(x, "gibbs", if (is_sampled(x)) sampled else finite, arg, call)
-}
-
-is_plain_doubles <- function(x, size) {
-  is.double(x) && is.vector(x) && length(x) == size && !anyNA(x)
-}
-
-is_finite_number <- function(x) {
-  is_number(x) && !is.object(x) && !is.array(x) && is.finite(x)
-}
-
 is_sampled <- function(x) !is.null(x[["draws"]])
 
 check_level <- function(level, call = caller_env()) {
@@ -89,7 +65,7 @@ print.pacbayes_gibbs <- function(x, ...) {
 #' @export
 tidy.pacbayes_gibbs <- function(x, level = 0.95, ...) {
   check_dots(...)
-  check_gibbs(x)
+  x <- upgrade(x, "gibbs")
   level <- check_level(level)
   weights <- unname(x$posterior)
   if (!is_sampled(x)) {
@@ -115,7 +91,7 @@ tidy.pacbayes_gibbs <- function(x, level = 0.95, ...) {
 #' @export
 glance.pacbayes_gibbs <- function(x, ...) {
   check_dots(...)
-  check_gibbs(x)
+  x <- upgrade(x, "gibbs")
   data.frame(
     log_evidence = x$log_evidence,
     std_error = if (is_sampled(x)) x$std_error else 0,
@@ -127,7 +103,7 @@ glance.pacbayes_gibbs <- function(x, ...) {
 #' @export
 autoplot.pacbayes_gibbs <- function(object, ...) {
   check_dots(...)
-  check_gibbs(object)
+  object <- upgrade(object, "gibbs")
   figure <- if (is_sampled(object)) plot_draws(object) else plot_finite(object)
   figure + ggplot2::labs(subtitle = evidence_split(object)) + theme_pacbayes()
 }

@@ -120,7 +120,7 @@ sample_posterior <- function(risk, lambda, prior, settings,
     expected <- "a `gaussian_distribution()` where `risk` is a function"
     stop_argument("prior", expected, prior, call = call)
   }
-  check_gaussian(prior, call = call)
+  prior <- upgrade(prior, "gaussian", call = call)
   size <- length(prior$mean)
   cells <- as.double(size) * settings$particles * settings$runs
   check_limit(cells, "draw_cells", "particles", call)

@@ -59,7 +59,7 @@ check_same_model <- function(input, earlier, call) {
 
 # What makes two formulas the same model, whatever the order of their terms.
 formula_outline <- function(terms, response) {
-  variables <- as.list(attr(terms, "variables"))[-1]
+  variables <- term_variables(terms)
   list(
     if (is.character(response)) response else variable_name(response),
     sort(attr(terms, "term.labels")), attr(terms, "intercept") == 1,
@@ -113,12 +113,12 @@ lm_total <- function(own, triangle, model, earlier, call) {
 # their `responses` alone, which other formulas share. A fingerprint is only a
 # sample, in which one chunk of many is lost, so `chunks` keeps the checksums of
 # the latest ones.
-record_rows <- function(prior, fingerprint, response, call) {
+record_rows <- function(prior, fingerprint, response) {
   record <- list(
     rows = fingerprint, responses = fingerprint_rows(NULL, response),
     chunks = fingerprint$checksum
   )
-  before <- learned_from(prior, call)
+  before <- prior[["learned_from"]]
   if (is.null(before)) {
     return(record)
   }
@@ -129,15 +129,15 @@ record_rows <- function(prior, fingerprint, response, call) {
   )
 }
 
-learned_from <- function(gaussian, call) {
-  record <- gaussian[["learned_from"]]
-  if (!is.null(record) && !is_record(record)) {
-    stop_damaged("learned_from", call = call)
+# As compare_rows(), for what record_rows() keeps. Equal responses alone are a
+# sign only where most are distinct: two honest sets of counts may be equal.
+compare_record <- function(record, rows) {
+  relation <- compare_rows(record$rows, rows$predictors, rows$response)
+  if (is_seen(relation)) {
+    return(relation)
   }
-  record
-}
-
-is_record <- function(x) {
-  is.list(x) && is_fingerprint(x[["rows"]]) &&
-    is_fingerprint(x[["responses"]]) && is_finite_doubles(x[["chunks"]])
+  is_shared <- mean(record$responses$counts) <= 2 &&
+    is_seen(compare_rows(record$responses, NULL, rows$response))
+  checksum <- fingerprint_rows(rows$predictors, rows$response)$checksum
+  if (is_shared || checksum %in% record$chunks) "shared" else relation
 }

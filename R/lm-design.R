@@ -90,28 +90,6 @@ term_columns <- function(terms, columns, call) {
   uses
 }
 
-model_matrix <- function(terms, predictors, contrasts, call) {
-  with_context(
-    {
-      # model.matrix() looks for the offsets' columns, but does not read them.
-      variables <- as.list(attr(terms, "variables"))[-1]
-      frame <- vector("list", length(variables))
-      is_offset <- seq_along(frame) %in% attr(terms, "offset")
-      frame[is_offset] <- list(numeric(nrow(predictors)))
-      frame[!is_offset] <- predictors
-      names(frame) <- vapply(variables, variable_name, "")
-      frame <- structure(plain_frame(frame, nrow(predictors)), terms = terms)
-      stats::model.matrix(terms, frame, contrasts)
-    },
-    "The design matrix could not be built.", call
-  )
-}
-
-# The name that model.frame() gives a variable.
-variable_name <- function(x) {
-  paste(deparse(x, 500L, backtick = !is.symbol(x)), collapse = " ")
-}
-
 # The columns of the design matrix as the core takes them: a list of vectors and
 # matrices, with NULL for the intercept, and perhaps an `order` to read them in.
 design_parts <- function(design, blueprint, predictors, call) {
@@ -125,10 +103,7 @@ design_parts <- function(design, blueprint, predictors, call) {
   }
   width <- length(design$names) - length(design$plain)
   check_limit(as.double(nrow(predictors)) * width, "cells", "data", call)
-  terms <- with_context(
-    some_terms(design_terms(blueprint, design$intercept), design$built),
-    "The model is damaged.", call
-  )
+  terms <- some_terms(design_terms(blueprint, design$intercept), design$built)
   built <- model_matrix(terms, predictors, design$contrasts, call)
   structure(c(plain, list(built)), order = design$order)
 }
@@ -152,17 +127,15 @@ note_seen_levels <- function(design, predictors) {
   design
 }
 
-is_design <- function(x, columns, size) {
-  is_levels <- function(v) {
-    is.list(v) && all(vapply(v, is.logical, TRUE)) && !anyNA(unlist(v)) &&
-      identical(lengths(v), lengths(columns$levels))
+note_unused_levels <- function(predictors) {
+  factors <- if (is.data.frame(predictors)) Filter(is.factor, predictors)
+  unused <- lapply(factors, function(x) levels(x)[tabulate(x, nlevels(x)) == 0])
+  unused <- unused[lengths(unused) > 0]
+  if (length(unused) > 0) {
+    inform_pacbayes(c(
+      "{.val {names(unused)}} declare{?s/} levels that no row has, such as
+       {.val {unused[[1]][1]}}. The model and its evidence count them.",
+      i = "Use `droplevels()`, unless a later chunk will bring them."
+    ), class = "pacbayes_unused_levels")
   }
-  is_among <- function(v, count) is.integer(v) && all(v %in% seq_len(count))
-  is.list(x) && all(
-    is.character(x[["names"]]), length(x[["names"]]) == size,
-    rlang::is_bool(x[["intercept"]]), is_levels(x[["seen"]]),
-    is_levels(x[["known"]]), is_among(x[["plain"]], length(columns$name)),
-    is_among(x[["built"]], size), is_among(x[["order"]] %||% 1L, size),
-    length(x[["order"]]) == size * (length(x[["built"]]) > 0)
-  )
 }

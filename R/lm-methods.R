@@ -33,42 +33,6 @@
 #' plot(fit, type = "residuals")
 NULL
 
-check_bayes_lm <- function(x, arg = caller_arg(x), call = caller_env()) {
-  figures <- list(
-    log_evidence = is_finite_number, risk = is_finite_number,
-    divergence = is_finite_number, lambda = is_above_zero, n = is_above_zero
-  )
-  check_object(x, "bayes_lm", figures, arg, call)
-  check_gaussian(x[["posterior"]], paste0(arg, "$posterior"), call)
-  size <- length(x$posterior$mean)
-  is_prior <- function(v) {
-    length(check_gaussian(v, paste0(arg, "$prior"), call)$mean) == size
-  }
-  is_rows <- function(v) is_plain_doubles(v, x$n)
-  check_object(x, "bayes_lm", list(
-    prior = is_prior, sigma = is_above_zero, fitted = is_rows,
-    residuals = is_rows, dropped = is_finite_number,
-    prior_sd = function(v) is_finite_doubles(v %||% 1),
-    chosen = function(v) is.character(v) && all(v %in% c("sigma", "prior_sd")),
-    blueprint = is_lm_blueprint,
-    design = function(v) is_design(v, x$blueprint$columns, size),
-    fingerprint = is_fingerprint,
-    posterior = function(v) is_record(v[["learned_from"]]),
-    total = function(v) {
-      is.list(v) && all(
-        is_square(v[["triangle"]], size + 1), is_prior(v[["prior"]]),
-        vapply(names(figures), function(f) figures[[f]](v[[f]]), TRUE)
-      )
-    }
-  ), arg, call)
-}
-
-is_above_zero <- function(x) is_finite_number(x) && x > 0
-
-is_lm_blueprint <- function(x) {
-  is_blueprint(x) && identical(x$task, "regression")
-}
-
 describe_lm <- function(x) {
   terms <- x$blueprint$terms
   if (!is.call(terms)) {
@@ -107,7 +71,7 @@ lm_heading <- function(x) {
 #' @rdname bayes_lm_methods
 #' @export
 print.pacbayes_bayes_lm <- function(x, ...) {
-  check_bayes_lm(x)
+  x <- upgrade(x, "bayes_lm")
   cat(lm_heading(x), "", "Posterior mean:", sep = "\n")
   print(coef(x), digits = 4)
   invisible(x)
@@ -117,6 +81,7 @@ print.pacbayes_bayes_lm <- function(x, ...) {
 #' @export
 summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
   check_dots(...)
+  object <- upgrade(object, "bayes_lm")
   ends <- confint(object, level = level)
   new_object(
     c(object[c(evidence_fields, "sigma", "n")], list(
@@ -132,10 +97,7 @@ summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
 
 #' @export
 print.pacbayes_lm_summary <- function(x, ...) {
-  check_object(x, "lm_summary", list(
-    heading = is.character, residual_rms = is_number,
-    coefficients = is_finite_doubles
-  ))
+  x <- upgrade(x, "lm_summary")
   cat(x$heading, "", "Posterior of the coefficients:", sep = "\n")
   print(x$coefficients, digits = 4)
   cat("\nRoot mean square residual:", signif(x$residual_rms, 4), fill = TRUE)
@@ -146,7 +108,7 @@ print.pacbayes_lm_summary <- function(x, ...) {
 #' @export
 coef.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  check_bayes_lm(object)
+  object <- upgrade(object, "bayes_lm")
   stats::setNames(object$posterior$mean, object$design$names)
 }
 
@@ -154,7 +116,7 @@ coef.pacbayes_bayes_lm <- function(object, ...) {
 #' @export
 vcov.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  check_bayes_lm(object)$posterior$cov
+  upgrade(object, "bayes_lm")$posterior$cov
 }
 
 #' @rdname bayes_lm_methods
@@ -181,28 +143,28 @@ confint.pacbayes_bayes_lm <- function(object, parm, level = 0.95, ...) {
 #' @export
 fitted.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  check_bayes_lm(object)$fitted
+  upgrade(object, "bayes_lm")$fitted
 }
 
 #' @rdname bayes_lm_methods
 #' @export
 residuals.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  check_bayes_lm(object)$residuals
+  upgrade(object, "bayes_lm")$residuals
 }
 
 #' @rdname bayes_lm_methods
 #' @export
 nobs.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  check_bayes_lm(object)$n
+  upgrade(object, "bayes_lm")$n
 }
 
 #' @rdname bayes_lm_methods
 #' @export
 sigma.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  check_bayes_lm(object)$sigma
+  upgrade(object, "bayes_lm")$sigma
 }
 
 #' @rdname bayes_lm_methods
@@ -220,7 +182,7 @@ tidy.pacbayes_bayes_lm <- function(x, level = 0.95, ...) {
 #' @export
 glance.pacbayes_bayes_lm <- function(x, ...) {
   check_dots(...)
-  check_bayes_lm(x)
+  x <- upgrade(x, "bayes_lm")
   data.frame(
     x[c(evidence_fields, "lambda", "sigma")],
     prior_sd = if (length(x[["prior_sd"]]) == 1) x$prior_sd else NA_real_,

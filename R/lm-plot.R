@@ -3,7 +3,7 @@
 autoplot.pacbayes_bayes_lm <- function(object, type = "coefficients",
                                        level = 0.95, ...) {
   check_dots(...)
-  check_bayes_lm(object)
+  object <- upgrade(object, "bayes_lm")
   type <- check_choice(type, c("coefficients", "residuals"))
   level <- check_level(level)
   figure <- switch(type,
@@ -54,5 +54,3 @@ plot_residuals <- function(fit, level) {
       x = "Fitted value", y = "Residual"
     )
 }
-
-spaced_rows <- function(n, most) round(seq(1, n, length.out = min(n, most)))

@@ -29,7 +29,7 @@
 predict.pacbayes_bayes_lm <- function(object, newdata = NULL, interval = "none",
                                       level = 0.95, ...) {
   check_dots(...)
-  check_bayes_lm(object)
+  object <- upgrade(object, "bayes_lm")
   interval <- check_choice(
     interval, c("none", "credible", "prediction", "confidence")
   )
@@ -52,6 +52,7 @@ predict.pacbayes_bayes_lm <- function(object, newdata = NULL, interval = "none",
 augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
                                       level = 0.95, ...) {
   check_dots(...)
+  x <- upgrade(x, "bayes_lm")
   table <- check_data(newdata)
   predicted <- as.matrix(predict(x, newdata, interval, level))
   added <- c(".fitted", ".lower", ".upper")[seq_len(ncol(predicted))]

@@ -10,7 +10,7 @@ new_lm_model <- function(sigma, prior_sd, prior, names, call) {
     stop_pacbayes("Give `prior_sd` or `prior`, not both.", call = call)
   }
   if (!is.null(prior)) {
-    check_lm_prior(prior, names, call)
+    prior <- check_lm_prior(prior, names, call)
   } else if (!is.null(prior_sd)) {
     prior_sd <- check_prior_sd(prior_sd, names, call)
     prior <- centred_prior(prior_sd, names)
@@ -49,7 +49,7 @@ check_lm_prior <- function(prior, names, call) {
     expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
     stop_argument("prior", expected, prior, call = call)
   }
-  check_gaussian(prior, call = call)
+  prior <- upgrade(prior, "gaussian", call = call)
   given <- names(prior$mean)
   is_misplaced <- length(given) == length(names) &&
     any(given %in% names & given != names, na.rm = TRUE)
@@ -63,6 +63,7 @@ check_lm_prior <- function(prior, names, call) {
       call = call
     )
   }
+  prior
 }
 
 choose_lm_model <- function(model, triangle, design, call) {
@@ -132,7 +133,8 @@ warn_extreme_prior <- function(prior_sd, precision) {
   }
 }
 
-# The threshold is half of a thousandfold, to leave room for sampling noise.
+# It warns from a ratio of 500, so that a true ratio of 1000 is caught despite
+# sampling noise.
 warn_unequal_scales <- function(triangle, lambda, design) {
   scales <- sqrt(colSums(triangle^2) / lambda)[seq_along(design$names)]
   scales[design$is_dummy] <- 1

@@ -19,7 +19,8 @@ independent_budget <- function(n, delta) new_budget(-log(delta), n)
 
 # For weights fixed in advance, from the Renyi theorem at Q = P. The supremum at
 # the power a = alpha / (alpha - 1) is close to 1.13 (a / (e n))^a, so the
-# budget is least near a = ln(1.13 / delta). Rounding lets deltas share it.
+# budget is least near a = ln(1.13 / delta). Rounding a lets nearby values of
+# delta reuse one supremum.
 fixed_budget <- function(n, delta) {
   power <- min(64, max(1.25, round(4 * log(1.13 / delta)) / 4))
   log_sup <- one_sided_sup(n, alpha = power / (power - 1))

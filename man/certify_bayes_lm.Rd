@@ -2,54 +2,7 @@
 % Please edit documentation in R/certify-lm.R
 \name{certify_bayes_lm}
 \alias{certify_bayes_lm}
-\alias{certify.pacbayes_bayes_lm}
 \title{Certify a regression's misses}
-\usage{
-\method{certify}{pacbayes_bayes_lm}(
-  object,
-  ...,
-  tolerance,
-  data = NULL,
-  newdata = NULL,
-  truth = NULL,
-  delta = 0.05,
-  target = "model",
-  posterior = NULL,
-  prior = NULL,
-  groups = NULL,
-  tries = 1
-)
-}
-\arguments{
-\item{object}{A \code{\link[=bayes_lm]{bayes_lm()}} fit.}
-
-\item{...}{Must be empty, so every other argument must be named.}
-
-\item{tolerance}{One positive number: the largest error that is not a miss,
-in the units of the formula's response.}
-
-\item{data}{A data frame or matrix: the rows that the model was trained on.}
-
-\item{newdata}{A data frame or matrix: rows that the model has never seen.}
-
-\item{truth}{The response, as a column's name or a vector. It is needed for a
-fit from \verb{x, y}.}
-
-\item{delta}{One number in (0, 1): the chance that the certificate is false.}
-
-\item{target}{A string: \code{"model"} or \code{"gibbs"}.}
-
-\item{posterior, prior}{Must be \code{NULL}: the fit has its own.}
-
-\item{groups}{For clustered rows in \code{newdata}, a column's name or a vector
-that gives each row's group.}
-
-\item{tries}{A whole number: how many models or settings you compared on
-these rows. It divides \code{delta}.}
-}
-\value{
-A \link{certificate}, with the further fields \code{tolerance} and \code{miss_rate}.
-}
 \description{
 For a \code{\link[=bayes_lm]{bayes_lm()}} fit, \code{certify()} bounds the share of new cases on which
 the prediction misses by more than \code{tolerance}. It assumes nothing about the
@@ -60,7 +13,8 @@ the residuals, or count each value in \code{tries}.
 With \code{target = "model"} the prediction is the posterior mean, as from
 \code{predict(fit)}. With \code{"gibbs"} it is that of coefficients drawn from the
 fit's posterior, anew for each case. \code{predict()} on the certificate runs
-whichever it is. A prediction of \code{NA} counts as a miss.
+whichever it is. A prediction of \code{NA} counts as a miss. A fit from \verb{x, y}
+needs \code{truth}, and \code{groups} is for \code{newdata} only.
 }
 \section{On new rows}{
 
@@ -119,7 +73,8 @@ chunk). On new rows: rows that any chunk had. On either: a term such as
 
 What you did by hand cannot be seen, so it stays an assumption: a \code{prior_sd}
 or prior typed in after a look at the rows, or columns scaled beforehand.
-Overlap is judged from a sample of 512 rows, so a small one can pass unseen.
+Overlap with an earlier fit's rows is judged from a sample of 512, so a small
+one can pass unseen.
 }
 
 \examples{

@@ -22,7 +22,9 @@
 \arguments{
 \item{object}{A result of \code{\link[=votes]{votes()}}.}
 
-\item{...}{Must be empty, so every other argument must be named.}
+\item{...}{Named settings that the model takes, such as \code{rounds} for
+\code{\link[=adaboost]{adaboost()}} or \code{s} for glmnet; see \code{\link[=model_adapter]{model_adapter()}}. Otherwise empty, so
+every other argument must be named.}
 
 \item{data, newdata, truth}{Must be \code{NULL}: the votes hold what is needed.}
 
@@ -42,7 +44,8 @@ looking at the rows. \code{NULL} is uniform.}
 \item{groups}{\code{NULL}, or each row's group if \code{\link[=votes]{votes()}} was not given them.}
 
 \item{tries}{A whole number: how many models or settings you compared on
-these rows. It divides \code{delta}.}
+these rows, or how often you looked at a growing test set. It divides
+\code{delta}.}
 }
 \value{
 A \link{certificate}. Where pairs were used it also has \code{tandem_risk} and
@@ -100,9 +103,8 @@ the tied classes.
 
 The rows (or groups) are independent draws from the population that new
 cases will come from. No row that judges a model had any part in making it,
-be it through scaling, imputation, the choice of columns or tuning. Training
-rows passed as \code{newdata} are refused wherever the model records enough to
-tell; give \code{data} as well to have them compared directly.
+be it through scaling, imputation, the choice of columns or tuning. With
+\code{newdata}, give \code{data} as well to have the two checked for overlap.
 }
 
 \examples{

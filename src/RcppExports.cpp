@@ -167,16 +167,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_forest_leaves
-Rcpp::IntegerMatrix cpp_forest_leaves(const Rcpp::List& trees, const Rcpp::NumericMatrix& x, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_forest_leaves(SEXP treesSEXP, SEXP xSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+// cpp_tree_leaves
+Rcpp::IntegerVector cpp_tree_leaves(const Rcpp::List& tree, const Rcpp::LogicalVector& is_set, const Rcpp::NumericMatrix& x, int threads);
+RcppExport SEXP _pacbayes_cpp_tree_leaves(SEXP treeSEXP, SEXP is_setSEXP, SEXP xSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type is_set(is_setSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_forest_leaves(trees, x, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_tree_leaves(tree, is_set, x, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -291,16 +291,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_hash_rows
+Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows);
+RcppExport SEXP _pacbayes_cpp_hash_rows(SEXP columnsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hash_rows(columns, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fingerprint
-Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size, double ceiling);
-RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP ceilingSEXP) {
+Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size);
+RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< double >::type ceiling(ceilingSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fingerprint(columns, rows, size, ceiling));
+    rcpp_result_gen = Rcpp::wrap(cpp_fingerprint(columns, rows, size));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -581,7 +591,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_change_of_measure", (DL_FUNC) &_pacbayes_cpp_change_of_measure, 4},
     {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
-    {"_pacbayes_cpp_forest_leaves", (DL_FUNC) &_pacbayes_cpp_forest_leaves, 4},
+    {"_pacbayes_cpp_tree_leaves", (DL_FUNC) &_pacbayes_cpp_tree_leaves, 4},
     {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 4},
     {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},
     {"_pacbayes_cpp_predictor_sd", (DL_FUNC) &_pacbayes_cpp_predictor_sd, 4},
@@ -590,7 +600,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_miss_rate", (DL_FUNC) &_pacbayes_cpp_miss_rate, 5},
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 8},
-    {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 4},
+    {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
+    {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},

@@ -1,32 +1,28 @@
 #include <stdexcept>
 
 #include "r_support.h"
-#include "votes/forest.h"
+#include "votes/imported_tree.h"
 
-// `trees` is as R/forest-trees.R describes it.
+// `tree` is as R/vote-forest.R describes it.
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerMatrix cpp_forest_leaves(const Rcpp::List& trees, const Rcpp::NumericMatrix& x,
-                                      int threads, SEXP progress) {
-  const Rcpp::IntegerVector roots = trees["roots"], column = trees["column"], left = trees["left"],
-                            right = trees["right"], missing = trees["missing"];
-  const Rcpp::NumericVector split = trees["split"];
-  const Rcpp::LogicalVector is_set = trees["is_set"];
+Rcpp::IntegerVector cpp_tree_leaves(const Rcpp::List& tree, const Rcpp::LogicalVector& is_set,
+                                    const Rcpp::NumericMatrix& x, int threads) {
+  const Rcpp::NumericVector column = tree["column"], left = tree["left"], right = tree["right"],
+                            missing = tree["missing"], split = tree["split"];
   const R_xlen_t nodes = column.size();
-  if (left.size() != nodes || right.size() != nodes || missing.size() != nodes ||
-      split.size() != nodes || is_set.size() != x.ncol()) {
+  if (left.size() != nodes || right.size() != nodes || split.size() != nodes ||
+      is_set.size() != x.ncol()) {
     throw std::invalid_argument("The forest's trees are damaged.");
   }
-  const pacbayes::Forest forest{static_cast<std::size_t>(nodes),
-                                static_cast<std::size_t>(roots.size()),
-                                roots.begin(),
-                                column.begin(),
-                                left.begin(),
-                                right.begin(),
-                                missing.begin(),
-                                split.begin(),
-                                is_set.begin()};
-  Rcpp::IntegerMatrix leaves(x.nrow(), static_cast<int>(roots.size()));
-  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
-  pacbayes::find_leaves(forest, x.begin(), x.nrow(), x.ncol(), leaves.begin(), threads, monitor);
+  const pacbayes::ImportedTree view{static_cast<std::size_t>(nodes),
+                                    column.begin(),
+                                    left.begin(),
+                                    right.begin(),
+                                    missing.size() == nodes ? missing.begin() : nullptr,
+                                    split.begin(),
+                                    is_set.begin()};
+  Rcpp::IntegerVector leaves(x.nrow());
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  pacbayes::find_leaves(view, x.begin(), x.nrow(), x.ncol(), leaves.begin(), threads, monitor);
   return leaves;
 }

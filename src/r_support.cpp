@@ -36,13 +36,25 @@ void add_columns(SEXP values, R_xlen_t rows, std::vector<pacbayes::HashedColumn>
   }
 }
 
+std::vector<pacbayes::HashedColumn> as_hashed(const Rcpp::List& columns, int rows) {
+  std::vector<pacbayes::HashedColumn> hashed;
+  for (R_xlen_t j = 0; j < columns.size(); ++j) add_columns(columns[j], rows, hashed);
+  return hashed;
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size, double ceiling) {
-  std::vector<pacbayes::HashedColumn> hashed;
-  for (R_xlen_t j = 0; j < columns.size(); ++j) add_columns(columns[j], rows, hashed);
-  const pacbayes::Fingerprint result = pacbayes::fingerprint_rows(hashed, rows, size, ceiling);
+Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows) {
+  Rcpp::NumericVector hashes(rows);
+  pacbayes::hash_rows(as_hashed(columns, rows), rows, hashes.begin());
+  return hashes;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size) {
+  const pacbayes::Fingerprint result =
+      pacbayes::fingerprint_rows(as_hashed(columns, rows), rows, size);
   return Rcpp::List::create(
       Rcpp::Named("n") = static_cast<double>(rows), Rcpp::Named("checksum") = result.checksum,
       Rcpp::Named("hashes") = result.hashes, Rcpp::Named("counts") = result.counts);

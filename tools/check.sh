@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the tarball, with vignettes, and runs R CMD check --as-cran on it with
 # the R that is first on the PATH. Any error or warning fails, and so does a
-# note from R's check of the code.
+# note from R's check of the code, or a skipped test.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -11,11 +11,16 @@ cd "$scratch"
 # These two checks ask servers that an offline machine cannot reach.
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 
+export NOT_CRAN=true
+
 R CMD build "$root"
 if ! R CMD check --as-cran --no-manual pacbayes_*.tar.gz; then
   tail -n 200 pacbayes.Rcheck/tests/*.fail 2>/dev/null || true
   exit 1
 fi
-grep -h 'FAIL [0-9]' pacbayes.Rcheck/tests/testthat.Rout | tail -n 1
+if ! grep 'FAIL 0 .* SKIP 0 ' pacbayes.Rcheck/tests/testthat.Rout | tail -n 1; then
+  tail -n 40 pacbayes.Rcheck/tests/testthat.Rout
+  exit 1
+fi
 ! grep -E '^Status:.*(ERROR|WARNING)|R code for possible problems.*NOTE' \
   pacbayes.Rcheck/00check.log

@@ -5,7 +5,10 @@ library(pacbayes)
 library(testthat)
 
 # Files that only define functions for their neighbours.
-shared <- c("tests/testthat/helper-*.R", "inst/benchmarks/coverage/*.R")
+shared <- c(
+  "tests/testthat/helper-*.R", "inst/benchmarks/coverage/*.R",
+  "inst/benchmarks/peak-memory.R"
+)
 for (file in Sys.glob(shared)) source(file)
 
 files <- list.files(
@@ -22,4 +25,29 @@ lines <- unlist(lapply(files[is_shared], readLines))
 defined <- sub(" <- .*", "", grep("^[[:alnum:]._]+ <- ", lines, value = TRUE))
 twice <- unique(defined[duplicated(defined)])
 if (length(twice) > 0) cat("Defined twice:", twice, "\n")
-quit(status = as.integer(any(lengths(lints) > 0) || length(twice) > 0))
+
+# A file may use only its own room and those before it: see CONTRIBUTING.md.
+ranks <- c(
+  RcppExports.R = 0, utils = 1, data = 2, bound = 3, metric = 4, vote = 5,
+  boost = 6, gibbs = 6, lm = 6, model = 7, certify = 8, experiment = 9
+)
+code <- lapply(stats::setNames(nm = list.files("R")), function(file) {
+  Filter(function(x) is.call(x) && x[[1]] == "<-", parse(file.path("R", file)))
+})
+rank <- stats::setNames(ranks[sub("-.*", "", names(code))], names(code))
+homes <- unlist(lapply(names(code), function(file) {
+  names <- vapply(code[[file]], function(x) as.character(x[[2]]), "")
+  stats::setNames(rep(rank[[file]], length(names)), names)
+}))
+misplaced <- unlist(lapply(names(code), function(file) {
+  used <- unlist(lapply(code[[file]], function(x) {
+    value <- get(as.character(x[[2]]), asNamespace("pacbayes"))
+    if (is.function(value)) codetools::findGlobals(value)
+  }))
+  later <- intersect(used, names(which(homes > rank[[file]])))
+  c(if (is.na(rank[[file]])) file, sprintf("%s uses %s", file, later))
+}))
+if (length(misplaced) > 0) cat("Out of its room:", misplaced, sep = "\n")
+
+faults <- c(lints, list(twice, misplaced))
+quit(status = as.integer(any(lengths(faults) > 0)))

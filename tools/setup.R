@@ -42,6 +42,8 @@ install_missing <- function(versions) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
   options(timeout = max(600, getOption("timeout")))
+  # testthat needs fs, which needs libuv's headers or CMake to build its own.
+  if (nzchar(Sys.which("cmake"))) Sys.setenv(USE_BUNDLED_LIBUV = "1")
   utils::install.packages(wanted, Ncpus = getOption("Ncpus", 2))
   failed <- missing_packages(versions)
   if (length(failed) > 0) {

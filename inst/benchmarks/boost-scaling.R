@@ -9,19 +9,14 @@
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "boost-data.R"))
-
-status_megabytes <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  as.double(gsub("\\D", "", line)) / 1024
-}
+source(file.path(dirname(script), "peak-memory.R"))
 
 # Runs in a new process, where no memory freed earlier can be used again.
 extra_megabytes <- function(rows) {
   if (!file.exists("/proc/self/clear_refs")) {
     return(NA)
   }
-  rscript <- file.path(R.home("bin"), "Rscript")
-  as.double(system2(rscript, c(shQuote(script), rows), stdout = TRUE))
+  script_numbers(script, rows) / 2^20
 }
 
 set.seed(1)
@@ -29,11 +24,7 @@ rows <- as.double(commandArgs(trailingOnly = TRUE))
 if (length(rows) == 1) {
   set <- gaussian_set(rows)
   warm_up <- adaboost(set$x[1:100, ], set$y[1:100], rounds = 1)
-  invisible(gc())
-  cat("5", file = "/proc/self/clear_refs") # Resets the peak.
-  before <- status_megabytes("VmRSS")
-  fit <- adaboost(set$x, set$y, threads = 2)
-  cat(status_megabytes("VmHWM") - before, "\n")
+  cat(peak_bytes(adaboost(set$x, set$y, threads = 2)), "\n")
   quit()
 }
 

@@ -47,6 +47,14 @@ void absorb_column(const HashedColumn& column, std::size_t first, std::size_t ro
   }
 }
 
+// Writes the 52-bit hashes of `count` rows from `first` on.
+void hash_block(const std::vector<HashedColumn>& columns, std::size_t first, std::size_t count,
+                std::uint64_t* hashes) {
+  std::fill_n(hashes, count, missing);
+  for (const HashedColumn& column : columns) absorb_column(column, first, count, hashes);
+  for (std::size_t i = 0; i < count; ++i) hashes[i] = mix_bits(hashes[i]) >> 12U;
+}
+
 // Sorts the tally, merges equal hashes and keeps the smallest `size`.
 void compact(Tally& tally, std::size_t size) {
   std::sort(tally.begin(), tally.end());
@@ -69,20 +77,27 @@ std::uint64_t hash_label(const std::string& label) {
   return mix_bits(hash);
 }
 
+void hash_rows(const std::vector<HashedColumn>& columns, std::size_t rows, double* result) {
+  std::array<std::uint64_t, block_rows> hashes{};
+  for (std::size_t first = 0; first < rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, rows - first);
+    hash_block(columns, first, count, hashes.data());
+    for (std::size_t i = 0; i < count; ++i) result[first + i] = static_cast<double>(hashes[i]);
+  }
+}
+
 Fingerprint fingerprint_rows(const std::vector<HashedColumn>& columns, std::size_t rows,
-                             std::size_t size, double ceiling) {
+                             std::size_t size) {
   constexpr std::uint64_t largest = (1ULL << 52U) - 1;
-  std::uint64_t limit =
-      ceiling >= 0 && ceiling < 0x1p52 ? static_cast<std::uint64_t>(ceiling) : largest;
+  std::uint64_t limit = largest;
   std::uint64_t checksum = 0;
   Tally tally;
   std::array<std::uint64_t, block_rows> hashes{};
   for (std::size_t first = 0; first < rows; first += block_rows) {
     const std::size_t count = std::min(block_rows, rows - first);
-    hashes.fill(missing);
-    for (const HashedColumn& column : columns) absorb_column(column, first, count, hashes.data());
+    hash_block(columns, first, count, hashes.data());
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint64_t hash = mix_bits(hashes[i]) >> 12U;
+      const std::uint64_t hash = hashes[i];
       checksum += hash;
       if (hash <= limit) tally.emplace_back(hash, 1);
     }

@@ -27,10 +27,13 @@ struct Fingerprint {
 
 std::uint64_t hash_label(const std::string& label);
 
-// Keeps at most `size` hashes, none above `ceiling`. Numbers that agree to 32 bits hash alike, so
-// that a trip through a CSV file does not disguise a row.
+// Writes each row's hash to `result`. Numbers that agree to 32 bits hash alike, so that a trip
+// through a CSV file does not disguise a row.
+void hash_rows(const std::vector<HashedColumn>& columns, std::size_t rows, double* result);
+
+// Keeps at most `size` of the hashes that hash_rows() gives.
 Fingerprint fingerprint_rows(const std::vector<HashedColumn>& columns, std::size_t rows,
-                             std::size_t size, double ceiling);
+                             std::size_t size);
 
 }  // namespace pacbayes
 

@@ -55,13 +55,13 @@ void Team::share(const Job& job) {
     const std::lock_guard<std::mutex> lock(mutex_);
     job_ = job;
     next_ = 0;
-    is_open_ = true;
+    has_job_ = true;
     ++news_;
   }
   has_news_.notify_all();
   take_tasks(0);
   const auto lock = await(mutex_, is_idle_, [this] { return busy_ == 0; });
-  is_open_ = false;
+  has_job_ = false;
 }
 
 void Team::take_tasks(std::size_t worker) {
@@ -76,7 +76,7 @@ void Team::help(std::size_t worker) {
     auto lock = await(mutex_, has_news_, [&] { return news_ != seen; });
     seen = news_;
     if (is_over_) return;
-    if (!is_open_) continue;
+    if (!has_job_) continue;
     ++busy_;
     lock.unlock();
     take_tasks(worker);

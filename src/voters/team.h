@@ -51,7 +51,7 @@ class Team {
 
   // All but `next_` change only under the mutex; the atomic ones are also polled without it.
   Job job_;
-  bool is_open_ = false;
+  bool has_job_ = false;
   bool is_over_ = false;
   std::atomic<std::size_t> news_{0};
   std::atomic<std::size_t> busy_{0};

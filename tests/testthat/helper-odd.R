@@ -1,4 +1,4 @@
-# Odd arguments and damaged objects, for test-robustness.R.
+# Odd arguments and damaged objects, for test-utils-robustness.R.
 
 # PACBAYES_ODD_SHARE=1 tries every combination, which takes half an hour.
 odd_subset <- function(cases) {
@@ -49,14 +49,6 @@ damage <- function(x, path, harm) {
   `oldClass<-`(fields, oldClass(x))
 }
 
-path_label <- function(x, path) {
-  label <- names(x)[path[1]] %||% path[1]
-  if (length(path) == 1) {
-    return(label)
-  }
-  paste0(label, "$", path_label(x[[path[1]]], path[-1]))
-}
-
 # NULL if `expr` gives a result or one of our errors, or else what went wrong.
 foreign_error <- function(expr, label) {
   tryCatch(
@@ -69,15 +61,20 @@ foreign_error <- function(expr, label) {
   )
 }
 
-# Every field of `object`, and those one level down, removed, retyped and made
-# missing in turn.
-expect_survives_damage <- function(object, uses) {
-  foreign <- lapply(field_paths(object, 2), function(path) {
-    lapply(harms[c(1, 2, 10)], function(harm) {
-      damaged <- damage(object, path, harm)
-      label <- path_label(object, path)
-      lapply(uses, function(use) foreign_error(use(damaged), label))
+# Whether each use of some damaged copies of an example gave a "result" or an
+# "error".
+use_damaged <- function(name, examples) {
+  x <- examples$objects[[name]]
+  uses <- c(example_uses(name), quote(print(x)))
+  paths <- field_paths(x)
+  cases <- expand.grid(path = seq_along(paths), harm = seq_along(harms))
+  lapply(odd_subset(split(cases, seq_len(nrow(cases)))), function(case) {
+    damaged <- damage(x, paths[[case$path]], harms[[case$harm]])
+    lapply(utils::head(sample(uses), 4), function(use) {
+      outcome <- try(silent = TRUE, utils::capture.output(
+        suppressMessages(suppressWarnings(use_example(use, damaged, examples)))
+      ))
+      if (inherits(outcome, "try-error")) "error" else "result"
     })
   })
-  testthat::expect_equal(unlist(foreign), NULL)
 }

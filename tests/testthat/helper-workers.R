@@ -4,6 +4,7 @@ local_workers <- function(frame = parent.frame()) {
   testthat::skip_if_not_installed("future")
   testthat::skip_if_not_installed("future.apply")
   skip_unless_installed_copy()
+  withr::local_options(pacbayes.threads = 1, .local_envir = frame)
   before <- future::plan(future::multisession, workers = 2)
   withr::defer(future::plan(before), frame)
 }

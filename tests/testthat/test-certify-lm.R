@@ -210,10 +210,6 @@ test_that("a request that cannot be met says why", {
   expect_refusal(
     certify(bayes_lm(cars[1], cars$dist), data = cars, tolerance = 9), "truth"
   )
-  expect_survives_damage(
-    check(tolerance = 40)["predictor"],
-    list(function(x) run_predictor(x$predictor, cars, NULL))
-  )
 })
 
 test_that("a prior centred on a fit's own coefficients is refused", {

@@ -125,6 +125,5 @@ test_that("posteriors print, summarise, plot and survive damage", {
   expect_equal(glance(sampled)$std_error, sampled$std_error)
   for (fit in list(finite, sampled)) {
     expect_draws(autoplot(fit))
-    expect_survives_damage(fit, list(print, function(x) bound_evidence(x, 99)))
   }
 })

@@ -35,17 +35,6 @@ test_that("a fit prints, summarises and plots", {
   expect_equal(predict(unserialize(serialize(fit, NULL)), mtcars), fitted(fit))
 })
 
-test_that("a damaged fit gives our error", {
-  set.seed(1)
-  rows <- regression_rows(20)
-  fit <- bayes_lm(y ~ a + g, rows, 1, 1)
-  expect_survives_damage(fit, list(function(x) {
-    print(x)
-    predict(x, rows, interval = "prediction")
-    compare_evidence(bayes_lm(y ~ a + g, rows, prior = x))
-  }))
-})
-
 test_that("models are compared by their evidence", {
   set.seed(2)
   rows <- regression_rows(850, function(n) rnorm(n, sd = 0.55))

@@ -1,0 +1,74 @@
+# The object that adaboost() returns. A fit over a pool has no `trees` of its
+# own: `chosen` then counts in those of its `voters`.
+
+new_adaboost <- function(boosted, voters, settings, bridged) {
+  size <- voters$size %||% length(boosted$chosen)
+  fields <- list(
+    posterior = sum_by_voter(boosted$weights, boosted$chosen, size),
+    rounds = length(boosted$chosen), voters = voters
+  )
+  new_object(
+    c(fields, boosted, settings, training_record(bridged)), "adaboost"
+  )
+}
+
+# Each voter's share of the `weights` of all rounds.
+sum_by_voter <- function(weights, chosen, size) {
+  sums <- sum_by(weights, chosen, size)
+  sums / sum(sums)
+}
+
+# The sum of `x` in each `group` from 1 to `size`.
+sum_by <- function(x, group, size) {
+  replace(numeric(size), unique(group), rowsum(x, group, reorder = FALSE))
+}
+
+fit_trees <- function(object) (object[["voters"]] %||% object)[["trees"]]
+
+# The indices of the first `rounds` rounds, or of all for NULL. A fit that
+# stopped early stands for any number up to the one that was asked for.
+first_rounds <- function(object, rounds, call) {
+  if (!is.null(rounds)) {
+    rounds <- check_number(
+      rounds, 1, object$max_rounds,
+      whole = TRUE, hint = "For more rounds, fit the model again.", call = call
+    )
+  }
+  seq_len(min(rounds, object$rounds))
+}
+
+# The posterior as it stood after `rounds` rounds, as long as `$posterior`.
+boost_posterior <- function(object, rounds = NULL, call = caller_env()) {
+  kept <- first_rounds(object, rounds, call)
+  sum_by_voter(
+    object$weights[kept], object$chosen[kept], length(object$posterior)
+  )
+}
+
+stop_reasons <- c(
+  rounds = NA, perfect = "the last voter makes no mistake on these rows",
+  chance = "no further voter does better than chance"
+)
+
+#' @export
+print.pacbayes_adaboost <- function(x, ...) {
+  x <- upgrade(x, "adaboost")
+  voters <- if (is.null(x[["voters"]])) {
+    paste("trees of depth up to", x$depth)
+  } else {
+    paste(sum(x$posterior > 0), "from a pool of", describe_pool(x$voters))
+  }
+  cat(
+    paste0(
+      "AdaBoost: ", count_of(x$rounds, "round"), " at learning rate ",
+      format(x$learning_rate)
+    ),
+    paste("Voters:", voters),
+    describe_training(x),
+    if (x$stopped != "rounds") {
+      paste0("Stopped early: ", stop_reasons[[x$stopped]], ".")
+    },
+    sep = "\n"
+  )
+  invisible(x)
+}

@@ -1,0 +1,72 @@
+#' Predict with AdaBoost
+#'
+#' A class's score is the sum of the weights of the voters that vote for it.
+#' The predicted class has the highest score, and a tie goes to the class that
+#' comes first in the training levels. Probabilities are the softmax of the
+#' scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. They rank
+#' rows well, but many rounds push them towards 0 and 1.
+#'
+#' Columns are matched by name, or by position if the training matrix had no
+#' names, and levels by label. A level that training never saw is treated as a
+#' missing value.
+#'
+#' @param object A fit from [adaboost()].
+#' @param newdata A data frame or matrix with the model's predictors.
+#' @param type `"class"`, `"prob"` or `"score"`.
+#' @param rounds A whole number: use only the first so many rounds, which gives
+#'   what a fit with that many would. `NULL` uses all.
+#' @param ... Must be empty.
+#' @inheritParams adaboost
+#' @return For `"class"`, a factor with the training levels and a value for each
+#'   row of `newdata`. Otherwise a matrix with a row for each, and a named
+#'   column for each class that occurred in training.
+#' @inherit adaboost source
+#' @examples
+#' fit <- adaboost(Species ~ ., iris, rounds = 20, depth = 2)
+#' flowers <- iris[c(1, 71, 134), ]
+#' predict(fit, flowers)
+#' round(predict(fit, flowers, type = "prob", rounds = 3), 3)
+#' @export
+predict.pacbayes_adaboost <- function(
+    object, newdata, type = "class", rounds = NULL, ...,
+    threads = getOption("pacbayes.threads", 2)) {
+  call <- rlang::current_env()
+  check_dots(...)
+  object <- upgrade(object, "adaboost")
+  type <- check_choice(type, c("class", "prob", "score"))
+  threads <- check_threads(threads)
+  x <- bridge_replay(object$blueprint, newdata)$predictors
+  scores <- boost_scores(object, x, rounds, threads, call)
+  switch(type,
+    class = top_class(scores, object$blueprint),
+    prob = softmax_rows(scores),
+    score = scores
+  )
+}
+
+# Rows by classes, for a checked fit and bridged predictors.
+boost_scores <- function(object, x, rounds, threads, call) {
+  kept <- first_rounds(object, rounds, call)
+  classes <- object$blueprint$classes
+  check_limit(as.double(nrow(x)) * length(classes), "cells", "newdata", call)
+  progress <- progress_reporter("Predicting")
+  scores <- with_core(cpp_boost_scores(
+    fit_trees(object), length(classes),
+    object$chosen[kept], object$weights[kept], x, nrow(x), threads, progress
+  ), call)
+  colnames(scores) <- classes
+  scores
+}
+
+top_class <- function(scores, blueprint) {
+  is_ordered <- identical(blueprint$response_kind, "ordered")
+  structure(
+    match(blueprint$classes, blueprint$levels)[max.col(scores, "first")],
+    levels = blueprint$levels, class = c(if (is_ordered) "ordered", "factor")
+  )
+}
+
+softmax_rows <- function(scores) {
+  odds <- exp(scores - row_maxima(scores))
+  odds / rowSums(odds)
+}

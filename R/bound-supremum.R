@@ -1,0 +1,161 @@
+#' The binomial supremum
+#'
+#' The constant \eqn{I} in the two general theorems of [pac_bound()]: the
+#' largest value, over every true risk \eqn{r} in \[0, 1\], of
+#' \deqn{M(r) = \sum_k Bin(k; n, r) e^{\lambda D(k/n, r)}}{
+#'   M(r) = sum_k Bin(k; n, r) exp(lambda D(k/n, r))}
+#' at `alpha = 1`, and with \eqn{a = \alpha / (\alpha - 1)} of
+#' \deqn{M(r) = \sum_k Bin(k; n, r) |D(k/n, r)|^a}{
+#'   M(r) = sum_k Bin(k; n, r) |D(k/n, r)|^a}
+#' above that. Textbook bounds replace \eqn{I} by something larger, such as
+#' \eqn{2 \sqrt{n}}{2 sqrt(n)}.
+#'
+#' @param n One whole number: the size of the sample.
+#' @param comparator A [comparator()], its name, or a `function(q, p)`.
+#' @param alpha One number in \[1, `Inf`\]: 1 for the KL theorem, or else the
+#'   order of the Rényi divergence.
+#' @param lambda One positive number, used only at `alpha = 1`.
+#' @return A list with `log_value` (\eqn{\ln I}{ln I}, which is `Inf` where
+#'   \eqn{M} has no bound), `argmax` (an \eqn{r} at which it is reached or
+#'   approached), `logit` (the logit of that \eqn{r}, which keeps its precision
+#'   next to 0 and 1) and the four arguments. `autoplot()` draws \eqn{M(r)}.
+#'
+#' @section Method:
+#' Each sum is taken in log space. Convexity bounds whole ranges of \eqn{k} from
+#' their ends, which finds the terms that matter wherever they lie. Smooth
+#' stretches are summed from a sample of their terms by Euler-Maclaurin
+#' extrapolation, so the cost hardly grows with `n`. The exception is kl with
+#' `lambda` within a few units of `n`, where every term matters and the cost
+#' grows like `sqrt(n)`.
+#'
+#' \eqn{M} has several peaks, some of them far closer to 0 or 1 than `1 / n`.
+#' It is scanned on a grid that is fine at those scales, and every peak that
+#' could be the highest is climbed. Closed forms skip the search for kl at
+#' `lambda >= n`, catoni at `lambda <= n` and linear at `alpha = 2`.
+#'
+#' @section Accuracy:
+#' The estimated error of the sum, its rounding error and 2e-9 are added to
+#' `log_value`. For a built-in comparator it is then above the exact value by
+#' less than 1e-7, for `n` up to 1e6 and `alpha` from 1.01. A custom function's
+#' own rounding, magnified by `n`, widens that margin.
+#'
+#' The search is numerical and not a proof: a custom comparator built to have a
+#' peak narrower than 0.005 in \eqn{r}, on the flank of another, could defeat
+#' it. A custom function is extrapolated within 2^-200 of `p = 0` and 2^-42 of
+#' `p = 1`.
+#'
+#' @references `r cite_sources("begin2016")`
+#' @examples
+#' binomial_sup(1000) # compare log(2 * sqrt(1000))
+#'
+#' sup <- binomial_sup(1000, "kl", alpha = 1.5)
+#' sup
+#' plot(sup)
+#' @export
+binomial_sup <- function(n, comparator = "kl", alpha = 1, lambda = n) {
+  settings <- check_theorem(n, comparator, alpha, lambda)
+  found <- find_supremum(settings)
+  new_object(
+    c(
+      list(
+        log_value = found[1], argmax = stats::plogis(found[2]), logit = found[2]
+      ),
+      settings
+    ),
+    "binomial_sup"
+  )
+}
+
+# The settings of one theorem.
+check_theorem <- function(n, comparator, alpha, lambda, call = caller_env()) {
+  comparator <- as_comparator(comparator, call = call)
+  n <- check_number(n, 1, limits$n, whole = TRUE, call = call)
+  check_supremum_size(n, comparator, call)
+  list(
+    n = n, comparator = comparator, alpha = check_number(alpha, 1, call = call),
+    lambda = check_positive(lambda, call = call)
+  )
+}
+
+check_supremum_size <- function(n, comparator, call = caller_env()) {
+  limit <- if (comparator$type == "custom") "n_custom" else "n_supremum"
+  check_limit(max(n, 0, na.rm = TRUE), limit, "n", call)
+}
+
+# The logarithm of the supremum, and the logit of where it lies.
+find_supremum <- function(settings, call = caller_env()) {
+  progress <- progress_reporter("Searching for the supremum")
+  with_core(cpp_binomial_sup(
+    comparator_spec(settings$comparator, call = call),
+    settings$n, settings$alpha, settings$lambda, progress
+  ), call)
+}
+
+describe_theorem <- function(settings) {
+  paste0(
+    comparator_label(settings$comparator), " comparator, n = ",
+    format_count(settings$n), ", ",
+    if (settings$alpha == 1) {
+      paste("lambda =", format_count(settings$lambda))
+    } else {
+      paste("alpha =", format(settings$alpha, digits = 15))
+    }
+  )
+}
+
+check_binomial_sup <- function(x, arg = caller_arg(x), call = caller_env()) {
+  x <- upgrade(x, "binomial_sup", arg, call)
+  check_theorem(x[["n"]], x[["comparator"]], x[["alpha"]], x[["lambda"]], call)
+}
+
+#' @export
+print.pacbayes_binomial_sup <- function(x, ...) {
+  cat(
+    "Binomial supremum (", describe_theorem(check_binomial_sup(x)), ")\n",
+    "ln I = ", format(x$log_value), " at r = ", format_rate(x$logit), "\n",
+    sep = ""
+  )
+  invisible(x)
+}
+
+format_rate <- function(logit, digits = 4) {
+  small <- vapply(stats::plogis(-abs(logit)), format, "", digits = digits)
+  large <- vapply(stats::plogis(logit), format, "", digits = digits)
+  ifelse(logit > 6 & logit < Inf, paste("1 -", small), large)
+}
+
+#' @rdname binomial_sup
+#' @param object,x A result of `binomial_sup()`.
+#' @param ... Unused.
+#' @export
+autoplot.pacbayes_binomial_sup <- function(object, ...) {
+  check_dots(...)
+  settings <- check_binomial_sup(object)
+  peak <- data.frame(logit = object$logit, value = object$log_value)
+  peak <- peak[is.finite(peak$logit) & abs(peak$logit) < 600, ]
+  reach <- max(log(settings$n) + 5, 1.15 * abs(peak$logit))
+  curve <- data.frame(logit = seq(-reach, reach, length.out = 801))
+  curve$value <- with_core(cpp_log_moment_curve(
+    comparator_spec(settings$comparator),
+    settings$n, settings$alpha, settings$lambda, curve$logit
+  ))
+  powers <- floor(reach / log(10) / 2.2) * 1:2
+  breaks <- c(0, stats::qlogis(10^-powers) %o% c(1, -1))
+  ggplot2::ggplot(curve, ggplot2::aes(.data$logit, .data$value)) +
+    ggplot2::geom_hline(
+      yintercept = object$log_value, linetype = "dashed", colour = "grey40"
+    ) +
+    ggplot2::geom_line(colour = plot_colours[["blue"]]) +
+    ggplot2::geom_point(data = peak, colour = plot_colours[["vermilion"]]) +
+    ggplot2::scale_x_continuous(breaks = breaks, labels = format_rate) +
+    ggplot2::labs(
+      title = paste("The supremum: ln I =", signif(object$log_value, 4)),
+      subtitle = describe_theorem(settings),
+      x = "True risk r (logit scale)", y = "ln M(r)"
+    ) +
+    theme_pacbayes()
+}
+
+#' @rdname binomial_sup
+#' @export
+plot.pacbayes_binomial_sup <- function(x, ...) draw_plot(x, ...)

@@ -1,0 +1,64 @@
+# Whether a learner's models can be judged on their folds.
+
+check_classifies <- function(adapter) {
+  if (!"class" %in% (adapter$types %||% "class")) {
+    stop_pacbayes(
+      c(
+        "{.arg learner} must fit a classifier, but its model predicts numbers.",
+        i = "{squish(adapter$hint %||% 'Give it a factor, or a `predictor`.')}"
+      ),
+      call = NULL
+    )
+  }
+}
+
+# Refuses a model whose learner never read the rows that it was given. A model
+# of an unknown kind may be a fixed rule that needs none, so it gets a warning.
+check_rows_were_read <- function(adapter, is_read) {
+  if (is_read) {
+    return(invisible())
+  }
+  is_fitted <- !is.null(adapter$types %||% adapter$n %||% adapter$training_rows)
+  if (is_fitted) stop_ignored_data(NULL)
+  warn_pacbayes(c(
+    "{.arg learner} never read the rows that it was given.",
+    i = "If it fitted its model to all the rows, the certificate does not hold."
+  ), class = "pacbayes_ignored_data")
+}
+
+# Refuses a model that knows the held-out rows in `is_apart`.
+check_fold_rows <- function(adapter, design, is_apart) {
+  judged <- list(
+    rows = slice_rows(design$rows, is_apart), truth = design$truth[is_apart]
+  )
+  relations <- if (any(is_apart)) {
+    request <- list(type = "class")
+    suppressWarnings(find_overlap(adapter, judged, request))$relations
+  }
+  # Repeats among its own rows cannot explain these, so many doubts will do.
+  doubts <- max(0, unlist(lapply(relations, attr, "count")))
+  is_known <- any(is_seen(unlist(relations))) || doubts > sum(is_apart) / 5
+  if (is_known) stop_ignored_data(NULL)
+}
+
+# A learner may resample its rows, but hardly to one of the `totals` of the
+# whole data in every fold.
+check_fold_sizes <- function(fits, fold, totals, call) {
+  sizes <- unique(unlist(lapply(fits, `[[`, "n")))
+  given <- length(fold) - min(tabulate(fold))
+  if (length(sizes) == 1 && sizes > given && sizes %in% totals) {
+    stop_ignored_data(call)
+  }
+}
+
+stop_ignored_data <- function(call) {
+  stop_pacbayes(
+    c(
+      "{.arg learner} fitted its model to other rows than it was given, so the
+       held-out rows may not be new to it.",
+      i = "Fit to its argument, as in `function(formula, data) fit(formula,
+           data)`."
+    ),
+    class = "pacbayes_seen_rows", call = call
+  )
+}

@@ -1,0 +1,97 @@
+# The rows, the formula and the arguments that cross_vote() gives its learner.
+
+# The arguments in `...` as `values`, and which of them `are_split` with the
+# folds: weights and their like that have a value for each row. Those may also
+# name a column of `data`.
+learner_arguments <- function(quosures, data, call) {
+  names <- rlang::names2(quosures)
+  is_per_row <- grepl("weight|offset|subset|strata|foldid", names)
+  read <- function(quosure, is_per_row) {
+    columns <- if (is_per_row) intersect(names(data), variable_names(quosure))
+    value <- rlang::eval_tidy(quosure, data[as.character(columns)])
+    if (is_per_row && is_column_name(value, data)) data[[value]] else value
+  }
+  values <- with_context(
+    Map(read, quosures, is_per_row), "An argument in `...` could not be found.",
+    call
+  )
+  is_long <- vapply(values, function(x) NROW(x) == nrow(data), TRUE)
+  list(values = values, are_split = is_per_row & is_long)
+}
+
+# A model would add its training rows' offsets to any rows that it predicts.
+refuse_offset <- function(arguments, call) {
+  if ("offset" %in% names(arguments$values)[arguments$are_split]) {
+    stop_pacbayes(
+      c(
+        "{.arg offset} has no value for the rows that a model is asked about.",
+        i = "Write it in the formula, as in `y ~ x + offset(exposure)`, or give
+             a {.arg predictor} that reads it from the rows."
+      ),
+      call = call
+    )
+  }
+}
+
+# The labelled rows as the learner gets them, its formula, the `columns` that
+# this names, and the name of a column of groups that is `hidden` from it.
+read_design <- function(formula, data, groups, call) {
+  home <- environment(formula) %||% globalenv()
+  check_unique_names(names(data), names(data), "data", call)
+  response <- variable_names(formula[[2]])
+  if (!any(response %in% names(data))) {
+    stop_lost_columns(deparse1(formula[[2]]), names(data), "data", call)
+  }
+  name <- deparse1(formula[[2]])
+  truth <- read_truth(NULL, formula[[2]], data, home, "class", "data", call)
+  design <- judged_rows(data, drop_blank_labels(truth), groups, name, call)
+  check_classes(design$truth, column_kind(data[[name]]), name, call)
+  hidden <- if (is_column_name(groups, data)) groups
+  if (!is.null(hidden)) {
+    formula <- without_group(formula, data, hidden, call)
+    design$rows[[hidden]] <- NULL
+  }
+  named <- variable_names(formula[[3]])
+  check_outside_columns(setdiff(named, c(names(data), ".")), home, data, call)
+  # terms() takes time and memory in the square of the number of columns.
+  if (identical(formula[[3]], quote(.))) {
+    named <- setdiff(names(design$rows), response)
+  } else if ("." %in% named) {
+    named <- with_context(
+      variable_names(used_terms(formula, design$rows)[[3]]),
+      "`formula` could not be read.", call
+    )
+  }
+  columns <- hashable_columns(design$rows, named)
+  # A fold may lack the one value that shows a column to be misread, so the
+  # warnings come from all the rows.
+  labels <- Filter(function(x) column_kind(x) %in% label_kinds, columns)
+  learn_columns(labels, call)
+  c(design, list(formula = formula, columns = columns, hidden = hidden))
+}
+
+without_group <- function(formula, data, name, call) {
+  if (name %in% variable_names(formula)) {
+    formula <- with_context(
+      stats::formula(used_terms(formula, data)), "`formula` could not be read.",
+      call
+    )
+  }
+  if (name %in% variable_names(formula)) {
+    stop_pacbayes(
+      "{.arg formula} must not use {.val {name}}, the column of {.arg groups}.",
+      call = call
+    )
+  }
+  formula
+}
+
+# A column outside `data` would not be split with it.
+check_outside_columns <- function(names, home, data, call) {
+  for (name in names) {
+    value <- get0(name, home)
+    if (is.null(value) || NROW(value) == nrow(data)) {
+      stop_lost_columns(name, names(data), "data", call)
+    }
+  }
+}

@@ -1,0 +1,147 @@
+# The function that fits and judges fold `k`. It may be sent to another process,
+# so its environment holds just these values.
+fold_task <- function(design, fold, learner, arguments, predictor) {
+  inputs <- names(design$columns)
+  hashes <- hash_rows(design$columns, design$truth)
+  design <- design[c("rows", "truth", "formula", "kept", "hidden")]
+  force(list(fold, learner, arguments, predictor))
+  function(k) {
+    is_kept <- fold != k
+    training <- training_fold(design, is_kept, learner, !is.null(predictor))
+    fit <- with_context(
+      call_learner(
+        learner, design$formula, training$rows,
+        fold_arguments(arguments, design$kept, is_kept)
+      ),
+      paste0("`learner` failed without fold ", k, "."), NULL
+    )
+    model <- keep_values(fit$model, names(design$rows))
+    adapter <- read_adapter(model, call = NULL)
+    if (is.null(predictor)) check_classifies(adapter)
+    check_rows_were_read(adapter, fit$is_read)
+    # A held-out row that equals a training row proves nothing.
+    is_apart <- !is_kept & !hashes %in% hashes[is_kept]
+    check_fold_rows(adapter, design, is_apart)
+    runner <- fold_predictor(
+      model, adapter, predictor, c(training, fit), design$truth, inputs
+    )
+    held_out <- slice_rows(design$rows, !is_kept)
+    labels <- run_predictor(runner, held_out, NULL)
+    if (inherits(runner, "pacbayes_run_model")) {
+      runner["predictor"] <- list(keep_values(predictor))
+      runner$hidden <- design$hidden
+      if (!is_rowwise_predictor(runner)) {
+        check_batches(runner, adapter, held_out, labels, NULL)
+      }
+      # The model is stored once, beside its predictor.
+      runner$model <- NULL
+    }
+    list(
+      model = model, predictor = runner, labels = as.character(labels),
+      n = adapter$n
+    )
+  }
+}
+
+# The fold's `rows` for the learner, and the `classes` that their response now
+# stands for, if it has become codes. A predictor's unused levels would tell of
+# the held-out rows, and some learners refuse a class without rows.
+training_fold <- function(design, is_kept, learner, has_predictor) {
+  response <- design$formula[[2]]
+  columns <- as.list(slice_rows(design$rows, is_kept))
+  wants_factors <- isTRUE(learner$wants_factors) && !has_predictor
+  is_recoded <- vapply(columns, function(x) {
+    is.factor(x) && any(tabulate(x, nlevels(x)) == 0) ||
+      wants_factors && is.character(x)
+  }, TRUE) & !names(columns) %in% variable_names(response)
+  columns[is_recoded] <- lapply(columns[is_recoded], function(x) {
+    if (is.factor(x)) droplevels(x) else factor(x)
+  })
+  classes <- NULL
+  if (is.name(response)) {
+    name <- as.character(response)
+    labels <- droplevels(design$truth[is_kept])
+    form <- if (!has_predictor || isTRUE(learner$is_strict)) learner$response
+    if (identical(form, "codes")) {
+      classes <- levels(labels)
+      columns[[name]] <- as.integer(labels) - 1
+    } else if (!is.null(form) || is.character(columns[[name]])) {
+      columns[[name]] <- labels
+    }
+  }
+  list(rows = new_data_frame(columns, sum(is_kept)), classes = classes)
+}
+
+# `kept` is the rows of `data` that have a label, or NULL for all.
+fold_arguments <- function(arguments, kept, is_kept) {
+  rows <- (kept %||% seq_along(is_kept))[is_kept]
+  values <- arguments$values
+  values[arguments$are_split] <- lapply(
+    values[arguments$are_split], slice_rows, rows
+  )
+  lapply(values, function(x) {
+    if (is.language(x) && !is.object(x)) call("quote", x) else x
+  })
+}
+
+# The `model`, whether the learner read its rows (`is_read`), and for a learner
+# of `x, y` the `blueprint` of its matrix. The call names the rows rather than
+# holding them, as many models store it. It names functions too, as some
+# learners read it as text. Its other values are in place, where glm() and
+# forests' checks look for them.
+call_learner <- function(learner, formula, rows, arguments) {
+  fit <- list()
+  given <- list(rows = rows)
+  first <- list(formula, data = quote(rows))
+  if (!is.null(learner$data)) {
+    bridged <- bridge_formula(formula, rows, "classification", NULL)
+    fit$blueprint <- bridged$blueprint
+    given <- learner$data(
+      predictor_matrix(fit$blueprint, bridged$predictors, NULL),
+      eval(formula[[2]], rows, environment(formula))
+    )
+    symbols <- c("x", "y")[seq_along(given)]
+    first <- stats::setNames(rlang::syms(symbols), names(given))
+    names(given) <- symbols
+  }
+  scope <- list2env(list(learner = learner$fit), parent = globalenv())
+  for (name in names(given)) watch_reading(name, given[[name]], scope)
+  for (i in which(vapply(arguments, is.function, TRUE))) {
+    name <- paste0("argument_", i)
+    scope[[name]] <- arguments[[i]]
+    arguments[[i]] <- as.name(name)
+  }
+  call <- as.call(c(quote(learner), first, arguments))
+  fit["model"] <- list(eval(call, scope))
+  fit$is_read <- isTRUE(scope$.is_read)
+  fit
+}
+
+# Binds `name` in `scope`, and sets `.is_read` there when it is first used.
+watch_reading <- function(name, value, scope) {
+  force(value)
+  delayedAssign(name, assign.env = scope, {
+    scope$.is_read <- TRUE
+    value
+  })
+}
+
+# `fit` has the fold's training `rows`, and perhaps `classes` and a `blueprint`.
+fold_predictor <- function(model, adapter, predictor, fit, truth, inputs) {
+  is_plain <- is.null(predictor) && is.null(fit$blueprint)
+  if (is_plain && !is.null(adapter$forest)) {
+    forest <- adapter$forest(levels(truth), NULL)
+    voters <- forest_voters(forest, fit$rows, "data", NULL)
+    some <- slice_rows(fit$rows, spaced_rows(nrow(fit$rows), 200))
+    check_import(forest, voters, some, NULL)
+    return(forest_predictor(voters, forest$cutoff))
+  }
+  runner <- model_predictor(model, adapter, predictor, truth, "class")
+  runner[c("blueprint", "classes")] <- list(fit$blueprint, fit$classes)
+  if (!is.null(fit$classes)) runner$levels <- fit$classes
+  takes_new_labels <- is_plain && isTRUE(adapter$takes_new_labels)
+  if (is.null(fit$blueprint) && !takes_new_labels) {
+    runner$factors <- lapply(Filter(is.factor, fit$rows[inputs]), `[`, 0)
+  }
+  runner
+}

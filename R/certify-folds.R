@@ -1,0 +1,145 @@
+#' Cross-validation with a guarantee
+#'
+#' Splits the rows at random into folds and fits a learner once without each.
+#' The result predicts by the models' majority vote, and [certify()] bounds that
+#' vote's error. Every row is used both to train and to certify.
+#'
+#' @details
+#' The \eqn{K} models are voters with equal weights, each valid on its own fold.
+#' Their mean true error \eqn{G} is bounded from the cross-validation error,
+#' with \eqn{n} the size of the smallest fold (see [certify_votes]). The vote is
+#' wrong only if at least `ceiling(K / 2)` models are, so its error is at most
+#' `G * K / ceiling(K / 2)`. That is `1.5 * G` for three folds. An even number
+#' makes the factor 2, and more folds make \eqn{n} smaller.
+#'
+#' The certificate covers this vote only: not averaged probabilities, and not a
+#' model refitted on all the rows. It needs no `data`. With `newdata`, the vote
+#' gets the test-set bound instead.
+#'
+#' Whatever is learned from data (scaling, imputation, tuning) must happen
+#' inside `learner`. It gets only the levels of a predictor that its own rows
+#' have. Trees route a row with another label; any other model counts as wrong
+#' on it. A model whose answer for a row changes with the other rows is refused,
+#' and so is one that was plainly fitted to more than its `data`. Folds are not
+#' stratified, as that would look at the labels.
+#'
+#' With `groups`, whole groups go to folds, a group's mean error is the loss,
+#' and \eqn{n} counts groups.
+#'
+#' Folds run through the future.apply package if you have set a
+#' `future::plan()`. After `set.seed()`, the result is the same with any plan.
+#'
+#' @param formula A formula, with the class on the left.
+#' @param data A data frame. Rows without a label are dropped.
+#' @param learner A function, called as `learner(formula, data = rows, ...)`; or
+#'   one whose first arguments are `x` and `y`, which gets a numeric matrix with
+#'   indicators for factors; or a parsnip model, a workflow or an mlr3 learner.
+#'   The fitting functions of the packages in [model_adapter()] work as they
+#'   are, and get the response in the form that makes them classify. Any other
+#'   gets it as it is in `data`, with strings as a factor.
+#' @param ... For `cross_vote()`, further arguments of `learner`, the same for
+#'   each fold. Weights, `subset`, `strata` and `foldid` are instead split with
+#'   the folds, and may name a column of `data`; the certified error is not
+#'   weighted. An offset goes in the formula, unless a `predictor` supplies it
+#'   for new rows. Parsnip models and mlr3 learners take only `weights`. For the
+#'   methods, it must be empty.
+#' @param folds A whole number of folds, from 2.
+#' @param groups For clustered rows, a column's name or a vector that gives each
+#'   row's group. Such a column is hidden from the learner and the
+#'   `predictor`.
+#' @param object,x A result of `cross_vote()`.
+#' @param newdata A data frame of rows to predict.
+#' @inheritParams certify
+#' @inheritSection certify Assumptions
+#' @return A list of class `pacbayes_cross_vote`, with the `models` as the
+#'   learner made them, each row's `fold`, the cross-validation `error`, and
+#'   the `votes` behind it.
+#'   `predict()` gives a factor with the training levels; a tie goes to the
+#'   earliest model. `augment()` adds it to `newdata` as `.pred_class`. `tidy()`
+#'   gives each fold's size and error, and `certify()` a [certificate].
+#' @inherit certify_votes references
+#' @examples
+#' set.seed(1)
+#' fit <- cross_vote(class ~ ., mushroom, rounds = 20)
+#' certify(fit)
+#' predict(fit, mushroom[1:3, ])
+#'
+#' rows <- data.frame(x = rnorm(900), clinic = rep(1:300, each = 3))
+#' rows$sick <- rows$x + rnorm(900, sd = 0.3) > 0
+#' fit <- cross_vote(sick ~ ., rows, glm, family = binomial, groups = "clinic")
+#' certify(fit)
+#'
+#' if (requireNamespace("rpart", quietly = TRUE)) {
+#'   certify(cross_vote(Species ~ ., iris, rpart::rpart))
+#' }
+#' if (requireNamespace("ranger", quietly = TRUE)) {
+#'   certify(cross_vote(Species ~ ., iris, ranger::ranger, num.threads = 1))
+#' }
+#' @export
+cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
+                       folds = 3, groups = NULL) {
+  call <- rlang::current_env()
+  check_formula(formula, call)
+  data <- check_data(data)
+  check_has_rows(data, "data", call)
+  arguments <- learner_arguments(rlang::enquos0(...), data, call)
+  learner <- learner_adapter(learner, arguments$values, call)
+  if (is.null(predictor)) refuse_offset(arguments, call)
+  if (!is.null(predictor)) check_function(predictor)
+  folds <- check_count(folds, 2, limits$folds)
+  once_per_cause({
+    design <- read_design(formula, data, groups, call)
+    fold <- draw_folds(design, folds, call)
+    if (is.null(groups)) warn_repeated_rows(design$columns)
+    task <- fold_task(design, fold, learner, arguments, predictor)
+    needs <- task_needs(list(design$formula, learner, predictor, arguments))
+    fits <- map_tasks(
+      folds, task, "Fitting folds", needs$globals, needs$packages
+    )
+  })
+  complete <- sum(stats::complete.cases(design$columns))
+  check_fold_sizes(fits, fold, c(nrow(data), length(fold), complete), call)
+  votes <- fold_votes(fits, fold, design, call)
+  new_object(list(
+    models = lapply(fits, `[[`, "model"), fold = fold,
+    error = mean(new_tally(votes)$risks), n = length(fold), votes = votes,
+    predictors = lapply(fits, `[[`, "predictor"), levels = levels(design$truth),
+    formula = keep_values(design$formula, names(data)),
+    inputs = names(design$columns), group_name = group_column(groups, data),
+    fingerprint = fingerprint_rows(design$columns, design$truth)
+  ), "cross_vote")
+}
+
+# Each row's fold. Only the number of rows or groups is looked at.
+draw_folds <- function(design, folds, call) {
+  has_groups <- !is.null(design$groups)
+  unit <- design$groups %||% seq_along(design$truth)
+  unit <- match(unit, unique(unit))
+  if (max(unit) < folds) {
+    noun <- if (has_groups) "groups" else "rows"
+    expected <- paste0("at most the number of ", noun, " (", max(unit), ")")
+    stop_argument("folds", expected, folds, call = call)
+  }
+  if (folds %% 2 == 0 || folds > 5) {
+    inform_pacbayes(c(
+      "{folds} folds loosen the bound; three are usually tightest.",
+      i = if (folds %% 2 == 0) {
+        "An even number can tie, so the error is multiplied by 2, not 1.5."
+      },
+      i = if (folds > 3) "The bound rests on one fold, which gets smaller."
+    ), class = "pacbayes_loose_folds")
+  }
+  sample(rep_len(seq_len(folds), max(unit)))[unit]
+}
+
+# Each model's ballots on its own fold, and nowhere else.
+fold_votes <- function(fits, fold, design, call) {
+  predicted <- lapply(fits, `[[`, "labels")
+  labels <- unique(unlist(predicted))
+  check_label_overlap(labels, levels(design$truth), call)
+  valid <- outer(fold, seq_along(fits), `==`)
+  codes <- matrix(NA_integer_, length(fold), length(fits))
+  codes[valid] <- match(unlist(predicted), labels, incomparables = NA)
+  bits <- tally_ballots(new_ballots(codes, labels), design$truth, valid, call)
+  new_votes(bits, design$truth, design$groups, design$dropped, call)
+}

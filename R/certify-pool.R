@@ -1,0 +1,69 @@
+#' Certify an AdaBoost fit
+#'
+#' How [certify()] treats a fit of [adaboost()]. It takes the further argument
+#' `rounds`, a whole number, to certify the fit as it stood after that many.
+#'
+#' @details
+#' On `newdata`, any fit gets the test-set bound. Other values of `target` and
+#' `posterior` treat its trees, or its pool, as the voters of [certify_votes].
+#'
+#' On the training rows, `data`, a fit has a certificate only if it picked its
+#' `voters` from a pool made without those rows. Its weights then pay their
+#' divergence from the prior over the pool, and the first-order, tandem and
+#' Cantelli bounds apply. They hold for all weights at once, so choosing
+#' `rounds` or the learning rate on these rows needs no `tries`; choosing among
+#' pools does. Trees grown on the rows in hand cannot be judged on them: use
+#' `newdata`, or [cross_vote()].
+#'
+#' @inheritSection certify Assumptions
+#' @inherit bound_vote references
+#' @examples
+#' set.seed(1)
+#' part <- sample(3, nrow(mushroom), replace = TRUE)
+#' pool <- tree_voters(class ~ ., mushroom[part == 1, ], size = 50, depth = 6)
+#' fit <- adaboost(class ~ ., mushroom[part == 2, ], voters = pool)
+#' certify(fit, data = mushroom[part == 2, ])
+#' certify(fit, newdata = mushroom[part == 3, ], rounds = 10)
+#' @name certify_adaboost
+NULL
+
+certify_pool <- function(adapter, request) {
+  call <- request$call
+  fit <- adapter$model
+  if (is.null(fit[["voters"]])) stop_grown_trees(call)
+  judged <- request_rows(adapter, request, "data")
+  x <- bridge_replay(fit$blueprint, judged$rows, "data", call)$predictors
+  if (!same_fingerprint(fit$fingerprint, fingerprint_rows(x, judged$truth))) {
+    stop_other_data(call)
+  }
+  judged$dropped <- max(judged$dropped, fit$dropped)
+  check_pool_rows(fit$voters, x, judged$truth, call)
+  if (is.null(judged$groups)) warn_repeated_rows(x)
+  certificate <- certify_vote(
+    cast_votes(adapter$voters, judged, call), adapter$voters, request,
+    own = adapter$posterior, is_own_fixed = FALSE, subject = "this model",
+    assumptions = c(
+      "None of these rows had any part in making or choosing the pool of
+       voters.",
+      learned_assumption(fit$blueprint)
+    )
+  )
+  if (has_own_weights(request)) {
+    certificate$predictor <- model_predictor(
+      fit, adapter, NULL, NULL, "class", request$settings
+    )
+  }
+  certificate
+}
+
+stop_grown_trees <- function(call) {
+  stop_pacbayes(
+    c(
+      "These trees were grown on the training rows, so those rows cannot judge
+       them.",
+      i = "Use `certify(fit, newdata = )` on rows it has never seen.",
+      i = "`cross_vote()` uses every row both to train and to certify."
+    ),
+    call = call
+  )
+}

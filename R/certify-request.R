@@ -1,0 +1,115 @@
+# The arguments of certify(), checked as far as they can be without the model.
+
+# Refuses whatever is in `...` but the model's `settings`. `names` and `count`
+# are those of the dots.
+check_certify_dots <- function(names, count, settings, call) {
+  unknown <- setdiff(names %||% character(count), settings)
+  if (length(unknown) == 0) {
+    return(invisible())
+  }
+  given <- unknown[1]
+  if (is.na(given) || given == "") {
+    stop_pacbayes(
+      c(
+        "Every argument after the model must be named.",
+        i = "For rows it has never seen: `certify(fit, newdata = test)`.",
+        i = "For the rows it was trained on: `certify(fit, data = train)`."
+      ),
+      call = call
+    )
+  }
+  known <- c(names(formals(rlang::frame_fn(call)))[-(1:2)], settings)
+  # Swapped letters are two edits, so the length settles a tie.
+  distance <- utils::adist(clean_text(given), known) +
+    0.1 * (nchar(known) != nchar(given, "bytes"))
+  stop_pacbayes(
+    c(
+      "{.arg {given}} is not an argument of `certify()` for this object.",
+      i = if (min(distance) <= 2 + nchar(given, "bytes") / 5) {
+        "Did you mean `certify(fit, {known[which.min(distance)]} = ...)`?"
+      } else {
+        "It takes {.arg {known}}."
+      }
+    ),
+    call = call
+  )
+}
+
+# Bounds must be computed at `delta_per_try`; `delta` is only for the sentence.
+# `type` is what the model must predict, and `call` the frame to blame.
+new_request <- function(data = NULL, newdata = NULL, truth = NULL, delta = 0.05,
+                        target = "model", posterior = NULL, prior = NULL,
+                        groups = NULL, tries = 1, predictor = NULL,
+                        tolerance = NULL, call = caller_env()) {
+  delta <- check_delta(delta, call = call)
+  tries <- check_number(tries, 1, 1e15, whole = TRUE, call = call)
+  target <- check_choice(target, c("model", "gibbs", "best"), call = call)
+  if (is.character(posterior)) {
+    check_choice(posterior, c("tandem", "first_order"), call = call)
+  }
+  if (delta / tries < 1e-200) {
+    stop_argument("delta", "at least 1e-200 per try", delta, call = call)
+  }
+  if (!is.null(predictor)) check_function(predictor, call = call)
+  if (!is.null(tolerance)) tolerance <- check_positive(tolerance, call = call)
+  if (!is.null(data)) data <- check_rows(data, "data", call)
+  if (!is.null(newdata)) {
+    newdata <- check_rows(newdata, "newdata", call)
+    check_has_rows(newdata, "newdata", call)
+  }
+  list(
+    data = data, newdata = newdata, truth = truth, delta = delta,
+    delta_per_try = delta / tries, target = target, posterior = posterior,
+    prior = prior, groups = groups, tries = tries, predictor = predictor,
+    tolerance = tolerance, call = call,
+    type = if (is.null(tolerance)) "class" else "numeric"
+  )
+}
+
+# Refuses those of the arguments `names` that were given. `reason` is a plain
+# sentence that says why, or what to do instead.
+refuse_arguments <- function(request, names, reason) {
+  given <- names[!vapply(request[names], is.null, TRUE)]
+  if (length(given) > 0) {
+    stop_pacbayes(
+      c("{.arg {given}} cannot be used here.", i = "{reason}"),
+      call = request$call
+    )
+  }
+}
+
+# Whether the certificate is about the model's vote with its own weights. A
+# `prior` changes the bound, but not that vote.
+has_own_weights <- function(request) {
+  request$target == "model" && is.null(request$posterior)
+}
+
+is_own_model <- function(request) {
+  has_own_weights(request) && is.null(request$prior)
+}
+
+# The outcomes of the rows in the argument `arg`, with `NA`s kept, as `values`
+# and their `name`. A response that the model only hints at must be confirmed by
+# the variables in `home`, unless that is NULL.
+request_truth <- function(adapter, request, arg, home = request$home) {
+  rows <- request[[arg]]
+  response <- adapter$response
+  if (is.null(request$truth %||% response) && !is.null(adapter$find_response)) {
+    response <- adapter$find_response(rows, home)
+  }
+  values <- read_truth(
+    request$truth, response, rows, adapter$home, request$type, arg, request$call
+  )
+  if (isTRUE(adapter$drops_blanks) && is.factor(values)) {
+    values <- drop_blank_labels(values)
+  }
+  list(values = values, name = truth_name(request$truth, response))
+}
+
+# The rows in the argument `arg` that have an outcome: see judged_rows().
+request_rows <- function(adapter, request, arg) {
+  truth <- request_truth(adapter, request, arg)
+  judged_rows(
+    request[[arg]], truth$values, request$groups, truth$name, request$call
+  )
+}

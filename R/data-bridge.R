@@ -1,0 +1,116 @@
+# The one path from a user's data to every model.
+#
+# bridge_formula() and bridge_xy() read training data and return a list of
+#   predictors  a data frame of numeric, logical, factor or numeric matrix
+#               columns, or the user's numeric matrix itself, never copied
+#   response    a factor of the classes present, or doubles
+#   offset      doubles, or NULL
+#   kept        the rows of the input that had a response, or NULL for all
+#   dropped     how many had none
+#   blueprint   what bridge_replay() needs to read new rows in the same way
+# `task` is "classification" or "regression". Missing predictors are kept.
+
+bridge_formula <- function(formula, data, task, call = caller_env()) {
+  check_formula(formula, call)
+  data <- check_data(data, call = call)
+  check_has_rows(data, "data", call)
+  if (task == "classification" && identical(formula[[3]], quote(.))) {
+    return(bridge_all_columns(formula, data, call))
+  }
+  parsed <- parse_formula(formula, data, call)
+  frame <- parsed$frame
+  offsets <- attr(attr(frame, "terms"), "offset")
+  blueprint <- c(parsed$blueprint, list(response_name = names(frame)[1]))
+  offset <- read_offset(frame, call)
+  predictors <- new_data_frame(unclass(frame)[-c(1, offsets)], nrow(frame))
+  finish_bridge(predictors, frame[[1]], offset, blueprint, task, call)
+}
+
+# `y ~ .` for a classifier, which needs no terms. Theirs would take time and
+# memory in the square of the number of columns.
+bridge_all_columns <- function(formula, data, call) {
+  check_unique_names(names(data), names(data), "data", call)
+  if (!has_names(names(data))) {
+    stop_pacbayes("Every column of {.arg data} must have a name.", call = call)
+  }
+  parsed <- parse_response(formula, data, call)
+  inputs <- setdiff(names(data), variable_names(formula[[2]]))
+  blueprint <- c(parsed$blueprint, list(inputs = inputs))
+  finish_bridge(data[inputs], parsed$y, NULL, blueprint, "classification", call)
+}
+
+bridge_xy <- function(x, y, task, call = caller_env()) {
+  check_given(x, call = call)
+  x <- check_data(as_rows(x), TRUE, "x", call)
+  check_has_rows(x, "x", call)
+  y <- check_y(y, nrow(x), call)
+  inputs <- if (has_names(colnames(x))) colnames(x)
+  check_unique_names(inputs, inputs, "x", call)
+  blueprint <- list(inputs = inputs, response = NULL, response_name = "y")
+  finish_bridge(x, y, NULL, blueprint, task, call)
+}
+
+finish_bridge <- function(predictors, response, offset, blueprint, task, call) {
+  check_limit(ncol(predictors), "columns", "data", call)
+  check_one_per_row(response, nrow(predictors), blueprint$response_name, call)
+  blueprint$response_kind <- column_kind(response)
+  response <- read_response(response, task, blueprint$response_name, call)
+  kept <- rows_with_response(response, blueprint$response_name, call)
+  dropped <- length(response) - length(kept %||% response)
+  if (dropped > 0) {
+    predictors <- predictors[kept, , drop = FALSE]
+    response <- response[kept]
+    offset <- offset[kept]
+  }
+  if (task == "classification") {
+    blueprint$levels <- levels(response)
+    response <- check_classes(
+      response, blueprint$response_kind, blueprint$response_name, call
+    )
+    blueprint$classes <- levels(response)
+  }
+  encoded <- learn_columns(predictors, call)
+  blueprint$task <- task
+  blueprint$columns <- encoded$columns
+  list(
+    predictors = encoded$predictors, response = response, offset = offset,
+    kept = kept, dropped = dropped, blueprint = blueprint
+  )
+}
+
+# Reads new rows as the training rows were read, one for one and in order.
+# Returns `predictors`, `offset` and `unseen`, the names of the columns in which
+# a level that training never saw has become `NA`.
+bridge_replay <- function(blueprint, newdata, arg = "newdata",
+                          call = caller_env()) {
+  check_given(newdata, arg, call)
+  columns <- blueprint$columns
+  if (is.null(blueprint[["response"]])) {
+    newdata <- as_rows(newdata, length(columns$name), columns$name)
+  }
+  has_formula <- !is.null(blueprint[["terms"]])
+  newdata <- check_data(newdata, !has_formula, arg, call)
+  newdata <- select_inputs(newdata, blueprint, arg, call)
+  offset <- NULL
+  if (has_formula) {
+    frame <- replay_formula(blueprint, newdata, arg, call)
+    offset <- read_offset(frame, call)
+    newdata <- new_data_frame(unclass(frame)[columns$name], nrow(frame))
+  }
+  c(replay_columns(newdata, columns, arg, call), list(offset = offset))
+}
+
+# The response of each row of `data`, as a factor of its own labels or as
+# doubles, with `NA`s kept. `truth` is NULL (the formula's response), a column's
+# name or a vector.
+bridge_truth <- function(blueprint, data, truth = NULL, arg = "newdata",
+                         call = caller_env()) {
+  response <- blueprint[["response"]]
+  if (is.null(response)) data <- as_rows(data, length(blueprint$columns$name))
+  data <- check_data(data, TRUE, arg, call)
+  name <- if (is.null(truth)) blueprint$response_name else "truth"
+  values <- outcome_values(
+    truth, response, data, formula_home(blueprint), arg, call
+  )
+  read_response(values, blueprint$task, name, call)
+}

@@ -1,0 +1,58 @@
+# A fingerprint records a set of rows, in any order, in a few kilobytes: their
+# number, a checksum, and the rows with the smallest hashes as a sample that any
+# other set of rows can be compared with.
+fingerprint_size <- 512L
+
+# `predictors` is a matrix, data frame or NULL and `response` a vector or NULL,
+# as the bridge gives them. Factors count by label. With `size = Inf`, the
+# fingerprint holds every row's hash.
+fingerprint_rows <- function(predictors, response, size = fingerprint_size) {
+  rows <- NROW(response %||% predictors)
+  columns <- hashed_columns(predictors, response)
+  with_core(cpp_fingerprint(columns, rows, min(size, rows)))
+}
+
+hash_rows <- function(predictors, response) {
+  columns <- hashed_columns(predictors, response)
+  with_core(cpp_hash_rows(columns, NROW(response %||% predictors)))
+}
+
+hashed_columns <- function(predictors, response) {
+  columns <- if (is.list(predictors)) predictors else list(predictors)
+  columns <- Filter(Negate(is.null), c(unclass(columns), list(response)))
+  is_text <- vapply(columns, is.character, TRUE)
+  columns[is_text] <- lapply(columns[is_text], function(x) factor(x, unique(x)))
+  columns
+}
+
+# The columns of `rows` named in `inputs` (NULL for all) that can be hashed.
+hashable_columns <- function(rows, inputs = NULL) {
+  if (!is.null(inputs)) inputs <- intersect(inputs, colnames(rows))
+  is_plain <- function(x) is.atomic(x) && column_kind(x) != "unusable"
+  columns <- Filter(is_plain, as.list(row_frame(rows, inputs)))
+  new_data_frame(lapply(columns, plain_column), nrow(rows))
+}
+
+# The fingerprint of the rows of two fingerprints together.
+join_fingerprints <- function(a, b) {
+  hashes <- c(a$hashes, b$hashes)
+  kept <- utils::head(sort(unique(hashes)), fingerprint_size)
+  counts <- rowsum(c(a$counts, b$counts), rank(hashes, ties.method = "min"))
+  list(
+    n = a$n + b$n, checksum = (a$checksum + b$checksum) %% 2^52,
+    hashes = kept, counts = counts[seq_along(kept)]
+  )
+}
+
+is_sample <- function(fingerprint) sum(fingerprint$counts) < fingerprint$n
+
+same_fingerprint <- function(a, b) a$n == b$n && a$checksum == b$checksum
+
+# The columns of `rows` that are among the `inputs`, or all if none is. A wide
+# sparse matrix gives none.
+input_columns <- function(rows, inputs) {
+  if (isS4(row_values(rows)) && ncol(rows) > 500) {
+    return(new_data_frame(n = nrow(rows)))
+  }
+  hashable_columns(rows, if (any(inputs %in% colnames(rows))) inputs)
+}

@@ -1,0 +1,118 @@
+# The shape of what the user gave, for the bridge.
+
+# A plain data frame, or a numeric matrix where `keep_matrix` allows it.
+check_data <- function(data, keep_matrix = FALSE, arg = caller_arg(data),
+                       call = caller_env()) {
+  check_given(data, arg, call)
+  force(arg)
+  if (is.matrix(data) && is.atomic(data)) {
+    if (keep_matrix && is.numeric(data)) {
+      return(data)
+    }
+    data <- as.data.frame(data, stringsAsFactors = FALSE)
+  }
+  if (!is.data.frame(data)) {
+    stop_argument(arg, "a data frame or a matrix", data, call = call)
+  }
+  check_limit(nrow(data), "rows", arg, call)
+  new_data_frame(as.list(data), nrow(data))
+}
+
+check_has_rows <- function(data, arg, call) {
+  if (nrow(data) == 0) stop_pacbayes("{.arg {arg}} has no rows.", call = call)
+}
+
+check_unique_names <- function(names, used, arg, call) {
+  twice <- intersect(names[duplicated(names)], used)
+  if (length(twice) > 0) {
+    stop_pacbayes(
+      "{.arg {arg}} has more than one column called {.val {twice}}.",
+      call = call
+    )
+  }
+}
+
+# The columns that the model needs: by name, or by position if training gave
+# them none.
+select_inputs <- function(data, blueprint, arg, call) {
+  inputs <- blueprint[["inputs"]]
+  if (is.null(inputs)) {
+    width <- length(blueprint$columns$name)
+    if (ncol(data) != width) {
+      stop_pacbayes(
+        "{.arg {arg}} must have {width} column{?s}, not {ncol(data)}.",
+        call = call
+      )
+    }
+    return(data)
+  }
+  if (identical(colnames(data), inputs)) {
+    return(data)
+  }
+  lost <- setdiff(inputs, colnames(data))
+  if (length(lost) > 0) stop_lost_columns(lost, colnames(data), arg, call)
+  check_unique_names(colnames(data), inputs, arg, call)
+  data[, match(inputs, colnames(data)), drop = FALSE]
+}
+
+# A bare vector as rows of `width` columns: one column, or else the one row that
+# `x[i, ]` leaves of a matrix. Anything else is returned as it is.
+as_rows <- function(x, width = 1, name = "x1") {
+  if (is.null(x) || !is.atomic(x) || !is.null(dim(x))) {
+    return(x)
+  }
+  if (width == 1) {
+    return(new_data_frame(stats::setNames(list(x), name), length(x)))
+  }
+  if (length(x) == width && is.numeric(x)) t(x) else x
+}
+
+check_formula <- function(formula, call) {
+  check_given(formula, call = call)
+  if (!inherits(formula, "formula") || !is.call(formula) ||
+    length(formula) != 3) {
+    stop_argument("formula", "a formula like `y ~ x`", formula, call = call)
+  }
+}
+
+check_y <- function(y, rows, call) {
+  check_given(y, call = call)
+  if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
+  if (NROW(y) != rows) {
+    stop_pacbayes(
+      "{.arg y} must have one value for each of the {rows} row{?s} of
+       {.arg x}, not {NROW(y)}.",
+      call = call
+    )
+  }
+  y
+}
+
+check_one_per_row <- function(y, rows, name, call) {
+  if (NROW(y) != rows) {
+    stop_pacbayes(
+      "The response {.val {name}} must have one value for each of the {rows}
+       row{?s}, not {NROW(y)}.",
+      call = call
+    )
+  }
+}
+
+stop_lost_columns <- function(lost, names, arg, call) {
+  is_unsplit <- length(names) == 1 && grepl(".+[.;\t|].+", printable(names))
+  near <- names[label_keys(names) %in% label_keys(lost)]
+  stop_pacbayes(
+    c(
+      "{.arg {arg}} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
+      i = if (length(near) > 0) "It has {quote_labels(near)}.",
+      i = if (length(near) == 0 && length(names) > 1) {
+        "Its first columns are {quote_labels(utils::head(names, 4))}."
+      },
+      i = if (is_unsplit) {
+        "Its only column is {quote_labels(names)}. If it was read from a file,
+         see `sep` and `skip` in `?read.csv`."
+      }
+    ),
+    call = call
+  )
+}

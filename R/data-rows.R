@@ -1,0 +1,74 @@
+# Rows as a user hands them to someone else's model: a data frame, a matrix, a
+# sparse matrix, or a table of a class that has methods for the generics here.
+
+check_rows <- function(rows, arg = caller_arg(rows), call = caller_env()) {
+  check_given(rows, arg, call)
+  UseMethod("check_rows")
+}
+
+#' @export
+check_rows.default <- function(rows, arg = caller_arg(rows),
+                               call = caller_env()) {
+  if (inherits(rows, "Matrix")) rows else check_data(rows, TRUE, arg, call)
+}
+
+slice_rows <- function(rows, i) UseMethod("slice_rows")
+
+#' @export
+slice_rows.default <- function(rows, i) {
+  if (isS4(rows)) rows[i, , drop = FALSE] else vctrs::vec_slice(rows, i)
+}
+
+# The rows as a data frame or a dense or sparse matrix.
+row_values <- function(rows) UseMethod("row_values")
+
+#' @export
+row_values.default <- function(rows) rows
+
+# The named `columns` of any rows, or all of them, as a plain data frame.
+row_frame <- function(rows, columns = NULL) {
+  rows <- row_values(rows)
+  if (!is.null(columns)) {
+    rows <- rows[, match(columns, colnames(rows)), drop = FALSE]
+  }
+  check_data(if (isS4(rows)) as.matrix(rows) else rows)
+}
+
+is_column_name <- function(x, rows) rlang::is_string(x) && x %in% colnames(rows)
+
+# `x`, which is the name of a column of `rows` or a vector of `size` values, as
+# such a vector. `rows` may be NULL.
+column_or_vector <- function(x, rows, size, arg, call) {
+  if (is_column_name(x, rows)) x <- row_frame(rows, x)[[1]]
+  if (!is.atomic(x) || length(x) != size) {
+    expected <- paste0(
+      if (!is.null(rows)) "a column's name or ", "one value for each of ",
+      size, " rows"
+    )
+    stop_argument(arg, expected, x, call = call)
+  }
+  x
+}
+
+# The group of each row as a plain vector, or NULL.
+read_groups <- function(groups, rows, size = nrow(rows), call = caller_env()) {
+  if (is.null(groups)) {
+    return(NULL)
+  }
+  groups <- column_or_vector(groups, rows, size, "groups", call)
+  # A double cannot tell all 64-bit integers apart.
+  is_text <- inherits(groups, c("factor", "integer64"))
+  groups <- if (is_text) as.character(groups) else plain_column(groups)
+  if (anyNA(groups)) {
+    stop_pacbayes("{.arg groups} must not hold `NA`.", call = call)
+  }
+  as.vector(groups)
+}
+
+# Cuts `1:rows` into runs of about a million cells, at `width` cells a row.
+row_chunks <- function(rows, width) {
+  size <- max(1024, 2^20 %/% width)
+  lapply(seq(1, max(rows, 1), by = size), function(first) {
+    seq.int(first, length.out = min(size, rows - first + 1))
+  })
+}

@@ -1,0 +1,94 @@
+# The true outcomes of some rows. They come from the user's own rows, never from
+# what a model's preprocessing made of them.
+
+# The outcomes of `rows`, with `NA`s kept: a factor, or doubles where `type` is
+# "numeric". They are the user's `truth`, or else the expression `response`
+# evaluated in the rows and then in `home`.
+read_truth <- function(truth, response, rows, home, type, arg, call) {
+  name <- truth_name(truth, response)
+  values <- outcome_values(truth, response, rows, home, arg, call)
+  if (is.null(truth) && is.call(response)) {
+    check_fixed_response(response, rows, home, values, type, call)
+  }
+  outcomes <- if (type == "numeric") {
+    read_response(values, "regression", name, call)
+  } else {
+    as_labels(values, name, call)
+  }
+  if (is.ordered(values)) class(outcomes) <- c("ordered", "factor")
+  outcomes
+}
+
+truth_name <- function(truth, response) {
+  if (is.null(truth)) {
+    return(deparse1(response))
+  }
+  if (rlang::is_string(truth)) truth else "truth"
+}
+
+outcome_values <- function(truth, response, rows, home, arg, call) {
+  if (!is.null(truth)) {
+    if (is.data.frame(truth) && ncol(truth) == 1) truth <- truth[[1]]
+    return(column_or_vector(truth, rows, nrow(rows), "truth", call))
+  }
+  hint <- "Give the outcomes as {.arg truth}, a column's name or a vector."
+  if (is.null(response)) {
+    stop_pacbayes(
+      c("The model does not record its response for certain.", i = hint),
+      call = call
+    )
+  }
+  name <- deparse1(response)
+  if (!any(variable_names(response) %in% colnames(rows))) {
+    stop_pacbayes(
+      c("{.arg {arg}} lacks the response {.val {name}}.", i = hint),
+      call = call
+    )
+  }
+  values <- with_context(
+    evaluate_response(response, rows, home),
+    paste0("The response could not be evaluated in `", arg, "`."), call
+  )
+  check_one_per_row(values, nrow(rows), name, call)
+  values
+}
+
+evaluate_response <- function(response, rows, home) {
+  columns <- intersect(variable_names(response), colnames(rows))
+  eval(response, blank_declared(row_frame(rows, columns)), home)
+}
+
+# A fit fixes a numeric response such as scale(y), but no label such as
+# `x > median(x)`. `values` are those of all the `rows`.
+check_fixed_response <- function(response, rows, home, values, type, call) {
+  outside <- rlang::set_names(setdiff(variable_names(response), colnames(rows)))
+  evaluate <- function(rows) evaluate_response(response, rows, home)
+  is_fixed <- type == "numeric" || is_rowwise(response, as.list(outside))
+  if (!is_fixed || depends_on_batch(evaluate, rows, values)) {
+    stop_pacbayes(
+      c(
+        "The response {.val {deparse1(response)}} may depend on other rows than
+         its own.",
+        i = "Put the outcomes in a column, and use that in the formula or as
+             {.arg truth}."
+      ),
+      call = call
+    )
+  }
+}
+
+# The `rows` that have an outcome, their `truth` and `groups`, their positions
+# (`kept`, or NULL for all) and how many were `dropped`. `name` is that of the
+# outcome.
+judged_rows <- function(rows, truth, groups, name, call) {
+  groups <- read_groups(groups, rows, call = call)
+  if (is.factor(truth)) warn_blank_labels(truth)
+  kept <- rows_with_response(truth, name, call)
+  if (is.null(kept)) {
+    return(list(rows = rows, truth = truth, groups = groups, dropped = 0))
+  }
+  list(
+    rows = slice_rows(rows, kept), truth = truth[kept], groups = groups[kept],
+    kept = kept, dropped = length(truth) - length(kept)
+  )
+}

@@ -1,0 +1,133 @@
+#' @rdname mushroom_experiment
+#' @param object,x A result of `mushroom_experiment()`.
+#' @param type `"steps"` draws the bound after each step; with several
+#'   replicates, the median and a band from the 10th to the 90th percentile.
+#'   `"curve"` draws the comparator's curve and each step's budget, for the
+#'   first pool, comparator, order and replicate that is selected; other
+#'   replicates show as dots.
+#' @param voters The names of the pools to show. `NULL` is all, as for
+#'   `comparator` and `alpha`.
+#' @param ... Passed from `plot()` to `autoplot()`; otherwise unused.
+#' @export
+autoplot.pacbayes_mushroom_experiment <- function(object, type = "steps", ...,
+                                                  voters = NULL,
+                                                  comparator = NULL,
+                                                  alpha = NULL) {
+  check_dots(...)
+  type <- check_choice(type, c("steps", "curve"))
+  check_table(object, c(
+    "replicate", "voters", "comparator", "alpha", "step", "value", "bound",
+    "risk", "true_risk"
+  ))
+  wanted <- list(voters = voters, comparator = comparator, alpha = alpha)
+  rows <- as.data.frame(object)
+  for (name in names(wanted)) {
+    rows <- select_rows(rows, name, wanted[[name]], type == "curve")
+  }
+  if (type == "steps") {
+    return(plot_steps(rows))
+  }
+  label <- as.character(rows$comparator[1])
+  known <- as.list(attr(object, "comparators"))
+  comparator <- as_comparator(known[[label]] %||% label, "object")
+  plot_curve(rows, comparator)
+}
+
+#' @rdname mushroom_experiment
+#' @export
+plot.pacbayes_mushroom_experiment <- function(x, ...) draw_plot(x, ...)
+
+# The rows whose `column` holds one of the `wanted` values, or the first.
+select_rows <- function(rows, column, wanted, first_only, call = caller_env()) {
+  present <- unique(rows[[column]])
+  wanted <- wanted %||% present
+  if (!is.atomic(wanted) || length(wanted) == 0 || !all(wanted %in% present)) {
+    expected <- paste("among", toString(present))
+    stop_argument(column, expected, wanted, call = call)
+  }
+  rows[rows[[column]] %in% if (first_only) wanted[1] else wanted, ]
+}
+
+order_label <- function(alpha) {
+  ifelse(alpha == 1, "KL", paste("R\u00e9nyi", alpha))
+}
+
+plot_steps <- function(rows) {
+  in_order <- function(x) factor(x, unique(x))
+  rows$voters <- in_order(chartr("_", " ", rows$voters))
+  rows$comparator <- in_order(rows$comparator)
+  rows$order <- in_order(order_label(rows$alpha))
+  rows$step <- step_factor(rows$step)
+  keys <- c("voters", "comparator", "order", "step")
+  spread <- stats::aggregate(
+    rows["bound"], rows[keys], stats::quantile, c(0.1, 0.5, 0.9)
+  )
+  spread[c("low", "middle", "high")] <- as.data.frame(spread$bound)
+  risks <- stats::aggregate(
+    rows[c("risk", "true_risk")], rows["voters"], stats::median
+  )
+  marks <- cbind(risks["voters"], gibbs_marks(risks$risk, risks$true_risk))
+  orders <- levels(rows$order)
+  replicates <- length(unique(rows$replicate))
+  ggplot2::ggplot(spread, ggplot2::aes(.data$step, group = .data$order)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$low, ymax = .data$high, fill = .data$order),
+      alpha = 0.15
+    ) +
+    mark_gibbs_risks(marks) +
+    ggplot2::geom_line(ggplot2::aes(
+      y = .data$middle, colour = .data$order, linetype = .data$order
+    )) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$middle, colour = .data$order)) +
+    ggplot2::facet_grid(voters ~ comparator, scales = "free_y") +
+    scale_groups(length(orders), c("colour", "fill")) +
+    ggplot2::scale_linetype_manual(
+      values = ifelse(orders == "KL", "dashed", "solid")
+    ) +
+    ggplot2::scale_x_discrete(labels = function(x) sub(" meas", "\nmeas", x)) +
+    ggplot2::labs(
+      title = "The bound after each step of the proof",
+      subtitle = if (replicates > 1) {
+        paste("Median and 10th to 90th percentile of", replicates, "samples")
+      },
+      x = NULL, y = "Bound on the true Gibbs risk", shape = "Gibbs risk",
+      colour = "Divergence", fill = "Divergence", linetype = "Divergence"
+    ) +
+    theme_pacbayes() +
+    ggplot2::theme(
+      legend.box = "vertical", legend.spacing = ggplot2::unit(0, "lines"),
+      legend.margin = ggplot2::margin(),
+      legend.key.width = ggplot2::unit(2.5, "lines")
+    )
+}
+
+# A thin line at each Gibbs risk, told apart by a symbol at its right end.
+mark_gibbs_risks <- function(marks) {
+  list(
+    ggplot2::geom_hline(
+      ggplot2::aes(yintercept = .data$at), marks,
+      colour = "grey40", linewidth = 0.3
+    ),
+    ggplot2::geom_point(
+      ggplot2::aes(4.3, .data$at, shape = .data$name), marks,
+      inherit.aes = FALSE, size = 2
+    ),
+    ggplot2::scale_shape_manual(values = c(4, 17))
+  )
+}
+
+plot_curve <- function(rows, comparator) {
+  is_first <- rows$replicate == rows$replicate[1]
+  others <- rows[!is_first & is.finite(rows$value), ]
+  others$step <- step_factor(others$step)
+  first <- rows[is_first, ]
+  plot_crossings(first, first$risk[1], first$true_risk[1], comparator) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$step), others,
+      alpha = 0.35, size = 1
+    ) +
+    ggplot2::labs(subtitle = paste0(
+      chartr("_", " ", rows$voters[1]), ", ", order_label(rows$alpha[1]),
+      if (nrow(others) > 0) "; small dots are the other samples"
+    ))
+}

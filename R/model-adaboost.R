@@ -1,0 +1,72 @@
+#' @export
+model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # nolint
+  object <- upgrade(object, "adaboost")
+  blueprint <- object$blueprint
+  way <- function(type) function(newdata) predict(object, newdata, type, rounds)
+  is_ordered <- blueprint$response_kind == "ordered"
+  posterior <- boost_posterior(object, rounds, NULL)
+  new_adapter(
+    class = way("class"), prob = way("prob"),
+    levels = blueprint$levels, is_ordered = is_ordered, n = object$n,
+    n_earlier = sampled_pool_rows(object),
+    model = object, settings = "rounds", route = "pool",
+    drops_blanks = TRUE, takes_new_labels = TRUE, posterior = posterior,
+    voters = new_voters(
+      "boost", length(posterior), blueprint$levels,
+      is_ordered = is_ordered, fit = object
+    ),
+    compare = function(rows, truth, call) {
+      x <- bridge_replay(blueprint, rows, call = call)$predictors
+      check_pool_rows(object[["voters"]], x, truth, call)
+      compare_rows(object$fingerprint, x, truth)
+    },
+    assumptions = c(unseen_assumption, learned_assumption(blueprint)),
+    fields = blueprint_fields(blueprint)
+  )
+}
+
+# The fields of an adapter that follow from the bridge's `blueprint`.
+blueprint_fields <- function(blueprint) {
+  variables <- term_variables(blueprint[["terms"]])
+  list(
+    response = blueprint[["response"]], home = formula_home(blueprint),
+    inputs = blueprint[["inputs"]],
+    is_rowwise = all(vapply(variables, is.name, TRUE))
+  )
+}
+
+learned_assumption <- function(blueprint) {
+  if (length(blueprint[["learned"]]) > 0) {
+    paste(
+      "In prediction, each row's value of", toString(blueprint$learned),
+      "does not depend on the other rows."
+    )
+  }
+}
+
+sampled_pool_rows <- function(fit) {
+  pool <- fit[["voters"]]
+  is_hidden <- isTRUE(pool$uses_rows) && is_sample(pool$fingerprint) &&
+    !same_fingerprint(pool$fingerprint, fit$fingerprint)
+  if (is_hidden) pool$fingerprint$n
+}
+
+# Stumps on declared levels owe nothing to the rows that they were shown.
+check_pool_rows <- function(pool, x, truth, call) {
+  if (is.null(pool)) {
+    return(invisible())
+  }
+  relation <- compare_rows(pool$fingerprint, x, truth)
+  if (pool$uses_rows) warn_if_doubtful(relation)
+  if (relation == "same" || (relation == "shared" && pool$uses_rows)) {
+    stop_pacbayes(
+      c(
+        "The pool of voters was made from some of these rows, so they cannot
+         judge it.",
+        i = "Make the pool from other rows, certify on {.arg newdata} that
+             neither has seen, or use `cross_vote()`."
+      ),
+      class = "pacbayes_seen_rows", call = call
+    )
+  }
+}

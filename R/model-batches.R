@@ -1,0 +1,44 @@
+# A row's prediction depends on that row alone.
+
+# Refuses a `predictor` whose answer for a row depends on the other rows.
+# `predicted` is its answers for all the `rows`, or NULL. Probabilities show a
+# dependence that is too weak to change many labels, so they are tried too,
+# where the predictor is the `adapter`'s own.
+check_batches <- function(predictor, adapter, rows, predicted, call) {
+  withr::local_preserve_seed()
+  answer <- function(rows) run_predictor(predictor, rows, call)
+  chances <- function(rows) adapter$predict(rows, "prob")
+  some <- slice_rows(rows, spaced_rows(nrow(rows), 200))
+  # A stored predictor that cannot run at all must not pass for lack of answers.
+  if (is.null(predicted) || is.null(quietly(answer(some)))) {
+    predicted <- suppressMessages(suppressWarnings(answer(rows)))
+  }
+  has_chances <- "prob" %in% adapter$types && is_bare_model(predictor)
+  is_dependent <- depends_on_batch(answer, rows, predicted) ||
+    has_chances && depends_on_batch(chances, some, quietly(chances(some)), 2)
+  if (is_dependent) {
+    stop_pacbayes(
+      c(
+        "A row's prediction depends on the other rows, or on their order, so the
+         model is not a fixed predictor.",
+        i = "Replace summaries such as `mean(x)` by numbers, leave the rows
+             unsorted, and give factors their training levels."
+      ),
+      class = "pacbayes_batch_dependent", call = call
+    )
+  }
+}
+
+rowwise_assumption <- "Each row is predicted without regard to the other rows."
+
+# Whether the predictor of a fold needs no such test: imported trees, or one of
+# our models of plain columns.
+is_rowwise_predictor <- function(predictor) {
+  !inherits(predictor, "pacbayes_run_model") ||
+    is_bare_model(predictor) && isTRUE(held_adapter(predictor, NULL)$is_rowwise)
+}
+
+# Whether the rows go straight to the adapter's own `predict`.
+is_bare_model <- function(predictor) {
+  is.null(predictor[["predictor"]] %||% predictor[["blueprint"]])
+}

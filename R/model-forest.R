@@ -1,0 +1,111 @@
+# What the adapters of forests share. Their field `forest` is a function of some
+# `labels` that the response is known to have. It gives the imported forest of
+# vote-forest.R, with these further fields:
+#
+#   package       the name of the forest's package
+#   cutoff        what each class's votes are divided by, or NULL
+#   own_classes   function(trees, rows): the index of the class that the
+#                 package's own predict() gives, by those trees alone
+#   bag           function(tree): each row's in-bag count; NULL if not kept
+#   omitted       the training rows that it left out for missing values
+#   labels        the training labels, if it kept them
+#   class_counts  how many training rows each class had, if known
+#   stored        its out-of-bag predictions as a factor, if it kept them
+#   replays       function(scores, right): whether these out-of-bag scores and
+#                 true classes give the results that it stored
+#   check_fit     function(columns, truth, home, call): refuses what rules out
+#                 an out-of-bag certificate, and gives what remains to assume
+
+forest_hint <- "Only forests that classify need none. For one, make the response
+  a factor."
+
+check_has_trees <- function(object, setting, call) {
+  if (!is.list(object[["forest"]])) {
+    hint <- paste0("Fit it with `", setting, " = TRUE`.")
+    stop_pacbayes(c("The forest kept no trees.", i = hint), call = call)
+  }
+}
+
+# The response of a forest whose call does not show its formula. The likely
+# one is the `recorded` name, or else the one column of `rows` that is no input.
+# It stands only if the call's variables in `home` agree. With `home = NULL` the
+# caller checks the labels against the trees instead.
+confirm_response <- function(object, recorded, inputs, rows, home) {
+  name <- recorded %||% setdiff(colnames(rows), c(inputs, "", NA))
+  if (length(name) != 1) {
+    return(NULL)
+  }
+  response <- as.name(name)
+  names_it <- function(argument) {
+    if (rlang::is_call(argument, c("$", "[[", "["))) {
+      return(identical(as.character(argument[[length(argument)]]), name))
+    }
+    makers <- c("as.formula", "formula", "paste", "paste0", "reformulate")
+    is_plain <- is.name(argument) || rlang::is_call(argument, makers)
+    value <- if (is_plain) quietly(eval(argument, home))
+    identical(value, name) || identical(left_side(value), response)
+  }
+  if (is.null(home) || any(vapply(call_arguments(object), names_it, TRUE))) {
+    response
+  }
+}
+
+# The left side of a formula or of a string that spells one, or else NULL.
+left_side <- function(formula) {
+  if (rlang::is_string(formula)) formula <- quietly(str2lang(formula))
+  if (rlang::is_formula(formula, lhs = TRUE)) formula[[2]]
+}
+
+# Refuses unless the `voters` give what the forest's package gives on `rows`,
+# ties aside. Returns "same", or "stops" if the package could not predict, or
+# "gaps" if it gave `NA` for rows that the trees can route. It copies all the
+# trees that it runs, so a large forest is compared some trees at a time.
+check_import <- function(forest, voters, rows, call) {
+  x <- forest_matrix(voters, rows, "newdata", call)
+  routed <- which(voters$routes_missing | stats::complete.cases(x))
+  if (length(routed) == 0) {
+    return("same")
+  }
+  # The certificate keeps one coding of these columns, and says so.
+  for (name in intersect(voters$recoded, colnames(rows))) {
+    rows[[name]] <- x[, match(name, voters$inputs)]
+  }
+  cells <- max(nrow(x), forest$rows) * as.double(voters$count)
+  count <- min(ceiling(cells / 2^18), voters$count, 64)
+  parts <- split(seq_len(voters$count), seq_len(voters$count) %% count)
+  # Beyond 20,000 rows, the parts take turns, and each row is in some turn.
+  turns <- min(ceiling(length(routed) / 2e4), count)
+  verdict <- "same"
+  withr::local_preserve_seed()
+  each_piece(count, cells, "Comparing trees", function(k) {
+    i <- routed[seq(1 + k %% turns, length(routed), turns)]
+    own <- quietly(forest$own_classes(parts[[k]], slice_rows(rows, i)))
+    scores <- forest_scores(
+      voters, x[i, , drop = FALSE], call,
+      trees = parts[[k]]
+    )
+    if (anyNA(own)) verdict <<- "gaps"
+    if (length(own) != length(i)) verdict <<- "stops"
+    check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest, call)
+  })
+  verdict
+}
+
+check_same_classes <- function(own, scores, forest, call) {
+  if (length(own) != nrow(scores)) {
+    return(invisible())
+  }
+  is_top <- scores[cbind(seq_along(own), own)] >= row_maxima(scores) - 1e-9
+  if (!all(is_top, na.rm = TRUE)) {
+    stop_pacbayes(
+      c(
+        "{forest$package}'s own `predict()` differs from the vote of its trees
+         on these rows.",
+        i = "That happens when a factor's levels are in another order than in
+             training. Give each column the type and levels that it had then.",
+        i = "To certify that `predict()` as it is, give it as {.arg predictor}."
+      ),
+      class = "pacbayes_other_predictions", call = call
+    )
+  }
+}

@@ -1,0 +1,39 @@
+#' @export
+model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
+  path <- object[["glmnet.fit"]] %||% object
+  if (!is.null(s) && !rlang::is_string(s)) check_number(s, 0, call = NULL)
+  beta <- if (is.list(path$beta)) path$beta[[1]] else path$beta
+  is_binomial <- is.list(path[["family"]]) && path$family$family == "binomial"
+  classes <- path[["classnames"]] %||% if (is_binomial) c("0", "1")
+  ask <- function(newdata, type = "response") {
+    if (is.null(s) && inherits(object, "glmnet") && length(path$lambda) > 1) {
+      stop_pacbayes(c(
+        "This glmnet fit is a path of {length(path$lambda)} models.",
+        i = "Pick one with `certify(fit, s = )`, fit with one `lambda`, or use
+             `cv.glmnet()`."
+      ), call = NULL)
+    }
+    x <- model_columns(newdata, rownames(beta))
+    if (is.null(s)) {
+      predict(object, x, type = type)
+    } else {
+      predict(object, x, s = s, type = type)
+    }
+  }
+  new_adapter(
+    prob = if (!is.null(classes)) {
+      function(newdata) class_matrix(ask(newdata), classes, nrow(newdata))
+    },
+    numeric = if (is.null(classes)) ask,
+    levels = classes, inputs = rownames(beta), n = path$nobs, settings = "s"
+  )
+}
+
+#' @export
+model_adapter.cv.glmnet <- model_adapter.glmnet # nolint
+
+# With a family object, glmnet does not record the labels of its classes.
+#' @export
+package_learner.glmnet <- function(package, names, arguments) { # nolint
+  list(response = if (is.character(arguments$family)) "factor" else "codes")
+}

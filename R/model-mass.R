@@ -1,0 +1,35 @@
+#' @export
+model_adapter.lda <- function(object, ...) { # nolint
+  terms <- model_terms(object)
+  inputs <- colnames(object$means)
+  ask <- function(newdata) {
+    predict(object, model_rows(newdata, terms, object$xlevels, inputs))
+  }
+  new_adapter(
+    class = function(newdata) ask(newdata)$class,
+    prob = function(newdata) ask(newdata)$posterior,
+    levels = object$lev, n = object$N,
+    fields = c(formula_fields(terms), list(inputs = inputs))
+  )
+}
+
+#' @export
+model_adapter.qda <- model_adapter.lda # nolint
+
+#' @export
+model_adapter.polr <- function(object, ...) { # nolint
+  ask <- function(newdata, type) {
+    predict(object, model_rows(newdata, object$terms, object$xlevels), type)
+  }
+  new_adapter(
+    class = function(newdata) ask(newdata, "class"),
+    prob = function(newdata) class_matrix(ask(newdata, "probs"), object$lev, 0),
+    levels = object$lev, n = nrow(object$fitted.values),
+    fields = formula_fields(object$terms, object[["model"]])
+  )
+}
+
+#' @export
+package_learner.MASS <- function(package, names, arguments) { # nolint
+  list(response = "factor")
+}

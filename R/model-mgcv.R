@@ -1,0 +1,31 @@
+#' @export
+model_adapter.gam <- function(object, ...) { # nolint
+  family <- object$family
+  # These families take their classes as codes.
+  codes <- if (identical(family$family, "multinom")) {
+    seq(0, family$nlp)
+  } else if (startsWith(family$family, "Ordered Categorical")) {
+    seq_len(family$n.theta + 2)
+  }
+  classes <- if (is.null(codes)) {
+    binomial_classes(object, object$model)
+  } else {
+    label_text(codes)
+  }
+  # `xlevels` lacks the factors inside smooths.
+  levels <- lapply(Filter(is.factor, object$var.summary), levels)
+  levels <- c(object$xlevels, levels)
+  respond <- function(newdata) {
+    rows <- model_rows(newdata, object$terms, levels[unique(names(levels))])
+    predict(object, rows, type = "response")
+  }
+  new_adapter(
+    prob = if (length(classes) == max(2, length(codes))) {
+      function(newdata) class_matrix(respond(newdata), classes, nrow(newdata))
+    },
+    numeric = if (is.null(codes)) respond,
+    levels = classes, is_ordered = is.ordered(object$model[[1]]),
+    n = nrow(object$model),
+    fields = formula_fields(object$terms, object$model)
+  )
+}

@@ -1,0 +1,27 @@
+#' @export
+model_adapter.constparty <- function(object, ...) { # nolint
+  frame <- model_field(object, "data")
+  y <- model_field(object, "fitted")[["(response)"]]
+  terms <- model_terms(object)
+  levels <- lapply(Filter(is.factor, frame[-1]), levels)
+  way <- function(type) {
+    function(newdata) {
+      predict(object, model_rows(newdata, terms, levels), type = type)
+    }
+  }
+  new_adapter(
+    class = if (is.factor(y)) way("response"),
+    prob = if (is.factor(y)) way("prob"),
+    numeric = if (!is.factor(y)) way("response"),
+    levels = levels(y), is_ordered = is.ordered(y), n = NROW(y),
+    fields = formula_fields(terms, frame)
+  )
+}
+
+#' @export
+model_adapter.cforest <- model_adapter.constparty # nolint
+
+#' @export
+package_learner.partykit <- function(package, names, arguments) { # nolint
+  list(response = "factor")
+}

@@ -1,0 +1,172 @@
+# The predictor that every model takes: the model itself, run through its
+# adapter or through the user's `predictor`.
+#
+#   model, arguments   what read_adapter() is called with
+#   predictor          the user's function, or NULL
+#   type               "class", "numeric", or "draw" for a drawn prediction
+#   levels, is_ordered the factor that labels are returned as
+#   packages           what a new R process must load to find the methods
+#   adapter            the class whose method of model_adapter() was certified
+# The predictor of a fold can also have:
+#   factors    its training factors, without rows. It is not asked about a row
+#              with another label.
+#   hidden     the name of a column that it was judged without
+#   blueprint  how rows become the matrix that its learner was given
+#   classes    the labels that its codes 0, 1 and so on stand for
+
+# `truth` is the outcomes of some rows, for what the adapter does not know.
+model_predictor <- function(model, adapter, predictor, truth, type,
+                            arguments = list()) {
+  new_predictor(
+    "model",
+    model = model, arguments = arguments, predictor = predictor, type = type,
+    levels = adapter$levels %||% levels(truth),
+    is_ordered = adapter$is_ordered %||% is.ordered(truth),
+    packages = method_packages(model), adapter = adapter_class(model)
+  )
+}
+
+method_packages <- function(model) {
+  methods <- outer(c("predict", "model_adapter"), class(model), Vectorize(
+    function(generic, class) list(find_method(generic, class))
+  ))
+  homes <- lapply(Filter(is.function, methods), function(method) {
+    home <- topenv(environment(method))
+    if (isNamespace(home)) environmentName(home)
+  })
+  homes <- c(character(), unlist(homes), attr(class(model), "package"))
+  setdiff(homes, ".GlobalEnv")
+}
+
+find_method <- function(generic, class) {
+  utils::getS3method(generic, class, optional = TRUE, envir = topenv())
+}
+
+adapter_class <- function(model) {
+  has_method <- function(class) !is.null(find_method("model_adapter", class))
+  Find(has_method, class(model))
+}
+
+#' @export
+run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolint
+  rows <- check_rows(newdata, "newdata", call)
+  is_hidden <- colnames(rows) %in% predictor[["hidden"]]
+  if (any(is_hidden)) rows <- rows[, !is_hidden, drop = FALSE]
+  known <- known_rows(rows, predictor[["factors"]])
+  is_labels <- predictor$type == "class"
+  values <- rep(if (is_labels) NA_character_ else NA_real_, nrow(rows))
+  if (any(known$are_known)) {
+    values[known$are_known] <- ask_model(predictor, known$rows, call)
+  }
+  if (!is_labels) {
+    return(values)
+  }
+  if (!is.null(predictor[["classes"]])) {
+    values <- predictor$classes[as.integer(values) + 1]
+  }
+  label_factor(values, predictor$levels, predictor[["is_ordered"]])
+}
+
+# The `rows` whose labels are all among the levels of `factors`, coded as those
+# are, and which rows `are_known` so.
+known_rows <- function(rows, factors) {
+  are_known <- rep(TRUE, nrow(rows))
+  at <- match(names(factors), colnames(rows))
+  if (all(is.na(at))) {
+    return(list(rows = rows, are_known = are_known))
+  }
+  columns <- as.list(row_frame(rows))
+  for (j in which(!is.na(at))) {
+    x <- columns[[at[j]]]
+    codes <- match_labels(x, levels(factors[[j]]))
+    are_known <- are_known & (!is.na(codes) | is.na(x))
+    columns[[at[j]]] <- `attributes<-`(codes, attributes(factors[[j]]))
+  }
+  rows <- slice_rows(new_data_frame(columns, nrow(rows)), are_known)
+  list(rows = rows, are_known = are_known)
+}
+
+held_adapter <- function(predictor, call) {
+  with_context(
+    lapply(predictor[["packages"]], loadNamespace),
+    "A package that the model needs could not be loaded.", call
+  )
+  certified <- predictor[["adapter"]]
+  if (!is.null(certified) && is.null(find_method("model_adapter", certified))) {
+    stop_pacbayes(
+      "The model was certified through `model_adapter.{certified}()`, which must
+       be defined for it to predict.",
+      call = call
+    )
+  }
+  read_adapter(predictor[["model"]], predictor[["arguments"]], call)
+}
+
+# A string or a number for each row.
+ask_model <- function(predictor, rows, call) {
+  adapter <- held_adapter(predictor, call)
+  own <- predictor[["predictor"]]
+  blueprint <- predictor[["blueprint"]]
+  if (!is.null(blueprint)) {
+    replayed <- bridge_replay(blueprint, rows, call = call)$predictors
+    rows <- predictor_matrix(blueprint, replayed, call)
+  }
+  ask <- function(rows) {
+    values <- with_context(
+      if (is.null(own)) {
+        adapter$predict(rows, predictor$type)
+      } else {
+        own(predictor[["model"]], rows)
+      },
+      "The model could not predict. If it needs a `predictor`, give one.", call
+    )
+    check_predicted(as_column(values), nrow(rows), predictor$type, call)
+  }
+  tryCatch(ask(rows), pacbayes_error = function(error) {
+    ask_complete_rows(ask, rows, adapter$inputs, error) %||% stop(error)
+  })
+}
+
+# Some models drop the rows that have a missing value, and others stop at one,
+# in a column that they read or in any. Those rows get `NA`. Gives NULL if that
+# was not the cause of the `error`.
+ask_complete_rows <- function(ask, rows, inputs, error) {
+  has_dropped <- inherits(error, "pacbayes_row_count")
+  if (!has_dropped && is.null(error$parent)) {
+    return(NULL)
+  }
+  ask_where <- function(columns, may_be_none) {
+    is_complete <- stats::complete.cases(input_columns(rows, columns))
+    values <- if (any(is_complete) && !all(is_complete)) {
+      quietly(ask(slice_rows(rows, which(is_complete))))
+    }
+    if (!is.null(values) || may_be_none && !any(is_complete)) {
+      replace(rep(NA, nrow(rows)), is_complete, values)
+    }
+  }
+  ask_where(inputs, has_dropped || any(inputs %in% colnames(rows))) %||%
+    ask_where(NULL, has_dropped)
+}
+
+check_predicted <- function(values, rows, type, call) {
+  is_usable <- is.atomic(values) && column_kind(values) != "unusable" &&
+    NCOL(values) == 1
+  is_sound <- is_usable && if (type == "class") {
+    !is.double(values) || all(values == round(values), na.rm = TRUE)
+  } else {
+    is.numeric(values) || all(is.na(values))
+  }
+  if (!is_sound || length(values) != rows) {
+    stop_pacbayes(
+      c(
+        "The model must predict one {if (type == 'class') 'class label' else
+         'number'} for each of the {rows} row{?s}, not {describe(values)}.",
+        i = "Give a {.arg predictor}: a `function(model, newdata)` that returns
+             them, with `NA` where it has none."
+      ),
+      class = if (is_sound) "pacbayes_row_count", call = call
+    )
+  }
+  values <- plain_column(values)
+  if (type == "class") label_text(values) else as.double(values)
+}

@@ -1,0 +1,89 @@
+#' @export
+model_adapter.randomForest <- function(object, ...) { # nolint
+  is_classifier <- object$type == "classification"
+  inputs <- rownames(object$importance)
+  way <- function(type) function(newdata) ask_breiman(object, newdata, type)
+  new_adapter(
+    class = if (is_classifier) way("response"),
+    prob = if (is_classifier) way("prob"),
+    numeric = if (!is_classifier) way("response"),
+    levels = if (is_classifier) as.character(object$classes),
+    is_ordered = is.ordered(object$y), n = length(object$y),
+    find_response = function(rows, home) {
+      confirm_response(object, NULL, inputs, rows, home)
+    },
+    hint = forest_hint, route = if (is_classifier) "out_of_bag",
+    forest = if (is_classifier) {
+      function(labels, call) import_breiman(object, call)
+    },
+    fields = c(formula_fields(object[["terms"]]), list(inputs = inputs))
+  )
+}
+
+#' @export
+package_learner.randomForest <- function(package, names, arguments) { # nolint
+  list(response = "factor", is_strict = TRUE)
+}
+
+ask_breiman <- function(object, rows, type) {
+  loadNamespace("randomForest")
+  values <- predict(object, rows, type = type)
+  if (type == "prob") unclass(values) else values
+}
+
+import_breiman <- function(object, call) {
+  check_has_trees(object, "keep.forest", call)
+  forest <- object$forest
+  classes <- as.character(object$classes)
+  is_set <- unname(forest$ncat > 1)
+  cutoff <- if (diff(range(forest$cutoff)) > 0) as.double(forest$cutoff)
+  trees <- vector("list", length(forest$ndbigtree))
+  cells <- as.double(length(object$y)) * length(trees)
+  each_piece(length(trees), cells, "Reading trees", function(j) {
+    trees[[j]] <<- breiman_tree(forest, j, is_set)
+  })
+  c(breiman_bag_fields(object, cutoff), list(
+    package = "randomForest", trees = trees, is_set = is_set,
+    values = seq_along(classes), classes = classes, levels = classes,
+    inputs = rownames(object$importance),
+    codings = lapply(
+      unname(forest$xlevels), function(x) if (is.character(x)) x
+    ),
+    rows = as.double(length(object$y)), cutoff = cutoff,
+    routes_missing = FALSE, routes_unseen = FALSE,
+    own_classes = function(trees, rows) {
+      part <- some_breiman_trees(object, trees)
+      match_labels(ask_breiman(part, rows, "response"), classes)
+    }
+  ))
+}
+
+breiman_tree <- function(forest, j, is_set) {
+  nodes <- seq_len(forest$ndbigtree[j])
+  is_leaf <- forest$nodestatus[nodes, j] == -1
+  column <- pmax(as.integer(forest$bestvar[nodes, j]), 1L)
+  # Its bit masks name the levels that go left, and ours those that go right.
+  child <- function(side) {
+    at <- cbind(nodes, ifelse(is_set[column], 3 - side, side), j)
+    replace(as.integer(forest$treemap[at]) - 1L, is_leaf, 0L)
+  }
+  list(
+    column = column - 1L, left = child(1), right = child(2),
+    missing = numeric(),
+    split = replace(
+      forest$xbestsplit[nodes, j], is_leaf, forest$nodepred[nodes[is_leaf], j]
+    )
+  )
+}
+
+some_breiman_trees <- function(object, trees) {
+  forest <- object$forest
+  for (name in c("nodestatus", "bestvar", "nodepred", "xbestsplit")) {
+    forest[[name]] <- forest[[name]][, trees, drop = FALSE]
+  }
+  forest$treemap <- forest$treemap[, , trees, drop = FALSE]
+  forest$ndbigtree <- forest$ndbigtree[trees]
+  object$ntree <- forest$ntree <- length(trees)
+  object$forest <- forest
+  object
+}

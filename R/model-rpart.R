@@ -1,0 +1,25 @@
+#' @export
+model_adapter.rpart <- function(object, ...) { # nolint
+  classes <- attr(object, "ylevels")
+  # Surrogate splits route a row whose label is blanked.
+  way <- function(type) {
+    function(newdata) {
+      rows <- model_rows(newdata, object$terms, attr(object, "xlevels"))
+      predict(object, rows, type = type)
+    }
+  }
+  is_classifier <- !is.null(classes)
+  new_adapter(
+    class = if (is_classifier) way("class"),
+    prob = if (is_classifier) way("prob"),
+    numeric = if (!is_classifier) way("vector"),
+    levels = classes, n = length(object$where), takes_new_labels = TRUE,
+    is_ordered = attr(object$terms, "dataClasses")[[1]] == "ordered",
+    fields = formula_fields(object$terms, object[["model"]])
+  )
+}
+
+#' @export
+package_learner.rpart <- function(package, names, arguments) { # nolint
+  list(response = "factor", is_strict = TRUE)
+}

@@ -1,0 +1,57 @@
+# xgboost() records its classes. xgb.train() knows them only as codes from 0.
+
+#' @export
+model_adapter.xgb.Booster <- function(object, ...) { # nolint
+  learner <- xgboost::xgb.config(object)$learner
+  objective <- learner$objective$name
+  count <- max(2, as.integer(learner$learner_model_param$num_class))
+  labels <- attr(object, "metadata")$y_levels
+  is_classifier <- grepl("^(binary|multi):", objective)
+  classes <- labels %||% if (is_classifier) label_text(seq_len(count) - 1)
+  inputs <- xgboost::getinfo(object, "feature_name")
+  ask <- function(newdata, ...) {
+    # Only xgboost() matches columns by name, and it takes no xgb.DMatrix.
+    if (inherits(newdata, "xgb.DMatrix")) {
+      class(object) <- "xgb.Booster"
+    } else if (!inherits(object, "xgboost")) {
+      newdata <- model_columns(newdata, inputs, takes_frame = TRUE)
+    }
+    predict(object, newdata, ...)
+  }
+  gives_codes <- objective %in% c("binary:hinge", "multi:softmax")
+  link <- if (objective == "binary:logitraw") stats::plogis else identity
+  new_adapter(
+    class = if (gives_codes) {
+      function(newdata) factor(classes[ask(newdata) + 1], classes)
+    },
+    prob = if (is_classifier && !gives_codes) {
+      function(newdata) class_matrix(link(ask(newdata)), classes, nrow(newdata))
+    },
+    numeric = if (!is_classifier) ask, levels = classes, inputs = inputs
+  )
+}
+
+#' @export
+package_learner.xgboost <- function(package, names, arguments) { # nolint
+  if (names[1] != "params") {
+    return(list(response = "factor"))
+  }
+  list(response = "codes", data = function(x, y) {
+    list(data = xgboost::xgb.DMatrix(x, label = y, nthread = 1))
+  })
+}
+
+#' @export
+check_rows.xgb.DMatrix <- function(rows, arg, call) rows # nolint
+
+#' @export
+slice_rows.xgb.DMatrix <- function(rows, i) { # nolint
+  xgboost::xgb.slice.DMatrix(rows, as.integer(i))
+}
+
+#' @export
+row_values.xgb.DMatrix <- function(rows) { # nolint
+  values <- methods::as(xgboost::xgb.get.DMatrix.data(rows), "CsparseMatrix")
+  colnames(values) <- colnames(rows)
+  structure(values, single = TRUE)
+}

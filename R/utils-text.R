@@ -1,0 +1,20 @@
+# Small pieces of messages and printed output.
+
+format_count <- function(x) {
+  format(x, big.mark = ",", scientific = any(x >= 1e10), trim = TRUE)
+}
+
+count_of <- function(count, noun) {
+  paste0(format_count(count), " ", noun, if (count != 1) "s")
+}
+
+squish <- function(text) gsub("\\s+", " ", text, perl = TRUE)
+
+print_plain_table <- function(x) {
+  print.data.frame(x, digits = 4, row.names = FALSE)
+  invisible(x)
+}
+
+# Text that is safe to match against and to show. Control characters and invalid
+# bytes become escapes.
+printable <- function(x) encodeString(as.character(x), na.encode = FALSE)

@@ -1,0 +1,95 @@
+# One call for each route to a certificate. fixtures/seeded.csv has what they
+# gave when they were released, which no later version may move.
+
+seeded_routes <- alist(
+  glm = certify(glm(form, binomial, train), newdata = new),
+  glm_groups = certify(
+    glm(form, binomial, train),
+    newdata = new, groups = rep(1:50, 4), tries = 3
+  ),
+  rpart = certify(rpart::rpart(form, train), newdata = new),
+  predictor = certify(0.2, newdata = new, truth = "y", predictor = coin_rule),
+  boost = certify(adaboost(form, train, 10), newdata = new, rounds = 6),
+  boost_drawn = certify(
+    adaboost(form, train, 10),
+    newdata = new, target = "gibbs"
+  ),
+  boost_best = certify(
+    adaboost(form, train, 10),
+    newdata = new, target = "best"
+  ),
+  pool = certify(pooled(), data = train),
+  pool_tandem = certify(pooled(), data = train, posterior = "tandem"),
+  lm_new = certify(regression(), newdata = new, tolerance = 1),
+  lm_new_groups = certify(
+    regression(),
+    newdata = new, tolerance = 1, groups = rep(1:50, 4)
+  ),
+  lm_new_drawn = certify(
+    regression(),
+    newdata = new, tolerance = 1, target = "gibbs"
+  ),
+  lm_own = certify(regression(), data = train, tolerance = 1),
+  lm_own_drawn = certify(
+    regression(),
+    data = train, tolerance = 1, target = "gibbs"
+  ),
+  bags = certify(breiman(), data = train),
+  bags_tandem = certify(breiman(), data = train, posterior = "tandem"),
+  bags_drawn = certify(breiman(), data = train, target = "gibbs"),
+  forest = certify(breiman(), newdata = new),
+  forest_cutoff = certify(breiman(cutoff = c(0.7, 0.3)), newdata = new),
+  forest_reweighted = certify(
+    breiman(),
+    newdata = new, posterior = "first_order"
+  ),
+  folds = certify(cross_vote(form, train, rounds = 5)),
+  folds_new = certify(cross_vote(form, train, rounds = 5), newdata = new),
+  folds_glm = certify(cross_vote(form, train, glm, family = binomial)),
+  folds_rpart = certify(cross_vote(form, train, rpart::rpart)),
+  folds_forest = certify(
+    cross_vote(form, train, randomForest::randomForest, ntree = 10)
+  ),
+  folds_groups = certify(
+    cross_vote(form, train, rounds = 5, groups = rep(1:100, 3))
+  )
+)
+
+# The certificate of the route called `name`, and its `new` rows.
+run_seeded_route <- function(name) {
+  set.seed(1)
+  train <- example_rows(300)
+  new <- example_rows(200)
+  form <- y ~ a + b + g
+  scope <- list(
+    train = train, new = new, form = form,
+    coin_rule = function(model, newdata) {
+      ifelse(newdata$a + stats::runif(nrow(newdata)) > model, "high", "low")
+    },
+    pooled = function() {
+      pool <- tree_voters(form, example_rows(80), size = 20)
+      adaboost(form, train, 10, voters = pool)
+    },
+    regression = function() bayes_lm(size ~ a + g, train),
+    breiman = function(...) {
+      do.call(randomForest::randomForest, list(
+        form, quote(train),
+        ntree = 20, keep.inbag = TRUE, ...
+      ))
+    }
+  )
+  list(certificate = eval(seeded_routes[[name]], scope), new = new)
+}
+
+# `next_draw` shows that a route leaves the random stream where it always did.
+seeded_results <- function() {
+  do.call(rbind, lapply(names(seeded_routes), function(name) {
+    run <- run_seeded_route(name)
+    predicted <- as.double(predict(run$certificate, run$new))
+    data.frame(
+      route = name, run$certificate[c("bound", "risk", "n", "divergence")],
+      predictions = sum(predicted * sqrt(seq_along(predicted))),
+      next_draw = stats::runif(1)
+    )
+  }))
+}
