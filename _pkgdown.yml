@@ -9,6 +9,7 @@ reference:
       - certificate
       - cross_vote
       - votes
+      - model_adapter
       - starts_with("certify_")
   - title: Boosting
     contents:
