@@ -49,6 +49,10 @@ cpp_proof_budgets <- function(spec, voters, alpha, lambda, log_markov, log_supre
     .Call(`_pacbayes_cpp_proof_budgets`, spec, voters, alpha, lambda, log_markov, log_supremum, delta)
 }
 
+cpp_ratio_limit <- function(a, b, counts, delta) {
+    .Call(`_pacbayes_cpp_ratio_limit`, a, b, counts, delta)
+}
+
 cpp_tree_leaves <- function(tree, is_set, x, threads) {
     .Call(`_pacbayes_cpp_tree_leaves`, tree, is_set, x, threads)
 }

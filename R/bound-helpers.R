@@ -31,7 +31,16 @@ check_range <- function(range, call = caller_env()) {
   ends
 }
 
+# Values within `range`, moved onto [0, 1].
+scale_to_unit <- function(x, range) (x - range[1]) / diff(range)
+
 # A bound for a loss rescaled to [0, 1], back on the loss's own `range`.
 scale_back <- function(bound, range) {
   pmin(round_up(range[1] + round_up(bound * diff(range))), range[2])
+}
+
+# The same for a `limit` that is already rounded up, and so can stay as it is
+# where nothing is rescaled.
+limit_in_range <- function(limit, range) {
+  if (identical(range, c(0, 1))) limit else scale_back(limit, range)
 }

@@ -21,6 +21,7 @@ limit_table <- list(
   n = list(1e15, "sample size `n` of a bound in closed form"),
   n_supremum = list(1e12, "sample size `n` of a binomial supremum"),
   n_custom = list(1e9, "sample size `n` with a comparator of your own"),
+  planned_rows = list(1e11, "rows that `rows_needed()` searches"),
   n_experiment = list(1e7, "sample size `n` of `mushroom_experiment()`"),
   settings = list(1000, "pairs of a comparator and an order in an experiment"),
   replicates = list(1e5, "replicates of an experiment"),

@@ -17,6 +17,7 @@ aside for them.
    sample size \code{n} of a bound in closed form \tab 1e+15 \cr
    sample size \code{n} of a binomial supremum \tab 1e+12 \cr
    sample size \code{n} with a comparator of your own \tab 1,000,000,000 \cr
+   rows that \code{rows_needed()} searches \tab 1e+11 \cr
    sample size \code{n} of \code{mushroom_experiment()} \tab 10,000,000 \cr
    pairs of a comparator and an order in an experiment \tab 1,000 \cr
    replicates of an experiment \tab 100,000 \cr

@@ -167,6 +167,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_ratio_limit
+double cpp_ratio_limit(const Rcpp::NumericVector& a, const Rcpp::NumericVector& b, const Rcpp::NumericVector& counts, double delta);
+RcppExport SEXP _pacbayes_cpp_ratio_limit(SEXP aSEXP, SEXP bSEXP, SEXP countsSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ratio_limit(a, b, counts, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tree_leaves
 Rcpp::IntegerVector cpp_tree_leaves(const Rcpp::List& tree, const Rcpp::LogicalVector& is_set, const Rcpp::NumericMatrix& x, int threads);
 RcppExport SEXP _pacbayes_cpp_tree_leaves(SEXP treeSEXP, SEXP is_setSEXP, SEXP xSEXP, SEXP threadsSEXP) {
@@ -591,6 +604,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_change_of_measure", (DL_FUNC) &_pacbayes_cpp_change_of_measure, 4},
     {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
+    {"_pacbayes_cpp_ratio_limit", (DL_FUNC) &_pacbayes_cpp_ratio_limit, 4},
     {"_pacbayes_cpp_tree_leaves", (DL_FUNC) &_pacbayes_cpp_tree_leaves, 4},
     {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 4},
     {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},

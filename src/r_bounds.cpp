@@ -3,11 +3,13 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bounds/divergence.h"
 #include "bounds/moment.h"
 #include "bounds/proof_steps.h"
+#include "bounds/ratio_limit.h"
 #include "bounds/supremum.h"
 
 // R has checked every argument, and vectors that go together have one length.
@@ -149,4 +151,22 @@ std::vector<double> cpp_proof_budgets(const Rcpp::List& spec, const Rcpp::List& 
       Rcpp::as<Vector>(voters["posterior"]), Rcpp::as<Vector>(voters["prior"])};
   return pacbayes::proof_budgets(judged, as_comparator(spec), {alpha, lambda}, log_markov,
                                  log_supremum, delta);
+}
+
+// `b` and `counts` may each be one number for all the units.
+// [[Rcpp::export(rng = false)]]
+double cpp_ratio_limit(const Rcpp::NumericVector& a, const Rcpp::NumericVector& b,
+                       const Rcpp::NumericVector& counts, double delta) {
+  const R_xlen_t size = a.size(), b_step = b.size() == size, count_step = counts.size() == size;
+  std::vector<pacbayes::RatioUnit> units;
+  units.reserve(size + 1);
+  for (R_xlen_t i = 0; i < size; ++i) {
+    const pacbayes::RatioUnit unit{a[i], b[i * b_step], counts[i * count_step]};
+    if (!(unit.a >= 0 && unit.a <= unit.b && unit.b <= 1 && unit.count >= 0)) {
+      throw std::invalid_argument("A loss is missing or outside its range.");
+    }
+    units.push_back(unit);
+  }
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  return pacbayes::ratio_limit(std::move(units), delta, monitor);
 }

@@ -1,0 +1,77 @@
+#' How many rows a test set needs
+#'
+#' The least size from which on [bound_test_set()] is at most `bound` with
+#' chance `power`, if the model's true error is `error`.
+#'
+#' That chance is not monotone in the size, since errors come in whole numbers.
+#' A somewhat smaller test set may reach `power` too, but every size from this
+#' one on does. For a sensitivity, give one minus each rate, and read the result
+#' as a number of events.
+#'
+#' @param error Numbers in \[0, 1): the true error that you expect.
+#' @param bound Numbers above `error` and below 1: the limit to certify.
+#' @param delta Numbers in (0, 1): the chance that the limit is false.
+#' @param power Numbers in (0, 1): the chance of reaching `bound`.
+#' @return A numeric vector of whole numbers. Arguments of length 1 recycle, and
+#'   `NA` gives `NA`.
+#' @examples
+#' rows_needed(error = 0.03, bound = 0.05)
+#' rows_needed(0, c(0.1, 0.01, 0.001))
+#' @export
+rows_needed <- function(error, bound, delta = 0.05, power = 0.8) {
+  call <- rlang::current_env()
+  values <- recycle(
+    error = check_numbers(error, 0, 1, open = c(FALSE, TRUE)),
+    bound = check_numbers(bound, 0, 1, open = c(TRUE, TRUE)),
+    delta = check_delta(delta, single = FALSE),
+    power = check_numbers(power, 0, 1, open = c(TRUE, TRUE))
+  )
+  below <- which(values$bound <= values$error)[1]
+  if (!is.na(below)) {
+    expected <- paste0("above `error` (", values$error[below], ")")
+    stop_argument("bound", expected, values$bound[below])
+  }
+  where_complete(values, function(x) {
+    unlist(.mapply(least_rows, x, list(call = call)))
+  })
+}
+
+# Chernoff's bound gives a size from which on all will do. If `errors` suffice
+# for the power at a size, they do at any smaller one, so the search can jump
+# down to the least size at which that many errors still reach the bound.
+least_rows <- function(error, bound, delta, power, call) {
+  middle <- (error + bound) / 2
+  n <- ceiling(max(
+    -log(delta) / kl_bernoulli(middle, bound),
+    -log1p(-power) / kl_bernoulli(middle, error)
+  ))
+  check_limit(n, "planned_rows", "1 / (bound - error)", call)
+  repeat {
+    errors <- stats::qbinom(power, n, error)
+    least <- errors + 1 +
+      stats::qnbinom(delta, errors + 1, bound, lower.tail = FALSE)
+    if (least > n) {
+      return(n + 1)
+    }
+    n <- least - 1
+  }
+}
+
+# The least rank k at which the k-th smallest of `n` independent values is at
+# least their `share` quantile, except with chance `delta`. It is n + 1 if there
+# is none.
+quantile_rank <- function(n, share, delta) {
+  ends <- c(0, n + 1)
+  while (diff(ends) > 1) {
+    k <- floor(mean(ends))
+    holds <- stats::pbinom(k - 1, n, share, lower.tail = FALSE) <= delta
+    ends[1 + holds] <- k
+  }
+  ends[2]
+}
+
+# The least `n` at which there is such a rank.
+rows_for_quantile <- function(share, delta) {
+  n <- max(1, ceiling(log(delta) / log(share)) - 1)
+  n + sum(stats::pbinom(n + -1:0, n + 0:1, share, lower.tail = FALSE) > delta)
+}
