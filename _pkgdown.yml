@@ -7,6 +7,8 @@ reference:
     contents:
       - certify
       - certificate
+      - metric
+      - rows_needed
       - cross_vote
       - votes
       - model_adapter

@@ -153,6 +153,10 @@ cpp_join_bits <- function(shards, rows, voters) {
     .Call(`_pacbayes_cpp_join_bits`, shards, rows, voters)
 }
 
+cpp_keep_rows <- function(bytes, size, rows) {
+    .Call(`_pacbayes_cpp_keep_rows`, bytes, size, rows)
+}
+
 cpp_mask_groups <- function(valid, group, groups) {
     .Call(`_pacbayes_cpp_mask_groups`, valid, group, groups)
 }

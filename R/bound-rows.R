@@ -46,6 +46,8 @@ least_rows <- function(error, bound, delta, power, call) {
     -log1p(-power) / kl_bernoulli(middle, error)
   ))
   check_limit(n, "planned_rows", "1 / (bound - error)", call)
+  # The bound rounds up, so a tail of exactly delta does not reach it.
+  delta <- delta * (1 - 1e-12)
   repeat {
     errors <- stats::qbinom(power, n, error)
     least <- errors + 1 +

@@ -7,7 +7,8 @@ with_origin <- function(certificate, adapter, request) {
   withr::local_preserve_seed()
   # Our own fits have a fingerprint of their own.
   sets <- if (is.null(adapter$compare)) training_sets(adapter, request)
-  is_fitted <- !is.null(request$posterior) || request$target == "best"
+  is_fitted <- !is.null(request$posterior) || request$target == "best" ||
+    isTRUE(request$is_picked)
   if (is_fitted && !is.null(request$newdata)) {
     sets <- c(sets, list(list(rows = request$newdata, inputs = adapter$inputs)))
   }
@@ -40,10 +41,10 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
     inputs = origin$inputs, groups = origin$groups, records = origin$records,
     compare = forest_comparer(predictor[["voters"]])
   )
-  is_regression <- !is.null(object[["tolerance"]])
+  way <- function(type) if (identical(object$prediction, type)) run
   new_adapter(
-    class = if (!is_regression) run, numeric = if (is_regression) run,
-    model = object, predictor = predictor,
+    class = way("class"), prob = way("prob"), numeric = way("numeric"),
+    model = object, predictor = if (is.null(way("prob"))) predictor,
     # The model is searched for overlap, but its routes are not the predictor's.
     engine = if (!is.null(held)) replace(held, "route", list(NULL)),
     fields = c(Filter(Negate(is.null), known), held[c(

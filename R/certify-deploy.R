@@ -10,16 +10,23 @@
 #                  front of a predictor, and the new rows after it
 
 deploy <- function(adapter, judged, request) {
-  own <- request$predictor
-  if (is.null(own) && !is.null(adapter$engine$route)) {
+  # Probabilities always come from the model's own predict().
+  is_open <- is.null(request$predictor) && request$type != "prob"
+  if (is_open && !is.null(adapter$engine$route)) {
     return(deploy_wrapper(adapter, judged, request))
   }
-  if (is.null(own) && !is.null(adapter$forest)) {
+  if (is_open && !is.null(adapter$forest)) {
     adapter <- deploy_forest(adapter, judged, request)
   }
-  if (is.null(own) && !is.null(adapter$predictor)) {
+  if (is_open && !is.null(adapter$predictor)) {
     return(adapter)
   }
+  deploy_model(adapter, judged, request)
+}
+
+# The model itself, run through its adapter or the user's `predictor`.
+deploy_model <- function(adapter, judged, request) {
+  own <- request$predictor
   # What a user's function reads of a model is unknown, so that is kept whole.
   stored <- if (is.null(own)) adapter$model else request$object
   if (!is.null(own)) {
@@ -31,9 +38,14 @@ deploy <- function(adapter, judged, request) {
     if (is_relabelled) adapter[c("levels", "is_ordered")] <- list(NULL)
   }
   make <- function(model, own) {
-    model_predictor(
+    predictor <- model_predictor(
       model, adapter, own, judged$truth, request$type, request$settings
     )
+    if (request$type == "prob" && !is.null(request$metric$event)) {
+      labels <- union(predictor$levels, levels(judged$truth))
+      predictor$event <- find_event(request$metric, labels, request$call)
+    }
+    predictor
   }
   adapter$live <- make(request$object, own)
   adapter$predictor <- make(

@@ -1,15 +1,21 @@
 # Whether a learner's models can be judged on their folds.
 
-check_classifies <- function(adapter) {
-  if (!"class" %in% (adapter$types %||% "class")) {
-    stop_pacbayes(
+check_fold_type <- function(adapter, type) {
+  if (type %in% (adapter$types %||% type)) {
+    return(invisible())
+  }
+  stop_pacbayes(
+    if (type == "class") {
       c(
         "{.arg learner} must fit a classifier, but its model predicts numbers.",
         i = "{squish(adapter$hint %||% 'Give it a factor, or a `predictor`.')}"
-      ),
-      call = NULL
-    )
-  }
+      )
+    } else {
+      "The response is continuous, but the model of {.arg learner} predicts
+       classes."
+    },
+    class = if (type == "class") "pacbayes_predicts_numbers", call = NULL
+  )
 }
 
 # Refuses a model whose learner never read the rows that it was given. A model
@@ -32,7 +38,7 @@ check_fold_rows <- function(adapter, design, is_apart) {
     rows = slice_rows(design$rows, is_apart), truth = design$truth[is_apart]
   )
   relations <- if (any(is_apart)) {
-    request <- list(type = "class")
+    request <- list(type = design$type)
     suppressWarnings(find_overlap(adapter, judged, request))$relations
   }
   # Repeats among its own rows cannot explain these, so many doubts will do.

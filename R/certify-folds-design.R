@@ -34,7 +34,10 @@ refuse_offset <- function(arguments, call) {
 }
 
 # The labelled rows as the learner gets them, its formula, the `columns` that
-# this names, and the name of a column of groups that is `hidden` from it.
+# this names, and the name of a column of groups that is `hidden` from it. The
+# `type` of prediction is "numeric" for a plainly continuous response. Other
+# numbers are taken for labels, and kept as `numbers` in case the learner's
+# models turn out to be regressions.
 read_design <- function(formula, data, groups, call) {
   home <- environment(formula) %||% globalenv()
   check_unique_names(names(data), names(data), "data", call)
@@ -42,10 +45,7 @@ read_design <- function(formula, data, groups, call) {
   if (!any(response %in% names(data))) {
     stop_lost_columns(deparse1(formula[[2]]), names(data), "data", call)
   }
-  name <- deparse1(formula[[2]])
-  truth <- read_truth(NULL, formula[[2]], data, home, "class", "data", call)
-  design <- judged_rows(data, drop_blank_labels(truth), groups, name, call)
-  check_classes(design$truth, column_kind(data[[name]]), name, call)
+  design <- read_outcomes(formula[[2]], data, groups, home, call)
   hidden <- if (is_column_name(groups, data)) groups
   if (!is.null(hidden)) {
     formula <- without_group(formula, data, hidden, call)
@@ -68,6 +68,33 @@ read_design <- function(formula, data, groups, call) {
   labels <- Filter(function(x) column_kind(x) %in% label_kinds, columns)
   learn_columns(labels, call)
   c(design, list(formula = formula, columns = columns, hidden = hidden))
+}
+
+read_outcomes <- function(response, data, groups, home, call) {
+  name <- deparse1(response)
+  values <- outcome_values(NULL, response, data, home, "data", call)
+  # The folds do not fix a summary of the response, such as its scale.
+  if (is.call(response)) {
+    check_fixed_response(response, data, home, values, "class", call)
+  }
+  numbers <- if (may_be_measured(values)) {
+    read_outcome(values, "numeric", name, call)
+  }
+  known <- numbers[!is.na(numbers)]
+  is_continuous <- has_fractions(known) ||
+    length(unique(known)) > max(10, min(limits$classes, length(known) / 2))
+  truth <- if (is_continuous) {
+    numbers
+  } else {
+    drop_blank_labels(read_outcome(values, "class", name, call))
+  }
+  design <- judged_rows(data, truth, groups, name, call)
+  kind <- column_kind(data[[name]])
+  if (is.null(numbers)) check_classes(design$truth, kind, name, call)
+  c(design, list(
+    type = if (is_continuous) "numeric" else "class", name = name,
+    kind = kind, numbers = numbers[design$kept %||% TRUE]
+  ))
 }
 
 without_group <- function(formula, data, name, call) {

@@ -11,6 +11,16 @@ fold_voters <- function(object) {
   )
 }
 
+is_regression <- function(object) !is.null(object[["residuals"]])
+
+folds_predictor <- function(voters, object) {
+  if (is_regression(object)) {
+    new_predictor("median", predictors = voters$predictors)
+  } else {
+    vote_predictor(voters)
+  }
+}
+
 #' @export
 cast_ballots.pacbayes_cast_folds <- function(voters, newdata, call) { # nolint
   labels <- once_per_cause(lapply(voters$predictors, function(predictor) {
@@ -27,7 +37,7 @@ predict.pacbayes_cross_vote <- function(object, newdata, ...) {
   check_dots(...)
   object <- upgrade(object, "cross_vote")
   check_given(newdata)
-  predictor <- vote_predictor(fold_voters(object))
+  predictor <- folds_predictor(fold_voters(object), object)
   run_predictor(predictor, newdata, rlang::current_env())
 }
 
@@ -38,15 +48,24 @@ print.pacbayes_cross_vote <- function(x, ...) {
   tally <- new_tally(x$votes)
   writeLines(c(
     paste0(
-      "Majority vote of ", length(x$models), " <", class(x$models[[1]])[1],
+      if (is_regression(x)) "Median of " else "Majority vote of ",
+      length(x$models), " <", class(x$models[[1]])[1],
       "> models, each fitted without one fold"
     ),
     paste0(
       "Data: ", count_of(x$votes$n, "row"),
       if (tally$unit == "group") paste(" in", count_of(tally$units, "group"))
     ),
-    paste0("Cross-validation error: ", signif(100 * x$error, 3), "%"),
-    "certify() bounds this vote's error. A refit on all rows is not covered."
+    if (is_regression(x)) {
+      paste("Cross-validation mean absolute error:", signif(x$error, 3))
+    } else {
+      paste0("Cross-validation error: ", signif(100 * x$error, 3), "%")
+    },
+    paste(
+      "certify() bounds",
+      if (is_regression(x)) "its miss rate." else "this vote's error.",
+      "A refit on all rows is not covered."
+    )
   ))
   invisible(x)
 }
@@ -57,7 +76,12 @@ tidy.pacbayes_cross_vote <- function(x, ...) {
   check_dots(...)
   x <- upgrade(x, "cross_vote")
   tally <- new_tally(x$votes)
-  data.frame(fold = seq_along(x$models), n = tally$counts, risk = tally$risks)
+  risk <- if (is_regression(x)) {
+    fold_errors(x$residuals, x$fold, x$votes$groups)
+  } else {
+    tally$risks
+  }
+  data.frame(fold = seq_along(x$models), n = tally$counts, risk = risk)
 }
 
 #' @rdname cross_vote

@@ -3,41 +3,41 @@
 fold_task <- function(design, fold, learner, arguments, predictor) {
   inputs <- names(design$columns)
   hashes <- hash_rows(design$columns, design$truth)
-  design <- design[c("rows", "truth", "formula", "kept", "hidden")]
+  design <- design[c("rows", "truth", "formula", "kept", "hidden", "type")]
   force(list(fold, learner, arguments, predictor))
   function(k) {
     is_kept <- fold != k
     training <- training_fold(design, is_kept, learner, !is.null(predictor))
     fit <- with_context(
       call_learner(
-        learner, design$formula, training$rows,
+        learner, design, training$rows,
         fold_arguments(arguments, design$kept, is_kept)
       ),
       paste0("`learner` failed without fold ", k, "."), NULL
     )
     model <- keep_values(fit$model, names(design$rows))
     adapter <- read_adapter(model, call = NULL)
-    if (is.null(predictor)) check_classifies(adapter)
+    if (is.null(predictor)) check_fold_type(adapter, design$type)
     check_rows_were_read(adapter, fit$is_read)
     # A held-out row that equals a training row proves nothing.
     is_apart <- !is_kept & !hashes %in% hashes[is_kept]
     check_fold_rows(adapter, design, is_apart)
     runner <- fold_predictor(
-      model, adapter, predictor, c(training, fit), design$truth, inputs
+      model, adapter, predictor, c(training, fit), design, inputs
     )
     held_out <- slice_rows(design$rows, !is_kept)
-    labels <- run_predictor(runner, held_out, NULL)
+    answers <- run_predictor(runner, held_out, NULL)
     if (inherits(runner, "pacbayes_run_model")) {
       runner["predictor"] <- list(keep_values(predictor))
       runner$hidden <- design$hidden
       if (!is_rowwise_predictor(runner)) {
-        check_batches(runner, adapter, held_out, labels, NULL)
+        check_batches(runner, adapter, held_out, answers, NULL)
       }
       # The model is stored once, beside its predictor.
       runner$model <- NULL
     }
     list(
-      model = model, predictor = runner, labels = as.character(labels),
+      model = model, predictor = runner, answers = as.vector(answers),
       n = adapter$n
     )
   }
@@ -57,19 +57,22 @@ training_fold <- function(design, is_kept, learner, has_predictor) {
   columns[is_recoded] <- lapply(columns[is_recoded], function(x) {
     if (is.factor(x)) droplevels(x) else factor(x)
   })
-  classes <- NULL
-  if (is.name(response)) {
-    name <- as.character(response)
-    labels <- droplevels(design$truth[is_kept])
+  coded <- if (is.name(response) && design$type == "class") {
     form <- if (!has_predictor || isTRUE(learner$is_strict)) learner$response
-    if (identical(form, "codes")) {
-      classes <- levels(labels)
-      columns[[name]] <- as.integer(labels) - 1
-    } else if (!is.null(form) || is.character(columns[[name]])) {
-      columns[[name]] <- labels
-    }
+    name <- as.character(response)
+    code_response(columns[[name]], droplevels(design$truth[is_kept]), form)
   }
-  list(rows = new_data_frame(columns, sum(is_kept)), classes = classes)
+  if (!is.null(coded)) columns[[name]] <- coded$values
+  list(rows = new_data_frame(columns, sum(is_kept)), classes = coded$classes)
+}
+
+# The response `y`, whose factor is `labels`, in the `form` that a learner
+# needs.
+code_response <- function(y, labels, form) {
+  if (identical(form, "codes")) {
+    return(list(values = as.integer(labels) - 1, classes = levels(labels)))
+  }
+  list(values = if (!is.null(form) || is.character(y)) labels else y)
 }
 
 # `kept` is the rows of `data` that have a label, or NULL for all.
@@ -89,12 +92,14 @@ fold_arguments <- function(arguments, kept, is_kept) {
 # holding them, as many models store it. It names functions too, as some
 # learners read it as text. Its other values are in place, where glm() and
 # forests' checks look for them.
-call_learner <- function(learner, formula, rows, arguments) {
+call_learner <- function(learner, design, rows, arguments) {
+  formula <- design$formula
   fit <- list()
   given <- list(rows = rows)
   first <- list(formula, data = quote(rows))
   if (!is.null(learner$data)) {
-    bridged <- bridge_formula(formula, rows, "classification", NULL)
+    task <- if (design$type == "class") "classification" else "regression"
+    bridged <- bridge_formula(formula, rows, task, NULL)
     fit$blueprint <- bridged$blueprint
     given <- learner$data(
       predictor_matrix(fit$blueprint, bridged$predictors, NULL),
@@ -127,7 +132,8 @@ watch_reading <- function(name, value, scope) {
 }
 
 # `fit` has the fold's training `rows`, and perhaps `classes` and a `blueprint`.
-fold_predictor <- function(model, adapter, predictor, fit, truth, inputs) {
+fold_predictor <- function(model, adapter, predictor, fit, design, inputs) {
+  truth <- design$truth
   is_plain <- is.null(predictor) && is.null(fit$blueprint)
   if (is_plain && !is.null(adapter$forest)) {
     forest <- adapter$forest(levels(truth), NULL)
@@ -136,7 +142,7 @@ fold_predictor <- function(model, adapter, predictor, fit, truth, inputs) {
     check_import(forest, voters, some, NULL)
     return(forest_predictor(voters, forest$cutoff))
   }
-  runner <- model_predictor(model, adapter, predictor, truth, "class")
+  runner <- model_predictor(model, adapter, predictor, truth, design$type)
   runner[c("blueprint", "classes")] <- list(fit$blueprint, fit$classes)
   if (!is.null(fit$classes)) runner$levels <- fit$classes
   takes_new_labels <- is_plain && isTRUE(adapter$takes_new_labels)

@@ -2,7 +2,8 @@
 #'
 #' Splits the rows at random into folds and fits a learner once without each.
 #' The result predicts by the models' majority vote, and [certify()] bounds that
-#' vote's error. Every row is used both to train and to certify.
+#' vote's error, sensitivity or specificity. Regressions predict by their
+#' median. Every row is used both to train and to certify.
 #'
 #' @details
 #' The \eqn{K} models are voters with equal weights, each valid on its own fold.
@@ -29,7 +30,17 @@
 #' Folds run through the future.apply package if you have set a
 #' `future::plan()`. After `set.seed()`, the result is the same with any plan.
 #'
-#' @param formula A formula, with the class on the left.
+#' @section Regression:
+#' The median misses by more than a `tolerance` only if `ceiling(K / 2)` of the
+#' models do, so `certify(fit, tolerance = )` bounds its miss rate in the same
+#' way. A model that gives `NA` counts as missing, and is left out of the
+#' median.
+#'
+#' A continuous response makes a regression. Whole numbers are labels, unless
+#' most rows have one of their own, or the learner can only predict numbers. To
+#' make one such as `rpart()` regress on them, write `as.numeric(y) ~ .`.
+#'
+#' @param formula A formula, with the class or number on the left.
 #' @param data A data frame. Rows without a label are dropped.
 #' @param learner A function, called as `learner(formula, data = rows, ...)`; or
 #'   one whose first arguments are `x` and `y`, which gets a numeric matrix with
@@ -53,10 +64,13 @@
 #' @inheritSection certify Assumptions
 #' @return A list of class `pacbayes_cross_vote`, with the `models` as the
 #'   learner made them, each row's `fold`, the cross-validation `error`, and
-#'   the `votes` behind it.
-#'   `predict()` gives a factor with the training levels; a tie goes to the
-#'   earliest model. `augment()` adds it to `newdata` as `.pred_class`. `tidy()`
-#'   gives each fold's size and error, and `certify()` a [certificate].
+#'   the `votes` behind it. For a regression, `error` is the mean absolute error
+#'   of the held-out `residuals`.
+#'
+#'   `predict()` gives numbers, or a factor with the training levels in which a
+#'   tie goes to the earliest model. `augment()` adds it to `newdata` as `.pred`
+#'   or `.pred_class`. `tidy()` gives each fold's size and error, and
+#'   `certify()` a [certificate].
 #' @inherit certify_votes references
 #' @examples
 #' set.seed(1)
@@ -68,6 +82,8 @@
 #' rows$sick <- rows$x + rnorm(900, sd = 0.3) > 0
 #' fit <- cross_vote(sick ~ ., rows, glm, family = binomial, groups = "clinic")
 #' certify(fit)
+#'
+#' certify(cross_vote(eruptions ~ waiting, faithful, lm), tolerance = 1)
 #'
 #' if (requireNamespace("rpart", quietly = TRUE)) {
 #'   certify(cross_vote(Species ~ ., iris, rpart::rpart))
@@ -90,24 +106,53 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
   once_per_cause({
     design <- read_design(formula, data, groups, call)
     fold <- draw_folds(design, folds, call)
-    if (is.null(groups)) warn_repeated_rows(design$columns)
-    task <- fold_task(design, fold, learner, arguments, predictor)
-    needs <- task_needs(list(design$formula, learner, predictor, arguments))
-    fits <- map_tasks(
-      folds, task, "Fitting folds", needs$globals, needs$packages
-    )
+    fitted <- fit_folds(design, fold, learner, arguments, predictor, call)
+    design <- fitted$design
+    fits <- fitted$fits
+    is_numeric <- design$type == "numeric"
+    if (is.null(groups)) {
+      warn_repeated_rows(design$columns, if (is_numeric) design$truth)
+    }
   })
   complete <- sum(stats::complete.cases(design$columns))
   check_fold_sizes(fits, fold, c(nrow(data), length(fold), complete), call)
-  votes <- fold_votes(fits, fold, design, call)
+  found <- (if (is_numeric) fold_residuals else fold_votes)(
+    fits, fold, design, call
+  )
   new_object(list(
-    models = lapply(fits, `[[`, "model"), fold = fold,
-    error = mean(new_tally(votes)$risks), n = length(fold), votes = votes,
+    models = lapply(fits, `[[`, "model"), fold = fold, error = found$error,
+    n = length(fold), votes = found$votes, residuals = found$residuals,
     predictors = lapply(fits, `[[`, "predictor"), levels = levels(design$truth),
     formula = keep_values(design$formula, names(data)),
     inputs = names(design$columns), group_name = group_column(groups, data),
     fingerprint = fingerprint_rows(design$columns, design$truth)
   ), "cross_vote")
+}
+
+# The `fits` of all folds, and the `design` that they turned out to have. Whole
+# numbers are labels, unless a model fitted to them predicts numbers.
+fit_folds <- function(design, fold, learner, arguments, predictor, call) {
+  needs <- task_needs(list(design$formula, learner, predictor, arguments))
+  fit <- function(design) {
+    task <- fold_task(design, fold, learner, arguments, predictor)
+    fits <- map_tasks(
+      max(fold), task, "Fitting folds", needs$globals, needs$packages
+    )
+    list(design = design, fits = fits)
+  }
+  if (design$type == "numeric" || is.null(design$numbers)) {
+    return(fit(design))
+  }
+  tryCatch(
+    {
+      fitted <- fit(design)
+      check_classes(design$truth, design$kind, design$name, call)
+      fitted
+    },
+    pacbayes_predicts_numbers = function(error) {
+      fit(replace(design, c("truth", "type"), list(design$numbers, "numeric")))
+    }
+  )
 }
 
 # Each row's fold. Only the number of rows or groups is looked at.
@@ -118,7 +163,8 @@ draw_folds <- function(design, folds, call) {
   if (max(unit) < folds) {
     noun <- if (has_groups) "groups" else "rows"
     expected <- paste0("at most the number of ", noun, " (", max(unit), ")")
-    stop_argument("folds", expected, folds, call = call)
+    hint <- if (has_few_groups(design$groups)) subgroup_hint
+    stop_argument("folds", expected, folds, hint, call)
   }
   if (folds %% 2 == 0 || folds > 5) {
     inform_pacbayes(c(
@@ -134,12 +180,13 @@ draw_folds <- function(design, folds, call) {
 
 # Each model's ballots on its own fold, and nowhere else.
 fold_votes <- function(fits, fold, design, call) {
-  predicted <- lapply(fits, `[[`, "labels")
+  predicted <- lapply(fits, `[[`, "answers")
   labels <- unique(unlist(predicted))
   check_label_overlap(labels, levels(design$truth), call)
   valid <- outer(fold, seq_along(fits), `==`)
   codes <- matrix(NA_integer_, length(fold), length(fits))
   codes[valid] <- match(unlist(predicted), labels, incomparables = NA)
   bits <- tally_ballots(new_ballots(codes, labels), design$truth, valid, call)
-  new_votes(bits, design$truth, design$groups, design$dropped, call)
+  votes <- new_votes(bits, design$truth, design$groups, design$dropped, call)
+  list(votes = votes, error = mean(new_tally(votes)$risks))
 }

@@ -1,15 +1,16 @@
-#' Certify a model's error on new cases
+#' Certify a model on new cases
 #'
 #' Turns a fitted model into a true sentence: "with 95% confidence, this model
-#' is wrong on at most 6.1% of new cases". Where no valid bound exists, it
-#' stops and says what would give one.
+#' is wrong on at most 6.1% of new cases", or the like for any [metric()]. Where
+#' no valid bound exists, it stops and says what would give one.
 #'
 #' | you have | call | help |
 #' |---|---|---|
 #' | any model, and rows it never saw | `certify(fit, newdata = )` | here |
+#' | one model's predictions | `certify(table, truth = )` | [certify_table] |
 #' | a forest and its rows | `certify(fit, data = )` | [certify_forest] |
 #' | a learner and one data set | `certify(cross_vote())` | [cross_vote()] |
-#' | a table of predictions | `certify(votes())` | [certify_votes] |
+#' | many voters' labels | `certify(votes())` | [certify_votes] |
 #' | an [adaboost()] fit | `data =` or `newdata =` | [certify_adaboost] |
 #' | a [bayes_lm()] fit | the same, and `tolerance =` | [certify_bayes_lm] |
 #' | a tidymodels fit | `data =` or `newdata =` | [certify_tidymodels] |
@@ -21,10 +22,14 @@
 #' \eqn{n}, gets the test-set bound: the largest \eqn{p} with
 #' \eqn{\Pr(\mathrm{Binomial}(n, p) \le k) \ge \delta}{Pr(Binomial(n, p) <= k)
 #' >= delta}. An `NA` prediction counts as an error. With `groups`, the loss is
-#' a group's mean error \eqn{q}, and the bound is the largest \eqn{p} with
-#' \eqn{kl(q, p) \le \ln(1 / \delta) / n}{kl(q, p) <= ln(1 / delta) / n} for
-#' \eqn{n} groups. For a regression, an error is a miss by more than
-#' `tolerance`.
+#' a group's mean error, which gets [bound_mean()]. For a regression, the
+#' default says how large an error nine new cases in ten stay within. [metric()]
+#' has the other metrics and their limits.
+#'
+#' With a `baseline`, both models predict the same rows, and the limit is for
+#' the difference of their losses on each. That is tighter than comparing two
+#' certificates. Precision, npv, F1, RMSE and quantiles have no such difference.
+#' The metric's settings, a threshold too, apply to both models.
 #'
 #' What is judged is the model's own `predict()` on your rows, against the
 #' outcomes in those rows. Some rows are predicted again, shuffled and singly,
@@ -53,7 +58,8 @@
 #' be it through scaling, imputation, the choice of columns or tuning. With
 #' `newdata`, give `data` as well to have the two checked for overlap.
 #'
-#' @param object A fitted model, or the result of [votes()] or [cross_vote()].
+#' @param object A fitted model, a table of predictions, or the result of
+#'   [votes()] or [cross_vote()].
 #' @param ... Named settings that the model takes, such as `rounds` for
 #'   [adaboost()] or `s` for glmnet; see [model_adapter()]. Otherwise empty, so
 #'   every other argument must be named.
@@ -76,29 +82,41 @@
 #'   each row's group. The certificate is then about a random row of a new
 #'   group.
 #' @param tries A whole number: how many models or settings you compared on
-#'   these rows, or how often you looked at a growing test set. It divides
-#'   `delta`.
+#'   these rows, how many certificates are to hold together, or how often you
+#'   looked at a growing test set. It divides `delta`.
+#' @param metric A result of [metric()], or the name of one. `NULL` is `"error"`
+#'   for labels. For numbers it is `"miss_rate"` if there is a `tolerance`, and
+#'   otherwise `"error_quantile"`. Without `newdata`, there are only the error,
+#'   accuracy, sensitivity, specificity and miss rate.
+#' @param baseline `NULL`, or another model, certificate or table of predictions
+#'   for the same rows. The certificate is then about the metric of `object`
+#'   less that of `baseline`. `data` should hold the training rows of both.
 #' @param predictor `NULL` for the model's own `predict()`, or a
 #'   `function(model, newdata)` that gives one label or number per row, each
-#'   from its own row alone. The certificate keeps the present values of the
-#'   variables that it names, but not of those that a `predict()` method of
-#'   your own reads.
+#'   from its own row alone. Where probabilities are needed, it gives a matrix
+#'   with the classes as column names, or a vector for the `event`. The
+#'   certificate keeps the present values of the variables that it names, but
+#'   not of those that a `predict()` method of your own reads.
 #' @param tolerance For a regression, one positive number: the largest error
 #'   that is not a miss, in the units of the formula's response.
 #' @return A [certificate].
-#' @source The test-set bound is Clopper and Pearson's limit, and that for
-#'   groups is Chernoff's. The other methods' pages name their own sources.
-#' @seealso [bound_test_set()], and `vignette("which-certificate")`.
+#' @source The test-set bound is Clopper and Pearson's limit. The other methods'
+#'   pages name their own sources.
+#' @seealso [certify_metrics()], [certify_threshold()], [rows_needed()] and
+#'   `vignette("which-certificate")`.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(600))
 #' rows$sick <- rows$x + rnorm(600, sd = 0.3) > 0
 #' fit <- glm(sick ~ x, binomial, rows[1:300, ])
 #' certify(fit, newdata = rows[301:600, ])
+#'
+#' flat <- glm(sick ~ 1, binomial, rows[1:300, ])
+#' certify(fit, newdata = rows[301:600, ], metric = "brier", baseline = flat)
 #' @export
 certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
                     delta = 0.05, target = "model", posterior = NULL,
-                    prior = NULL, groups = NULL, tries = 1) {
+                    prior = NULL, groups = NULL, tries = 1, metric = NULL) {
   check_given(object)
   UseMethod("certify")
 }
@@ -108,40 +126,15 @@ certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
 certify.default <- function(object, ..., data = NULL, newdata = NULL,
                             truth = NULL, delta = 0.05, target = "model",
                             posterior = NULL, prior = NULL, groups = NULL,
-                            tries = 1, predictor = NULL, tolerance = NULL) {
-  call <- rlang::current_env()
-  adapter <- read_adapter(object, call = call)
-  check_certify_dots(...names(), ...length(), adapter$settings, call)
-  settings <- with_context(list(...), "A setting could not be evaluated.", call)
-  if (length(settings) > 0) adapter <- read_adapter(object, settings, call)
+                            tries = 1, metric = NULL, baseline = NULL,
+                            predictor = NULL, tolerance = NULL) {
+  opened <- open_model(object, "certify", parent.frame())
   request <- new_request(
-    data, newdata %||% adapter$newdata, truth, delta, target, posterior, prior,
-    groups, tries, predictor, tolerance
+    data, newdata %||% opened$adapter$newdata, truth, delta, target, posterior,
+    prior, groups, tries, predictor, tolerance, baseline, opened$about
   )
-  request[c("object", "settings", "home")] <- list(
-    object, settings, parent.frame()
-  )
-  check_type(adapter, request)
+  adapter <- with_table_data(opened$adapter, request)
+  request <- with_metric(request, metric, adapter)
   route <- if (is.null(request$newdata)) certify_own_rows else certify_new_rows
   once_per_cause(with_origin(route(adapter, request), adapter, request))
-}
-
-# Without a `predictor`, the model must predict what the request is about.
-check_type <- function(adapter, request) {
-  types <- adapter$types %||% request$type
-  if (!is.null(request$predictor) || request$type %in% types) {
-    return(invisible())
-  }
-  if (request$type == "numeric") {
-    refuse_arguments(request, "tolerance", "This model predicts classes.")
-  }
-  stop_pacbayes(
-    c(
-      "{.arg tolerance} is missing: how large an error counts as a miss?",
-      i = "This model is no classifier, and predicts a continuous response.",
-      i = "For example: `certify(fit, newdata = test, tolerance = 2)`.",
-      i = if (!is.null(adapter$hint)) "{squish(adapter$hint)}"
-    ),
-    call = request$call
-  )
 }

@@ -16,7 +16,8 @@ check_new_groups <- function(adapter, judged, request) {
       c(
         "{.arg newdata} has groups that the model was trained on.",
         i = "Hold out whole groups, or use `cross_vote(groups = )`.",
-        i = "If they are other groups, give them other names."
+        i = "If they are other groups, give them other names.",
+        i = if (has_few_groups(new)) subgroup_hint
       ),
       class = "pacbayes_seen_rows", call = request$call
     )
@@ -40,5 +41,22 @@ group_assumption <- function(adapter, judged) {
        {.arg groups}, or the certificate may be false."
     )
     "No two of these rows belong to one group."
+  }
+}
+
+subgroup_hint <- "For a limit in each subgroup, use `certify_metrics(by = )`."
+
+has_few_groups <- function(groups) {
+  count <- length(unique(groups))
+  count %in% 1:9 && length(groups) >= 5 * count
+}
+
+warn_few_groups <- function(groups) {
+  if (has_few_groups(groups)) {
+    warn_pacbayes(c(
+      "{.arg groups} has only {length(unique(groups))} value{?s}, and the bound
+       counts each as one draw. It is for many clusters, such as patients.",
+      i = subgroup_hint
+    ), class = "pacbayes_few_groups")
   }
 }

@@ -26,7 +26,8 @@ bound_lm_on_training <- function(fit, rows, request) {
   c(bounds[[which.min(pmin(candidates, 1))]], list(
     candidates = candidates, n = fit$n, unit = "row",
     dropped = max(fit$dropped, rows$dropped), risk_name = "miss rate of draws",
-    details = list(miss_rate = mean(misses))
+    observed = mean(misses),
+    estimate_name = if (is_drawn) "miss rate of draws" else "training miss rate"
   ))
 }
 

@@ -12,10 +12,10 @@
 #' needs `truth`, and `groups` is for `newdata` only.
 #'
 #' @section On new rows:
-#' The posterior mean gets the test-set bound, [bound_test_set()]. A draw misses
-#' each row with a known chance, two normal tails. Their mean \eqn{q} is no
-#' count of errors, so it gets Hoeffding's bound: the largest \eqn{p} with
-#' \eqn{kl(q, p) \le \ln(1 / \delta) / n}. So does a mean over `groups`.
+#' The posterior mean is a model like any other, and can have any [metric()] of
+#' numbers. A draw misses each row with a known chance, two normal tails. Their
+#' mean \eqn{q} gets Hoeffding's bound: the largest \eqn{p} with
+#' \eqn{kl(q, p) \le \ln(1 / \delta) / n}.
 #'
 #' @section On the training rows:
 #' The PAC-Bayes theorem for the one-sided kl comparator bounds the miss rate of

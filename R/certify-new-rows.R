@@ -1,49 +1,93 @@
 # The one route for rows that a model has never seen.
 
 certify_new_rows <- function(adapter, request) {
-  call <- request$call
+  check_metric_groups(request)
+  if (!is_own_model(request)) check_error_rate(request)
+  check_type(adapter, request)
   judged <- request_rows(adapter, request, "newdata")
+  models <- run_models(adapter, judged, request)
+  model <- models[[1]]
+  certificate <- if (is_reweighted(model, request)) {
+    certify_new_votes(model, judged, request)
+  } else if (request$target == "gibbs") {
+    certify_draws(model, judged, request)
+  } else {
+    certify_predictions(models, judged, request)[[1]]
+  }
+  certificate$is_overlap_checked <- is_overlap_checked(models)
+  certificate
+}
+
+is_reweighted <- function(model, request) {
+  !is.null(model$voters) && !is_own_model(request)
+}
+
+is_overlap_checked <- function(models) {
+  all(vapply(models, function(model) model$overlap$is_checked, TRUE))
+}
+
+check_metric_groups <- function(request) {
+  entry <- metric_entry(request$metric)
+  if (!entry$takes_groups) {
+    refuse_arguments(request, "groups", paste(
+      "The", entry$noun, "has no limit for clustered rows. Keep one random row",
+      "of each group, or use a metric that is a mean or a rate, such as the",
+      if (request$type == "numeric") "miss rate." else "Brier score.",
+      subgroup_hint
+    ))
+  }
+}
+
+# The model, and its baseline if it has one, as run_model() gives them.
+# `earlier` is that result for another type of prediction, or NULL.
+run_models <- function(adapter, judged, request, earlier = NULL) {
+  models <- list(run_model(adapter, judged, request, earlier[[1]]$overlap))
+  if (!is.null(request$baseline)) {
+    models[[2]] <- run_baseline(judged, request, earlier[[2]]$overlap)
+  }
+  models
+}
+
+# The deployed model (see deploy()) after every check on the `judged` rows, with
+# what it `predicted`, the `truth` to match that with and whether that
+# `is_recoded`, its `overlap` with them and all its `assumptions`. `overlap` is
+# given if it is known already.
+run_model <- function(adapter, judged, request, overlap = NULL) {
+  call <- request$call
   model <- deploy(adapter, judged, request)
   check_single_model(model, request)
-  predict_all <- function() {
+  predicted <- if (!is_reweighted(model, request)) {
     suppressWarnings(
       run_predictor(model$live %||% model$predictor, judged$rows, call),
       classes = "pacbayes_missing_prediction"
     )
   }
-  is_vote <- !is.null(model$voters) && !is_own_model(request)
-  predicted <- if (!is_vote) predict_all()
   if (!isTRUE(model$is_rowwise)) {
     check_batches(model$predictor, adapter, judged$rows, predicted, call)
   }
   # Reuse the forest if it has been imported.
   if (!is.null(adapter$forest)) adapter$forest <- model$forest
-  overlap <- check_overlap(adapter, judged, request)
-  judged$truth <- align_truth(judged$truth, model$levels, predicted, call)
+  model$overlap <- overlap %||% check_overlap(adapter, judged, request)
+  model$truth <- align_truth(judged$truth, model$levels, predicted, call)
+  model$is_recoded <- !identical(levels(model$truth), levels(judged$truth))
+  model$predicted <- predicted
   model$assumptions <- c(
     model$assumptions, new_row_assumptions(adapter, model, judged, request),
-    overlap$assumption
+    model$overlap$assumption
   )
-  certificate <- if (is_vote) {
-    certify_new_votes(model, judged, request)
-  } else {
-    certify_predictions(model, predicted, judged, request)
-  }
-  certificate$is_overlap_checked <- overlap$is_checked
-  certificate
+  model
 }
 
 check_single_model <- function(model, request) {
-  if (!is.null(model$voters)) {
-    return(invisible())
-  }
-  hint <- "A single model has no voters. To compare or combine several, see
-    `votes()`."
-  refuse_arguments(request, c("posterior", "prior"), squish(hint))
-  targets <- c("model", if (!is.null(model$spread)) "gibbs")
-  if (!request$target %in% targets) {
-    expected <- paste(quote_labels(targets), collapse = " or ")
-    stop_argument("target", expected, request$target, hint, request$call)
+  if (is.null(model$voters)) {
+    hint <- "A single model has no voters. To compare or combine several, see
+      `votes()`."
+    refuse_arguments(request, c("posterior", "prior"), squish(hint))
+    targets <- c("model", if (!is.null(model$spread)) "gibbs")
+    if (!request$target %in% targets) {
+      expected <- paste(quote_labels(targets), collapse = " or ")
+      stop_argument("target", expected, request$target, hint, request$call)
+    }
   }
 }
 
@@ -53,7 +97,9 @@ align_truth <- function(truth, levels, predicted, call) {
   if (!is.factor(truth)) {
     return(truth)
   }
-  labels <- union(levels, as.character(unique(predicted)))
+  answers <- colnames(predicted) %||% as.character(unique(predicted))
+  # A lone probability is completed by a column for all the other classes.
+  labels <- union(levels, setdiff(answers, paste("not", answers[1])))
   is_logical <- all(levels(truth) %in% c("FALSE", "TRUE"))
   if (is_logical && identical(levels, c("0", "1"))) {
     if (all(labels %in% c(levels, NA))) {
@@ -61,13 +107,16 @@ align_truth <- function(truth, levels, predicted, call) {
     }
   }
   check_label_overlap(labels, levels(truth), call)
+  warn_absent_classes(truth, levels)
   truth
 }
 
 # Warns of what the rows show to be in doubt, and gives what remains to assume.
 new_row_assumptions <- function(adapter, model, judged, request) {
   columns <- input_columns(judged$rows, adapter$inputs)
-  if (is.null(judged$groups)) {
+  # Equal predictions do not show that the rows behind them are equal.
+  is_bare <- isTRUE(adapter$is_table) && length(adapter$inputs) == 0
+  if (is.null(judged$groups) && !is_bare) {
     warn_repeated_rows(columns, if (request$type == "numeric") judged$truth)
   }
   # This package's own models treat a new label as they treat a missing one.
@@ -79,55 +128,4 @@ new_row_assumptions <- function(adapter, model, judged, request) {
     if (is_foreign) level_assumption(columns[is_coded], judged),
     group_assumption(adapter, judged)
   )
-}
-
-# The certificate of one fixed predictor, from what it `predicted`.
-certify_predictions <- function(model, predicted, judged, request) {
-  is_drawn <- request$target == "gibbs"
-  losses <- if (request$type == "class") {
-    label_losses(predicted, judged$truth)
-  } else {
-    sd <- if (is_drawn) suppressWarnings(model$spread(judged$rows))
-    miss_losses(judged$truth - predicted, sd, request$tolerance)
-  }
-  if (is_drawn) model$predictor$type <- "draw"
-  group <- match(judged$groups, unique(judged$groups))
-  has_groups <- length(group) > 0
-  found <- bound_fixed_predictor(
-    losses, if (has_groups) max(group) else length(losses),
-    if (has_groups) 1 / tabulate(group)[group], request$delta_per_try, !is_drawn
-  )
-  found[c("posterior", "unanswered", "dropped", "unit")] <- list(
-    model$posterior, sum(is.na(predicted)), judged$dropped,
-    if (has_groups) "group" else "row"
-  )
-  if (request$type == "numeric") {
-    found$risk_name <- "observed miss rate"
-    if (is_drawn) found$risk_name <- "miss rate of draws"
-    found$details <- list(miss_rate = found$risk)
-  }
-  subject <- model$subject %||% "this model"
-  new_certificate(
-    request, found, model$predictor,
-    if (length(subject) > 1) subject[[request$target]] else subject,
-    model$assumptions
-  )
-}
-
-# The certificate of the model's voters, with other weights than their own.
-certify_new_votes <- function(model, judged, request) {
-  judged$rows <- model$prepared %||% judged$rows
-  certificate <- certify_vote(
-    cast_votes(model$voters, judged, request$call), model$voters, request,
-    own = model$posterior,
-    subject = model$vote_subject %||% model$subject %||% "this model",
-    noun = model$noun %||% "voter", assumptions = model$assumptions
-  )
-  # With only a `prior`, the vote is still the model's own, ties and all.
-  if (has_own_weights(request) && !is.null(model$compare)) {
-    certificate$predictor <- model$predictor
-    return(certificate)
-  }
-  certificate$predictor <- (model$wrap %||% identity)(certificate$predictor)
-  certificate
 }

@@ -3,13 +3,14 @@
 #' How [certify()] treats classification and probability forests of the
 #' packages ranger and randomForest: from `newdata`, or at no cost in data from
 #' the rows that each tree left out of its bag. A regression forest needs
-#' `newdata` and a `tolerance`.
+#' `newdata`, or [cross_vote()].
 #'
 #' @section Out of bag:
 #' Fit with `keep.inbag = TRUE`, and give the training rows as `data`, in their
 #' order; they are checked against the trees. Each tree is judged on its
 #' out-of-bag rows, by the bounds of [certify_votes]. The certificate is about
-#' the trees' hard majority vote, and is often several times the true error.
+#' the trees' hard majority vote, and is often several times the true error. The
+#' [metric()] can be the error, accuracy, sensitivity or specificity.
 #'
 #' The certificate assumes, and says, that new cases have no labels but the
 #' predictors' levels. If three or more labels occur just once, that is in
@@ -36,7 +37,7 @@
 #' The forest as it is deployed, with its `cutoff` or averaged probabilities,
 #' gets the test-set bound, whatever its settings. A row that it cannot predict
 #' counts as an error. Other values of `target` and `posterior` treat the trees
-#' as voters.
+#' as voters. Metrics of probabilities use the package's own `predict()`.
 #'
 #' ranger records its response only in its call. If the formula was in a
 #' variable, that must still hold it, with a plain column on the left; otherwise
@@ -91,9 +92,14 @@ certify_out_of_bag <- function(adapter, request) {
     bits$errors <- bits$errors | lacking_labels(x, forest, voters)
   }
   verdict <- check_import(forest, voters, grown$rows, call)
+  votes <- new_votes(bits, truth, NULL, grown$dropped, call)
+  stored <- if (!has_shares(voters)) forest$stored
+  if (length(stored) == length(truth)) {
+    errors <- replace(label_losses(stored, truth), is.na(stored), NA)
+    votes <- with_own_errors(votes, errors, "out-of-bag")
+  }
   certify_vote(
-    new_votes(bits, truth, NULL, grown$dropped, call), hard_voters(voters),
-    request,
+    votes, hard_voters(voters), request,
     own = uniform_weights(voters$count),
     subject = if (has_shares(voters)) "the trees' hard vote" else "this forest",
     noun = "tree", assumptions = c(

@@ -4,7 +4,9 @@ certify_own_rows <- function(adapter, request) {
   engine <- adapter$engine %||% adapter
   is_wrapper <- !is.null(adapter$prepare)
   has_route <- !is.null(engine$route) && is.null(request$predictor)
-  if (!has_route) stop_needs_newdata(request)
+  if (!has_route) stop_needs_newdata(adapter, request)
+  check_error_rate(request)
+  check_type(adapter, request)
   if (is.null(request$data) && (is_wrapper || engine$route != "folds")) {
     stop_needs_rows(request$call)
   }
@@ -43,11 +45,13 @@ certify_wrapped_rows <- function(route, adapter, request) {
   certificate
 }
 
-stop_needs_newdata <- function(request) {
+stop_needs_newdata <- function(adapter, request) {
   stop_pacbayes(
     c(
       "{.arg newdata} is needed to certify {describe(request$object)}.",
-      i = "Call `certify(fit, newdata = test)` with rows it has never seen.",
+      i = if (!is.null(adapter$rows_hint)) "{squish(adapter$rows_hint)}",
+      i = "Call `{request$fun}(fit, newdata = test)` with rows it has never
+           seen.",
       i = "`cross_vote()` uses every row both to train and to certify."
     ),
     call = request$call

@@ -39,8 +39,14 @@ certify_pool <- function(adapter, request) {
   judged$dropped <- max(judged$dropped, fit$dropped)
   check_pool_rows(fit$voters, x, judged$truth, call)
   if (is.null(judged$groups)) warn_repeated_rows(x)
+  votes <- cast_votes(adapter$voters, judged, call)
+  if (has_own_weights(request)) {
+    labels <- quietly(adapter$predict(judged$rows, "class"))
+    errors <- label_losses(labels, judged$truth)
+    votes <- with_own_errors(votes, errors, "training")
+  }
   certificate <- certify_vote(
-    cast_votes(adapter$voters, judged, call), adapter$voters, request,
+    votes, adapter$voters, request,
     own = adapter$posterior, is_own_fixed = FALSE, subject = "this model",
     assumptions = c(
       "None of these rows had any part in making or choosing the pool of

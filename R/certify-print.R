@@ -1,34 +1,20 @@
-# The words of a certificate.
+# A certificate in words: in the console, as a string, and in a knitted report.
 
-# A share as a percentage, rounded up to a tenth or to two significant digits.
-percent_up <- function(x) {
-  digits <- min(12, max(1, 1 - floor(log10(100 * x))))
-  format_percent(ceiling(100 * x * 10^digits) / 10^digits, digits)
-}
-
-# 1 - delta as a percentage, rounded down. signif() undoes the binary
-# representation of a delta such as 0.07, and nothing more.
-percent_confidence <- function(delta) {
-  digits <- min(10, max(1, 1 - floor(log10(100 * delta))))
-  doubt <- ceiling(signif(100 * delta * 10^digits, 14)) / 10^digits
-  format_percent(100 - doubt, digits)
-}
-
-format_percent <- function(percent, digits) {
-  paste0(sub("\\.?0+$", "", sprintf("%.*f", as.integer(digits), percent)), "%")
-}
-
-certificate_sentence <- function(x) {
+#' @rdname certificate
+#' @export
+format.pacbayes_certificate <- function(x, ...) {
+  x <- upgrade(x, "certificate")
   paste0(
-    "With ", percent_confidence(x$delta), " confidence, ",
-    sub("{bound}", percent_up(x$bound), x$claim, fixed = TRUE),
-    if (x$unit == "group") ", each a random row of a new group",
-    if (x$dropped > 0) {
-      rows <- count_of(x$dropped, "incomplete row")
-      paste0(", counting complete cases only (", rows, " dropped)")
-    },
-    "."
+    "With ", percent_confidence(x$delta), " confidence, ", x$claim,
+    dropped_clause(x$dropped), "."
   )
+}
+
+dropped_clause <- function(dropped) {
+  if (dropped > 0) {
+    rows <- count_of(dropped, "incomplete row")
+    paste0(", counting complete cases only (", rows, " dropped)")
+  }
 }
 
 unchecked_note <- paste(
@@ -36,37 +22,101 @@ unchecked_note <- paste(
   "`data =`, with all of them, would check it."
 )
 
+unanswered_note <- function(type, count) {
+  if (count > 0) {
+    paste0(
+      "It counts ", count_of(count, "NA prediction"), " ",
+      metric_types[[type]]$unanswered, "."
+    )
+  }
+}
+
 method_label <- function(method) {
   known <- c(
-    test_set = "test-set", first_order = "first-order", cantelli = "Cantelli",
-    hoeffding = "Hoeffding", gibbs = "PAC-Bayes"
+    test_set = "test-set", cantelli = "Cantelli", hoeffding = "Hoeffding",
+    gibbs = "PAC-Bayes", gaffke = "Gaffke", blocks = "block"
   )
   unname(
     ifelse(method %in% names(known), known[method], chartr("_", "-", method))
   )
 }
 
+# What the bound rests on, as one paragraph.
+certificate_basis <- function(x) {
+  estimate <- paste(x$estimate_name, format_estimate(x$estimate, x$scale))
+  is_direct <- identical(x$risk_name, x$estimate_name)
+  is_news <- isTRUE(signif(x$estimate, 2) != signif(x$risk, 2))
+  used <- if (is_direct) {
+    estimate
+  } else {
+    paste(x$risk_name, format_estimate(x$risk, "percent"))
+  }
+  paste(collapse = " ", c(
+    paste0(
+      "From the ", method_label(x$method), " bound: ", used, ", n = ",
+      count_of(x$n, x$unit),
+      if (x$divergence > 0) paste(", divergence", signif(x$divergence, 3)), "."
+    ),
+    if (!is_direct && is_news) paste0("Estimate: ", estimate, "."),
+    unanswered_note(x$metric, x$unanswered),
+    if (x$bound == x$worst) {
+      paste(
+        "A bound of", format_estimate(x$worst, x$scale),
+        "is true of any model, and says nothing."
+      )
+    }
+  ))
+}
+
 #' @rdname certificate
 #' @export
 print.pacbayes_certificate <- function(x, ...) {
   x <- upgrade(x, "certificate")
-  basis <- paste0(
-    "From the ", method_label(x$method), " bound: ", x$risk_name, " ",
-    format(100 * x$risk, digits = 3), "%, n = ", count_of(x$n, x$unit),
-    if (x$divergence > 0) paste(", divergence", signif(x$divergence, 3)), ".",
-    if (x$unanswered > 0) {
-      paste0(
-        " It counts ", count_of(x$unanswered, "NA prediction"), " as wrong."
-      )
-    },
-    if (x$bound == 1) " A bound of 100% is true of any model, and says nothing."
-  )
-  bullets <- lapply(x$assumptions, strwrap, initial = "* ", prefix = "  ")
-  # The sentence stays on one line, to be copied or searched for whole.
-  writeLines(c(
-    certificate_sentence(x),
-    if (isFALSE(x$is_overlap_checked)) unchecked_note,
-    "", strwrap(basis), "It assumes:", unlist(bullets)
-  ))
+  write_report(format(x), strwrap(certificate_basis(x)), x)
   invisible(x)
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
+  x <- upgrade(x, "certificate")
+  if (!is_knitting_markdown()) {
+    return(if (inline) format(x) else NextMethod())
+  }
+  if (inline) {
+    return(knitr::asis_output(escape_markdown(format(x))))
+  }
+  knit_report(format(x), escape_markdown(certificate_basis(x)), x)
+}
+
+# A `sentence`, the lines of its `body`, and what `about` has of `notes`,
+# `assumptions` and `is_overlap_checked`. The sentence and the notes each stay
+# on one line, to be copied or searched for whole.
+write_report <- function(sentence, body, about) {
+  bullets <- lapply(about$assumptions, strwrap, initial = "* ", prefix = "  ")
+  writeLines(c(
+    sentence, if (isFALSE(about$is_overlap_checked)) unchecked_note, "", body,
+    about$notes, "It assumes:", unlist(bullets)
+  ))
+}
+
+# The same as a block quotation. The `body` is Markdown already.
+knit_report <- function(sentence, body, about) {
+  prose <- function(text) {
+    code <- "\\\\`(\\\\?[a-z?_]+(\\(\\)| =)?)\\\\`"
+    gsub(code, "`\\1`", escape_markdown(text))
+  }
+  notes <- c(
+    if (isFALSE(about$is_overlap_checked)) unchecked_note, about$notes
+  )
+  lines <- c(
+    paste0("**", escape_markdown(sentence), "**"), "",
+    rbind(prose(notes), rep("", length(notes))), body, "", "It assumes:", "",
+    paste("*", prose(about$assumptions))
+  )
+  knitr::asis_output(paste0("\n", paste0("> ", lines, "\n", collapse = "")))
+}
+
+is_knitting_markdown <- function() {
+  (knitr::opts_knit$get("out.format") %||% "markdown") %in%
+    c("markdown", "jekyll")
 }

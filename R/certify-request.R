@@ -1,8 +1,26 @@
 # The arguments of certify(), checked as far as they can be without the model.
 
-# Refuses whatever is in `...` but the model's `settings`. `names` and `count`
-# are those of the dots.
-check_certify_dots <- function(names, count, settings, call) {
+# The `adapter` of `object` at the settings in the `...` of the function `fun`,
+# whose frame is `call`, and what a request must know `about` the model. `home`
+# is the user's frame.
+open_model <- function(object, fun, home, call = caller_env()) {
+  check_given(object, call = call)
+  adapter <- read_adapter(object, call = call)
+  check_certify_dots(adapter$settings, fun, call)
+  settings <- with_context(
+    eval(quote(list(...)), call), "A setting could not be evaluated.", call
+  )
+  if (length(settings) > 0) adapter <- read_adapter(object, settings, call)
+  list(
+    adapter = adapter,
+    about = list(object = object, settings = settings, home = home, fun = fun)
+  )
+}
+
+# Refuses whatever is in those `...` but the model's `settings`.
+check_certify_dots <- function(settings, fun, call) {
+  names <- eval(quote(...names()), call)
+  count <- eval(quote(...length()), call)
   unknown <- setdiff(names %||% character(count), settings)
   if (length(unknown) == 0) {
     return(invisible())
@@ -12,8 +30,10 @@ check_certify_dots <- function(names, count, settings, call) {
     stop_pacbayes(
       c(
         "Every argument after the model must be named.",
-        i = "For rows it has never seen: `certify(fit, newdata = test)`.",
-        i = "For the rows it was trained on: `certify(fit, data = train)`."
+        i = "For rows it has never seen: `{fun}(fit, newdata = test)`.",
+        i = if (fun == "certify") {
+          "For the rows it was trained on: `certify(fit, data = train)`."
+        }
       ),
       call = call
     )
@@ -24,9 +44,9 @@ check_certify_dots <- function(names, count, settings, call) {
     0.1 * (nchar(known) != nchar(given, "bytes"))
   stop_pacbayes(
     c(
-      "{.arg {given}} is not an argument of `certify()` for this object.",
+      "{.arg {given}} is not an argument of `{fun}()` for this object.",
       i = if (min(distance) <= 2 + nchar(given, "bytes") / 5) {
-        "Did you mean `certify(fit, {known[which.min(distance)]} = ...)`?"
+        "Did you mean `{fun}(fit, {known[which.min(distance)]} = ...)`?"
       } else {
         "It takes {.arg {known}}."
       }
@@ -36,11 +56,12 @@ check_certify_dots <- function(names, count, settings, call) {
 }
 
 # Bounds must be computed at `delta_per_try`; `delta` is only for the sentence.
-# `type` is what the model must predict, and `call` the frame to blame.
+# `call` is the frame to blame. with_metric() completes the request.
 new_request <- function(data = NULL, newdata = NULL, truth = NULL, delta = 0.05,
                         target = "model", posterior = NULL, prior = NULL,
                         groups = NULL, tries = 1, predictor = NULL,
-                        tolerance = NULL, call = caller_env()) {
+                        tolerance = NULL, baseline = NULL, about = list(),
+                        call = caller_env()) {
   delta <- check_delta(delta, call = call)
   tries <- check_number(tries, 1, 1e15, whole = TRUE, call = call)
   target <- check_choice(target, c("model", "gibbs", "best"), call = call)
@@ -57,13 +78,29 @@ new_request <- function(data = NULL, newdata = NULL, truth = NULL, delta = 0.05,
     newdata <- check_rows(newdata, "newdata", call)
     check_has_rows(newdata, "newdata", call)
   }
-  list(
+  c(about, list(
     data = data, newdata = newdata, truth = truth, delta = delta,
     delta_per_try = delta / tries, target = target, posterior = posterior,
     prior = prior, groups = groups, tries = tries, predictor = predictor,
-    tolerance = tolerance, call = call,
-    type = if (is.null(tolerance)) "class" else "numeric"
-  )
+    tolerance = tolerance, baseline = baseline, call = call
+  ))
+}
+
+# A table of predictions can be compared with `data` only by that data's
+# columns.
+with_table_data <- function(adapter, request) {
+  if (isTRUE(adapter$is_table) && !is.null(request$data)) {
+    column <- if (rlang::is_string(request$truth)) request$truth
+    adapter$inputs <- setdiff(colnames(request$data), column)
+    lost <- setdiff(adapter$inputs, colnames(request$newdata))
+    if (length(lost) > 0 || length(adapter$inputs) == 0) {
+      refuse_arguments(request, "data", paste(
+        "To be checked for overlap, the table of predictions must have the",
+        "predictors of `data`, as it does after `augment()`."
+      ))
+    }
+  }
+  adapter
 }
 
 # Refuses those of the arguments `names` that were given. `reason` is a plain
@@ -109,7 +146,10 @@ request_truth <- function(adapter, request, arg, home = request$home) {
 # The rows in the argument `arg` that have an outcome: see judged_rows().
 request_rows <- function(adapter, request, arg) {
   truth <- request_truth(adapter, request, arg)
-  judged_rows(
+  judged <- judged_rows(
     request[[arg]], truth$values, request$groups, truth$name, request$call
   )
+  warn_few_groups(judged$groups)
+  if (arg == "newdata") warn_similar_labels(levels(judged$truth), truth$name)
+  judged
 }

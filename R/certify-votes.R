@@ -6,9 +6,11 @@
 #' @section Which bound:
 #' * `target = "best"`: each voter gets the test-set bound on its own valid rows
 #'   at \eqn{\delta P(h)}{delta P(h)}, and the least is reported. This certifies
-#'   the winner of a tuning run on the very rows that picked it.
+#'   the winner of a tuning run on the very rows that picked it. With `groups`,
+#'   the winner gets [bound_mean()].
 #' * A vote with fixed weights, whose voters are all valid on the same rows, is
-#'   one fixed predictor and gets the test-set bound.
+#'   one fixed predictor and gets the test-set bound, or with `groups`
+#'   [bound_mean()].
 #' * Otherwise let \eqn{G} be the chance that a voter drawn from the posterior
 #'   is wrong, and \eqn{T} the chance that two are. The vote is wrong only if a
 #'   share \eqn{\theta}{theta} of the weight is, so its risk is at most
@@ -30,6 +32,14 @@
 #' little below `n`, and pay their divergence from the prior, twice for \eqn{T}.
 #' The order and `lambda` follow from `n`, `delta` and the prior alone. Fixed
 #' weights on common rows need only Hoeffding's `log(1 / delta) / n`.
+#'
+#' @section Sensitivity and specificity:
+#' These are one minus the error on the rows that are, or are not, the `event`.
+#' The same bounds apply to those rows alone, so a rare class gives a loose one.
+#' With over two classes, any wrong label counts against the specificity, which
+#' then has no estimate. With `groups`, each group that has such rows counts the
+#' same, whereas a fixed predictor on `newdata` weighs a group by its share of
+#' them. Other metrics need `newdata`.
 #'
 #' @section Weights:
 #' [votes()] have no weights of their own, so `posterior = NULL` stands for the
@@ -62,18 +72,22 @@
 certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # nolint
                                    truth = NULL, delta = 0.05, target = "model",
                                    posterior = NULL, prior = NULL,
-                                   groups = NULL, tries = 1) {
-  check_certify_dots(...names(), ...length(), NULL, rlang::current_env())
+                                   groups = NULL, tries = 1, metric = NULL) {
+  check_certify_dots(NULL, "certify", rlang::current_env())
   object <- upgrade(object, "votes")
   request <- new_request(
     data, newdata, truth, delta, target, posterior, prior, groups, tries
   )
+  request <- with_metric(request, metric)
+  check_error_rate(request)
+  check_type(list(types = "class", hint = "Votes are labels."), request)
   refuse_arguments(
     request,
     c("data", "newdata", "truth", if (!is.null(object$groups)) "groups"),
     "The result of `votes()` already holds this."
   )
   if (!is.null(groups)) object$groups <- read_groups(groups, NULL, object$n)
+  warn_few_groups(object$groups)
   voters <- new_voters(
     "table", object$voters, object$levels,
     is_ordered = object$is_ordered, names = object[["voter_names"]]
@@ -85,127 +99,4 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # n
      mask was drawn without looking at the data."
   }
   certify_vote(object, voters, request, assumptions = assumption)
-}
-
-# The certificate of `votes`, which `voters` cast. `own` is the model's own
-# weights, or NULL if it has none; `is_own_fixed` says that the rows had no part
-# in them. `subject` names the vote with those weights, and `noun` one voter.
-certify_vote <- function(votes, voters, request, own = NULL,
-                         is_own_fixed = TRUE, subject = "the majority vote",
-                         noun = "voter", assumptions = character()) {
-  call <- request$call
-  delta <- request$delta_per_try
-  plan <- plan_weights(request, votes$voters, own, is_own_fixed)
-  tally <- new_tally(votes, plan$support, call = call)
-  check_judged(tally, request)
-  is_single <- request$target == "model" && is.null(plan$posterior) &&
-    has_common_units(tally)
-  found <- if (request$target == "best") {
-    bound_best_voter(tally, plan$prior, delta)
-  } else if (is_single) {
-    is_equal <- length(plan$prior) == votes$voters &&
-      diff(range(plan$prior)) == 0
-    vote_errors <- if (is_equal) votes[["vote_errors"]]
-    bound_fixed_vote(tally, plan$prior, vote_errors, delta, call)
-  } else {
-    bound_from_gibbs(
-      tally, plan$prior, plan$posterior, request$target, delta, call
-    )
-  }
-  weights <- replace(numeric(votes$voters), plan$support, found$weights)
-  names(weights) <- votes[["voter_names"]]
-  if (request$target == "best") found$details$voter <- which.max(weights)
-  found[c("posterior", "dropped", "unanswered", "unit")] <- list(
-    weights, votes$dropped, votes$unanswered, tally$unit
-  )
-  new_certificate(
-    request, found, vote_predictor(voters, weights, request$target == "gibbs"),
-    vote_subject(request, weights, subject, noun),
-    c(assumptions, weight_assumptions(request))
-  )
-}
-
-# The `prior` and `posterior` over the prior's `support`. A NULL posterior means
-# weights fixed in advance, which are then the prior.
-plan_weights <- function(request, count, own, is_own_fixed) {
-  call <- request$call
-  check_target(request)
-  prior <- request$prior
-  posterior <- request$posterior
-  if (!is.null(prior)) prior <- check_weights(prior, count, call = call)
-  if (!is.null(posterior) && !is.character(posterior)) {
-    posterior <- check_weights(posterior, count, call = call)
-  }
-  if (is.null(posterior) && request$target != "best") {
-    if (is_own_fixed && is.null(prior)) prior <- own else posterior <- own
-  }
-  prior <- prior %||% uniform_weights(count)
-  support <- which(prior > 0)
-  if (is.double(posterior)) {
-    if (any(posterior[-support] > 0)) {
-      stop_pacbayes(
-        c(
-          "{.arg prior} must be above 0 wherever the posterior has weight.",
-          i = if (is.null(request$posterior)) {
-            "To vote with the prior's weights, give them as {.arg posterior}
-             too."
-          }
-        ),
-        call = call
-      )
-    }
-    posterior <- posterior[support]
-  }
-  list(support = support, prior = unname(prior[support]), posterior = posterior)
-}
-
-check_target <- function(request) {
-  if (request$target == "best") {
-    refuse_arguments(request, "posterior", "The best voter has no weights.")
-  }
-  if (request$target == "gibbs" && identical(request$posterior, "tandem")) {
-    refuse_arguments(
-      request, "posterior",
-      "Tandem weights are for a vote. For a drawn voter, use \"first_order\"."
-    )
-  }
-}
-
-check_judged <- function(tally, request) {
-  idle <- sum(tally$counts == 0)
-  allowed <- if (request$target == "best") length(tally$counts) - 1 else 0
-  if (idle > allowed) {
-    stop_pacbayes(
-      c(
-        "{idle} voter{?s} {?has/have} no valid {tally$unit} to be judged on.",
-        i = "Leave such voters out, or give them a {.arg prior} of 0."
-      ),
-      call = request$call
-    )
-  }
-}
-
-vote_subject <- function(request, weights, subject, noun) {
-  best <- which.max(weights)
-  name <- c(names(best)[nzchar(names(best))], paste("number", best))[1]
-  switch(request$target,
-    best = paste0("the best ", noun, " (", name, ")"),
-    gibbs = paste("a", noun, "drawn from the posterior"),
-    if (is.null(request$posterior)) {
-      subject
-    } else {
-      paste0("the reweighted vote of the ", noun, "s")
-    }
-  )
-}
-
-weight_assumptions <- function(request) {
-  c(
-    if (!is.null(request$prior)) {
-      "The prior was chosen without looking at these rows."
-    },
-    if (!is.null(request$posterior) || request$target != "model") {
-      "You predict with `predict()` on this certificate."
-    }
-  )
 }

@@ -99,20 +99,29 @@ check_one_per_row <- function(y, rows, name, call) {
 }
 
 stop_lost_columns <- function(lost, names, arg, call) {
-  is_unsplit <- length(names) == 1 && grepl(".+[.;\t|].+", printable(names))
-  near <- names[label_keys(names) %in% label_keys(lost)]
   stop_pacbayes(
     c(
       "{.arg {arg}} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
-      i = if (length(near) > 0) "It has {quote_labels(near)}.",
-      i = if (length(near) == 0 && length(names) > 1) {
-        "Its first columns are {quote_labels(utils::head(names, 4))}."
-      },
-      i = if (is_unsplit) {
-        "Its only column is {quote_labels(names)}. If it was read from a file,
-         see `sep` and `skip` in `?read.csv`."
-      }
+      i = if (length(names) > 0) "{column_hint(lost, names)}"
     ),
     call = call
+  )
+}
+
+# A plain sentence on what a table with these `names` has in place of `lost`.
+column_hint <- function(lost, names) {
+  listed <- function(x) toString(quote_labels(x))
+  near <- names[label_keys(names) %in% label_keys(lost)]
+  if (length(near) > 0) {
+    return(paste0("It has ", listed(near), "."))
+  }
+  if (length(names) != 1) {
+    return(paste0("Its first columns are ", listed(utils::head(names, 4)), "."))
+  }
+  paste0(
+    "Its only column is ", listed(names), ".",
+    if (grepl(".+[.;\t|].+", printable(names))) {
+      " If it was read from a file, see `sep` and `skip` in `?read.csv`."
+    }
   )
 }

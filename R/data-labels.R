@@ -6,20 +6,23 @@ read_response <- function(y, task, name, call) {
     return(drop_blank_labels(as_labels(y, name, call)))
   }
   if (!(is.numeric(y) || is.logical(y)) || NCOL(y) != 1) {
-    is_text <- is.character(y) || is.factor(y)
-    stop_pacbayes(
-      c(
-        "The response {.val {name}} must be one numeric column, not
-         {describe(y)}.",
-        i = if (is_text) "It has values such as {.val {odd_value(unique(y))}}.",
-        i = if (is_text) reading_hint
-      ),
-      call = call
-    )
+    stop_not_numeric(y, "response", name, call)
   }
   y <- as.double(plain_column(y))
   check_finite(y, name, call)
   y
+}
+
+stop_not_numeric <- function(y, role, name, call) {
+  is_text <- is.character(y) || is.factor(y)
+  stop_pacbayes(
+    c(
+      "The {role} {.val {name}} must be one numeric column, not {describe(y)}.",
+      i = if (is_text) "It has values such as {.val {odd_value(unique(y))}}.",
+      i = if (is_text) reading_hint
+    ),
+    call = call
+  )
 }
 
 # Factors, strings, logicals or whole numbers as an unordered factor.
@@ -48,6 +51,16 @@ as_labels <- function(y, name, call = caller_env()) {
   }
   structure(match(y, values), levels = label_text(values), class = "factor")
 }
+
+# Whether `y` is numbers that could be a regression's outcomes.
+may_be_measured <- function(y) {
+  is.numeric(y) && NCOL(y) == 1 &&
+    (has_fractions(plain_column(y)) || length(unique(y[!is.na(y)])) > 2)
+}
+
+are_class_names <- function(x) length(x) > 0 && !anyNA(x) && !anyDuplicated(x)
+
+has_fractions <- function(x) is.double(x) && any(x != round(x), na.rm = TRUE)
 
 # As sort(), which can fail on strings that are not valid in their encoding.
 sort_labels <- function(x) {
@@ -116,78 +129,6 @@ rows_with_response <- function(y, name, call = caller_env()) {
      which leaves {length(kept)}."
   )
   kept
-}
-
-# The training labels without unused levels, if there are classes to separate.
-# `kind` is the column_kind() that they came as.
-check_classes <- function(y, kind, name, call) {
-  is_used <- tabulate(y, nlevels(y)) > 0
-  classes <- levels(y)[is_used]
-  if (length(classes) < 2) {
-    stop_pacbayes(
-      "{.val {name}} must have at least two classes, but it has only
-       {.val {classes}}.",
-      call = call
-    )
-  }
-  if (kind %in% c("numeric", "character")) {
-    check_not_continuous(classes, length(y), kind, name, call)
-  }
-  check_limit(length(classes), "classes", name, call)
-  warn_similar_labels(classes, name)
-  warn_missing_marks(classes, name)
-  if (all(is_used)) y else factor(y, levels = classes)
-}
-
-# Whole numbers, or numbers read as text, can be measurements as well as labels.
-check_not_continuous <- function(classes, rows, kind, name, call) {
-  count <- length(classes)
-  if (count <= 10) {
-    return(invisible())
-  }
-  is_numeral <- kind == "numeric" ||
-    mean(grepl(numeral_pattern, label_keys(classes), perl = TRUE)) >= 0.8
-  message <- c(
-    "{.val {name}} must hold class labels, but it looks continuous: it has
-     {count} different numbers in {rows} rows.",
-    i = if (kind == "character") {
-      "It is text, with values such as {.val {odd_value(classes)}}."
-    },
-    i = "Use `bayes_lm()` for regression, or `factor()` for classes."
-  )
-  if (is_numeral && count > rows / 2) stop_pacbayes(message, call = call)
-  if (is_numeral && count > 30) {
-    warn_pacbayes(message, cause = paste("many classes in", name))
-  }
-}
-
-# Predictions that are coded otherwise than the truth would all count as errors,
-# or worse, some would count as right by accident.
-check_label_overlap <- function(predicted, actual, call) {
-  predicted <- predicted[!is.na(predicted)]
-  stray <- setdiff(predicted, actual)
-  missed <- setdiff(actual, predicted)
-  if (length(stray) == 0 || length(missed) == 0) {
-    return(invisible())
-  }
-  shown <- c(
-    i = "Predicted: {.val {utils::head(predicted, 8)}}.",
-    i = "True: {.val {utils::head(actual, 8)}}."
-  )
-  if (length(actual) > 1 && length(missed) == length(actual)) {
-    stop_pacbayes(
-      c(
-        "The predictions and {.arg truth} have no label in common.", shown,
-        i = "A model fitted to class codes needs {.arg truth} in those codes."
-      ),
-      call = call
-    )
-  }
-  warn_pacbayes(c(
-    "The predictions and {.arg truth} may be coded differently. They are matched
-     by label.",
-    shown
-  ))
 }
 
 # Strings as a factor of `levels`, followed by any others among them.

@@ -41,11 +41,17 @@ is_column_name <- function(x, rows) rlang::is_string(x) && x %in% colnames(rows)
 column_or_vector <- function(x, rows, size, arg, call) {
   if (is_column_name(x, rows)) x <- row_frame(rows, x)[[1]]
   if (!is.atomic(x) || length(x) != size) {
-    expected <- paste0(
-      if (!is.null(rows)) "a column's name or ", "one value for each of ",
-      size, " rows"
+    is_name <- rlang::is_string(x) && length(colnames(rows)) > 0
+    stop_pacbayes(
+      c(
+        paste0(
+          "{.arg {arg}} must be ", if (!is.null(rows)) "a column's name or ",
+          "one value for each of {size} rows, not {describe(x)}."
+        ),
+        i = if (is_name) "{column_hint(x, colnames(rows))}"
+      ),
+      call = call
     )
-    stop_argument(arg, expected, x, call = call)
   }
   x
 }

@@ -27,7 +27,7 @@ compare_set <- function(set, judged) {
 is_measured <- function(x) {
   x <- unclass(x)
   x <- x[spaced_rows(length(x), 1e4)]
-  is.double(x) && any(x != round(x), na.rm = TRUE) && length(unique(x)) >= 20
+  has_fractions(x) && length(unique(x)) >= 20
 }
 
 compare_pair <- function(pair, columns, truths) {

@@ -10,6 +10,10 @@ read_truth <- function(truth, response, rows, home, type, arg, call) {
   if (is.null(truth) && is.call(response)) {
     check_fixed_response(response, rows, home, values, type, call)
   }
+  read_outcome(values, type, name, call)
+}
+
+read_outcome <- function(values, type, name, call) {
   outcomes <- if (type == "numeric") {
     read_response(values, "regression", name, call)
   } else {

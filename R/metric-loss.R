@@ -1,10 +1,91 @@
-# From predictions and the truth to one loss in [0, 1] for each row. An `NA`
-# prediction takes the worst loss.
+# From predictions and the truth to a loss for each row.
+
+# A model's answers on some rows, as a metric reads them. `model` has the
+# `truth`, what it `predicted`, and its `levels` if known. The result adds the
+# `classes` of either, which rows are `unanswered`, the `event` and the `call`
+# to blame. After a threshold, the predictions are labels.
+read_run <- function(model, metric, call) {
+  if (isTRUE(model$is_recoded)) model <- with_logical_labels(model)
+  run <- list(truth = model$truth, predicted = model$predicted, call = call)
+  predicted <- run$predicted
+  run$unanswered <- !stats::complete.cases(predicted)
+  if (!is.factor(run$truth)) {
+    return(run)
+  }
+  run$classes <- unique(c(
+    levels(run$truth), model$levels, levels(predicted), colnames(predicted)
+  ))
+  # A level that neither the rows nor the model have needs no `event` to be
+  # told.
+  count <- length(unique(c(
+    levels(droplevels(run$truth)), model$levels, colnames(predicted)
+  )))
+  run$event <- find_event(metric, run$classes, call, count)
+  if (!is.null(metric$threshold)) {
+    run$predicted <- threshold_labels(
+      predicted, run$event, metric$threshold, call
+    )
+  }
+  run
+}
+
+# A model of the codes 0 and 1, in the labels of the user's logical outcomes.
+with_logical_labels <- function(model) {
+  words <- function(codes) as.character(codes == "1")
+  levels(model$truth) <- words(levels(model$truth))
+  model$levels <- words(model$levels)
+  if (is.matrix(model$predicted)) {
+    colnames(model$predicted) <- words(colnames(model$predicted))
+  } else {
+    levels(model$predicted) <- words(levels(model$predicted))
+  }
+  model
+}
 
 # Whether each label is wrong. `truth` is a factor.
 label_losses <- function(predicted, truth) {
   is_right <- match_labels(predicted, levels(truth)) == as.integer(truth)
   as.double(!is_right %in% TRUE)
+}
+
+score_labels <- function(run, metric) {
+  if (is.null(run$event)) {
+    return(list(loss = label_losses(run$predicted, run$truth)))
+  }
+  score_event(run, function(is_event, is_called) NULL)
+}
+
+# `counted(is_event, is_called)` picks the rows of the denominator.
+score_event <- function(run, counted) {
+  is_event <- run$truth == run$event
+  is_called <- run$predicted == run$event
+  list(
+    loss = as.double(!(is_called == is_event) %in% TRUE),
+    counted = counted(is_event, is_called)
+  )
+}
+
+cost_losses <- function(run, metric) {
+  position <- function(labels, names, kind) {
+    at <- match_labels(labels, names)
+    lost <- as.character(unique(labels[is.na(at) & !is.na(labels)]))
+    if (length(lost) > 0) {
+      stop_pacbayes(
+        "{.arg costs} has no {kind} {.val {lost}}, only {.val {names}}.",
+        call = run$call
+      )
+    }
+    at
+  }
+  costs <- metric$costs
+  costs[cbind(
+    position(run$truth, rownames(costs), "row for the true class"),
+    position(run$predicted, colnames(costs), "column for the predicted class")
+  )]
+}
+
+absolute_errors <- function(run) {
+  pmin(abs(run$truth - run$predicted), Inf, na.rm = TRUE)
 }
 
 # Each row's chance that its `residual` is beyond `tolerance`, where predictions
@@ -19,13 +100,32 @@ miss_losses <- function(residual, sd, tolerance) {
   pmin(misses, 1, na.rm = TRUE)
 }
 
-# The words that follow "With 95% confidence, ", with "{bound}" where the
-# percentage goes: of errors, or of misses where there is a `tolerance`.
-loss_claim <- function(subject, tolerance = NULL) {
-  fault <- if (is.null(tolerance)) {
-    "is wrong"
-  } else {
-    paste("misses by more than", format(tolerance, digits = 15))
+# The user's function is not shown the rows without a prediction.
+custom_losses <- function(run, metric) {
+  rows <- list(truth = run$truth, estimate = run$predicted)
+  if (is.matrix(run$predicted)) {
+    rows$estimate <- event_chances(run$predicted, run$event, run$call)
+  } else if (is.factor(run$truth)) {
+    rows <- lapply(rows, factor, run$classes, ordered = is.ordered(run$truth))
   }
-  paste(subject, fault, "on at most {bound} of new cases")
+  rows <- slice_rows(new_data_frame(rows), !run$unanswered)
+  ask <- function(rows) metric$loss(rows$truth, rows$estimate)
+  losses <- if (nrow(rows) > 0) {
+    with_context(ask(rows), "The loss function failed.", run$call)
+  }
+  if (is.logical(losses) || is.null(losses)) losses <- as.double(losses)
+  if (length(losses) != nrow(rows) || depends_on_batch(ask, rows, losses)) {
+    stop_pacbayes(
+      "The loss function must give one number for each of the {nrow(rows)}
+       row{?s}, from that row alone.",
+      call = run$call
+    )
+  }
+  losses <- check_numbers(
+    losses, metric$range[1], metric$range[2],
+    allow_na = FALSE, arg = "loss", call = run$call,
+    hint = "`range` must hold every loss that could occur. Cap the loss with
+      `pmin()` if it has no limit."
+  )
+  replace(rep(NA_real_, length(run$truth)), !run$unanswered, losses)
 }

@@ -19,6 +19,7 @@
 #' | lightgbm | `lightgbm()`, `lgb.train()` | |
 #' | caret, mlr3 | `train()`, a trained `Learner` | |
 #' | tidymodels | fits, workflows, `last_fit()` | see [certify_tidymodels] |
+#' | base | a data frame of predictions | see [certify_table] |
 #' | pacbayes | every fit, and certificates | `adaboost()` takes `rounds` |
 #'
 #' What a model "takes" is given by name to `certify()`. The default method
@@ -101,11 +102,6 @@ new_adapter <- function(..., class = NULL, prob = NULL, numeric = NULL,
   adapter[!duplicated(names(adapter))]
 }
 
-likeliest_class <- function(probabilities) {
-  classes <- colnames(probabilities)
-  factor(classes[max.col(probabilities, "first")], classes)
-}
-
 # Probabilities with a column for each of the `classes`. With two, `values` may
 # be those of the second alone.
 class_matrix <- function(values, classes, rows) {
@@ -132,6 +128,7 @@ as_column <- function(x) {
 #   find_response  function(rows, home): a response that the fit only hints at
 #   drops_blanks   whether a blank label means a missing one
 #   newdata        new rows that the object brings along
+#   is_table       whether those hold its predictions, so that it has no others
 #   takes_new_labels    whether it can predict a row with a label it never saw
 # For overlap:
 #   processed      list(rows, truth): the training rows as the model keeps them
@@ -150,6 +147,7 @@ as_column <- function(x) {
 #   spread         function(rows): the standard deviation of a drawn prediction
 #   subject, noun, assumptions, hint   words for the certificate and for errors
 # For more than new rows:
+#   rows_hint      why it has no route without them, where one might expect it
 #   route          the name of its route on the training rows
 #   forest         function(labels, call): see model-forest.R
 #   engine, prepare, check_training    for a wrapper: the adapter of the model
@@ -172,7 +170,8 @@ adapter_fields <- c(
   "takes_new_labels", "processed", "process", "records", "n_earlier",
   "is_partial", "compare", "groups", "model", "predictor", "is_rowwise",
   "voters", "posterior", "spread", "subject", "noun", "assumptions", "hint",
-  "route", "forest", "engine", "prepare", "check_training"
+  "route", "forest", "engine", "prepare", "check_training", "is_table",
+  "rows_hint"
 )
 
 check_adapter <- function(adapter, call) {

@@ -13,7 +13,8 @@ check_batches <- function(predictor, adapter, rows, predicted, call) {
   if (is.null(predicted) || is.null(quietly(answer(some)))) {
     predicted <- suppressMessages(suppressWarnings(answer(rows)))
   }
-  has_chances <- "prob" %in% adapter$types && is_bare_model(predictor)
+  has_chances <- "prob" %in% adapter$types && is_bare_model(predictor) &&
+    !is.matrix(predicted)
   is_dependent <- depends_on_batch(answer, rows, predicted) ||
     has_chances && depends_on_batch(chances, some, quietly(chances(some)), 2)
   if (is_dependent) {

@@ -16,8 +16,8 @@
 #   check_fit     function(columns, truth, home, call): refuses what rules out
 #                 an out-of-bag certificate, and gives what remains to assume
 
-forest_hint <- "Only forests that classify need none. For one, make the response
-  a factor."
+forest_hint <- "Only forests that classify have labels and an out-of-bag
+  certificate. For one, make the response a factor."
 
 check_has_trees <- function(object, setting, call) {
   if (!is.list(object[["forest"]])) {

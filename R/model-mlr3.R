@@ -31,15 +31,17 @@ model_adapter.Learner <- function(object, ...) { # nolint
 #' @export
 learner_adapter.Learner <- function(learner, arguments, call) { # nolint
   check_learner_arguments(arguments, "weights", call)
+  is_classifier <- learner$task_type == "classif"
   fit <- function(formula, data, weights = NULL) {
     frame <- data[formula_columns(formula, data)]
     role <- utils::tail(make.unique(c(names(frame), "weights")), 1)
     frame[[role]] <- weights
-    task <- mlr3::as_task_classif(frame, target = names(frame)[1])
+    as_task <- if (is_classifier) mlr3::as_task_classif else mlr3::as_task_regr
+    task <- as_task(frame, target = names(frame)[1])
     if (!is.null(weights)) task$set_col_roles(role, "weights_learner")
     learner$clone(deep = TRUE)$train(task)
   }
-  list(fit = fit, response = "factor", wants_factors = TRUE)
+  list(fit = fit, response = if (is_classifier) "factor", wants_factors = TRUE)
 }
 
 # The names of the response and the predictors. A task cannot compute a term

@@ -4,7 +4,7 @@
 #' `fit()` and `predict()`, before any preprocessing. A result of
 #' `tune::last_fit()` needs no rows: its workflow is judged on its test set.
 #'
-#' On `newdata`, every engine and recipe gets the test-set bound. The engines
+#' On `newdata`, every engine and recipe can have any [metric()]. The engines
 #' `"ranger"`, `"randomForest"` and `"pacbayes"` also have all the certificates
 #' of [certify_forest] and [certify_adaboost]. For out-of-bag rows, use
 #' `parsnip::set_engine("ranger", keep.inbag = TRUE)`.
@@ -64,10 +64,7 @@ tidymodel_adapter <- function(object, fit, engine, ...) {
   new_adapter(
     class = if (is_classifier) way("class"),
     prob = if (is_classifier && !is.null(fit$spec$method$pred$prob)) {
-      function(newdata) {
-        values <- as.matrix(way("prob")(newdata))
-        `colnames<-`(values, sub("^[.]pred_", "", colnames(values)))
-      }
+      function(newdata) strip_pred(as.matrix(way("prob")(newdata)))
     },
     numeric = if (!is_classifier) way("numeric"),
     levels = fit[["lvl"]], is_ordered = fit[["ordered"]], engine = engine,
@@ -142,5 +139,8 @@ learner_adapter.model_spec <- function(learner, arguments, call) { # nolint
     }
     parsnip::fit(learner, formula, data, case_weights = case_weights)
   }
-  list(fit = fit, response = "factor", wants_factors = TRUE)
+  list(
+    fit = fit, wants_factors = TRUE,
+    response = if (learner$mode != "regression") "factor"
+  )
 }

@@ -3,10 +3,13 @@
 #
 #   model, arguments   what read_adapter() is called with
 #   predictor          the user's function, or NULL
-#   type               "class", "numeric", or "draw" for a drawn prediction
+#   type               "class", "prob", "numeric", or "draw" for a drawn number
 #   levels, is_ordered the factor that labels are returned as
 #   packages           what a new R process must load to find the methods
 #   adapter            the class whose method of model_adapter() was certified
+# One of probabilities can also have:
+#   event      the class that a `predictor` of one column is about
+#   threshold  the event's probability from which on it is the label
 # The predictor of a fold can also have:
 #   factors    its training factors, without rows. It is not asked about a row
 #              with another label.
@@ -53,12 +56,14 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolin
   is_hidden <- colnames(rows) %in% predictor[["hidden"]]
   if (any(is_hidden)) rows <- rows[, !is_hidden, drop = FALSE]
   known <- known_rows(rows, predictor[["factors"]])
-  is_labels <- predictor$type == "class"
-  values <- rep(if (is_labels) NA_character_ else NA_real_, nrow(rows))
-  if (any(known$are_known)) {
-    values[known$are_known] <- ask_model(predictor, known$rows, call)
+  values <- if (any(known$are_known)) ask_model(predictor, known$rows, call)
+  values <- spread_answers(values, known$are_known, predictor)
+  if (!is.null(predictor[["threshold"]])) {
+    values <- as.character(
+      threshold_labels(values, predictor$event, predictor$threshold, call)
+    )
   }
-  if (!is_labels) {
+  if (!is.character(values)) {
     return(values)
   }
   if (!is.null(predictor[["classes"]])) {
@@ -102,7 +107,7 @@ held_adapter <- function(predictor, call) {
   read_adapter(predictor[["model"]], predictor[["arguments"]], call)
 }
 
-# A string or a number for each row.
+# A string, a number or a row of probabilities for each row.
 ask_model <- function(predictor, rows, call) {
   adapter <- held_adapter(predictor, call)
   own <- predictor[["predictor"]]
@@ -120,17 +125,21 @@ ask_model <- function(predictor, rows, call) {
       },
       "The model could not predict. If it needs a `predictor`, give one.", call
     )
+    if (predictor$type == "prob") {
+      return(check_chances(values, nrow(rows), predictor, call))
+    }
     check_predicted(as_column(values), nrow(rows), predictor$type, call)
   }
   tryCatch(ask(rows), pacbayes_error = function(error) {
-    ask_complete_rows(ask, rows, adapter$inputs, error) %||% stop(error)
+    ask_complete_rows(ask, rows, adapter$inputs, predictor, error) %||%
+      stop(error)
   })
 }
 
 # Some models drop the rows that have a missing value, and others stop at one,
 # in a column that they read or in any. Those rows get `NA`. Gives NULL if that
 # was not the cause of the `error`.
-ask_complete_rows <- function(ask, rows, inputs, error) {
+ask_complete_rows <- function(ask, rows, inputs, predictor, error) {
   has_dropped <- inherits(error, "pacbayes_row_count")
   if (!has_dropped && is.null(error$parent)) {
     return(NULL)
@@ -141,32 +150,9 @@ ask_complete_rows <- function(ask, rows, inputs, error) {
       quietly(ask(slice_rows(rows, which(is_complete))))
     }
     if (!is.null(values) || may_be_none && !any(is_complete)) {
-      replace(rep(NA, nrow(rows)), is_complete, values)
+      spread_answers(values, is_complete, predictor)
     }
   }
   ask_where(inputs, has_dropped || any(inputs %in% colnames(rows))) %||%
     ask_where(NULL, has_dropped)
-}
-
-check_predicted <- function(values, rows, type, call) {
-  is_usable <- is.atomic(values) && column_kind(values) != "unusable" &&
-    NCOL(values) == 1
-  is_sound <- is_usable && if (type == "class") {
-    !is.double(values) || all(values == round(values), na.rm = TRUE)
-  } else {
-    is.numeric(values) || all(is.na(values))
-  }
-  if (!is_sound || length(values) != rows) {
-    stop_pacbayes(
-      c(
-        "The model must predict one {if (type == 'class') 'class label' else
-         'number'} for each of the {rows} row{?s}, not {describe(values)}.",
-        i = "Give a {.arg predictor}: a `function(model, newdata)` that returns
-             them, with `NA` where it has none."
-      ),
-      class = if (is_sound) "pacbayes_row_count", call = call
-    )
-  }
-  values <- plain_column(values)
-  if (type == "class") label_text(values) else as.double(values)
 }

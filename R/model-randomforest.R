@@ -12,7 +12,9 @@ model_adapter.randomForest <- function(object, ...) { # nolint
     find_response = function(rows, home) {
       confirm_response(object, NULL, inputs, rows, home)
     },
-    hint = forest_hint, route = if (is_classifier) "out_of_bag",
+    hint = if (!is_classifier) forest_hint,
+    rows_hint = if (!is_classifier) forest_hint,
+    route = if (is_classifier) "out_of_bag",
     forest = if (is_classifier) {
       function(labels, call) import_breiman(object, call)
     },

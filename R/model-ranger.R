@@ -18,12 +18,17 @@ model_adapter.ranger <- function(object, ...) { # nolint
       )
     },
     inputs = forest$independent.variable.names, n = object$num.samples,
-    hint = forest_hint, route = if (is_classifier) "out_of_bag",
+    hint = if (is_classifier) ranger_hint else forest_hint,
+    rows_hint = if (!is_classifier) forest_hint,
+    route = if (is_classifier) "out_of_bag",
     forest = if (is_classifier) {
       function(labels, call) import_ranger(object, labels, call)
     }
   )
 }
+
+ranger_hint <- "It gives probabilities if it is fitted with
+  `probability = TRUE`."
 
 #' @export
 package_learner.ranger <- function(package, names, arguments) { # nolint

@@ -50,6 +50,7 @@ limit_table <- list(
   learned_pairs = list(5000, "voters with a mask for learned tandem weights"),
   tallied_pairs = list(2e4, "voters with a mask for more than first order"),
   folds = list(1000, "folds"),
+  subgroups = list(1000, "subgroups in `certify_metrics()`"),
 
   # Any one result
   cells = list(2e9, "cells in a matrix that a function returns")

@@ -27,6 +27,8 @@ theme_pacbayes <- function() {
     )
 }
 
+wrap_title <- function(text) paste(strwrap(text, 60), collapse = "\n")
+
 # The body of every plot() method: draws what autoplot() makes.
 draw_plot <- function(x, ...) {
   figure <- autoplot(x, ...)

@@ -18,3 +18,27 @@ print_plain_table <- function(x) {
 # Text that is safe to match against and to show. Control characters and invalid
 # bytes become escapes.
 printable <- function(x) encodeString(as.character(x), na.encode = FALSE)
+
+# Labels as they were typed, unless they cannot be shown so.
+as_typed <- function(labels) {
+  is_plain <- validEnc(labels) & !grepl("[\001-\037]", labels, useBytes = TRUE)
+  ifelse(is_plain, labels, printable(labels))
+}
+
+quote_typed <- function(labels) sprintf("\"%s\"", as_typed(labels))
+
+# The `template` with each {name} replaced by that string of the list `values`.
+# Braces in the values stay as they are.
+fill_in <- function(template, values) {
+  at <- gregexpr("\\{[a-z_]+\\}", template)
+  names <- gsub("[{}]", "", regmatches(template, at)[[1]])
+  regmatches(template, at) <- list(as.character(values[names]))
+  template
+}
+
+# Text that Markdown shows as it is. A table cell needs its bar as an entity.
+escape_markdown <- function(text) {
+  special <- "([][\\\\`*_{}<>$~^&@#]|(?<=-)-|(?<=[.])[.])"
+  escaped <- gsub(special, "\\\\\\1", as_typed(as.character(text)), perl = TRUE)
+  gsub("|", "&#124;", escaped, fixed = TRUE)
+}

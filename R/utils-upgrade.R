@@ -18,13 +18,15 @@ upgrade <- function(x, class, arg = caller_arg(x), call = caller_env()) {
       call = call
     )
   }
-  if (version < 2) x <- from_format_1(x)
+  if (version < 2) x <- migrate(x, 1L, format_1_migrations)
+  if (version < 3) x <- migrate(x, 2L, format_2_migrations)
   x
 }
 
-# Migrates the parts of `x` and then `x` itself. Other packages' objects are
-# left whole; one of ours inside them is upgraded when it is next used.
-from_format_1 <- function(x) {
+# Takes the parts of `x` and then `x` itself from one `version` to the next, by
+# the `changes` for each class. Other packages' objects are left whole; one of
+# ours inside them is upgraded when it is next used.
+migrate <- function(x, version, changes) {
   kind <- class(x)[1]
   if (!is.list(x) || is.object(x) && !startsWith(kind, "pacbayes_")) {
     return(x)
@@ -32,18 +34,48 @@ from_format_1 <- function(x) {
   if (kind == "pacbayes_sealed") {
     return(x[[1]])
   }
-  x[] <- lapply(x, from_format_1)
-  if (!is.null(x[["format_version"]])) x$format_version <- 2L
-  if (is.list(x[["blueprint"]])) {
+  if (isTRUE(x[["format_version"]] != version)) {
+    return(x)
+  }
+  x[] <- lapply(x, migrate, version, changes)
+  if (!is.null(x[["format_version"]])) x$format_version <- version + 1L
+  if (version == 1 && is.list(x[["blueprint"]])) {
     # Format 1 counted every duration in seconds.
     units <- x$blueprint$columns$unit
     x$blueprint$columns$unit <- replace(units, units == "durations", "secs")
   }
-  (format_1_migrations[[kind]] %||% identity)(x)
+  (changes[[kind]] %||% identity)(x)
 }
 
-# What else changes, by class. Our own fits had predictors of their own, and now
-# take the one that every model takes.
+# Format 2 knew only the error and the miss rate, and its votes kept no labels.
+format_2_migrations <- list(
+  pacbayes_certificate = function(x) {
+    is_regression <- !is.null(x[["tolerance"]])
+    is_observed <- startsWith(x$risk_name, "observed")
+    x$metric <- x$label <- if (is_regression) "miss_rate" else "error"
+    ending <- paste(percent_up(x$bound), "of new cases")
+    x$claim <- paste0(
+      sub("[{]bound[}] of new cases$", ending, x$claim),
+      if (x$unit == "group") ", each a random row of a new group"
+    )
+    x$estimate <- x[["miss_rate"]] %||% if (is_observed) x$risk else NA_real_
+    x$estimate_name <- if (identical(x$estimate, x$risk)) {
+      x$risk_name
+    } else {
+      "training miss rate"
+    }
+    x$prediction <- if (is_regression) "numeric" else "class"
+    x[c("side", "scale", "worst", "is_compared", "notes")] <- list(
+      "upper", "percent", 1, FALSE, character()
+    )
+    x
+  },
+  pacbayes_votes = function(x) replace(x, "truth", list(NULL)),
+  pacbayes_cross_vote = function(x) replace(x, "residuals", list(NULL))
+)
+
+# In format 1, our own fits had predictors of their own. They now take the one
+# that every model takes.
 format_1_migrations <- list(
   pacbayes_certificate = function(x) {
     is_on_new_rows <- any(grepl("part in making the model", x$assumptions))

@@ -42,7 +42,7 @@ join_shards <- function(shards, call) {
   )
 }
 
-# `truth` is a factor, of which only the levels are kept.
+# `truth` is the factor of the rows' labels, or a shorter one with their levels.
 new_votes <- function(bits, truth, groups, dropped, call) {
   if (!is.null(bits$valid) && !is.null(groups)) {
     mask_groups(bits$valid, groups, call)
@@ -50,14 +50,37 @@ new_votes <- function(bits, truth, groups, dropped, call) {
   new_object(list(
     n = bits$n, voters = ncol(bits$errors), voter_names = bits$voter_names,
     levels = levels(truth), is_ordered = is.ordered(truth),
+    truth = if (length(truth) == bits$n) pack_labels(truth),
     errors = bits$errors, valid = bits$valid, vote_errors = bits$vote_errors,
     groups = groups, dropped = as.double(dropped),
     unanswered = as.double(bits$unanswered)
   ), "votes")
 }
 
+# A factor as a column of bits for each binary digit of its codes.
+pack_labels <- function(labels) {
+  digits <- 2^seq(0, log2(max(1, nlevels(labels) - 1)))
+  do.call(cbind, lapply(digits, function(digit) {
+    pack_flags(bitwAnd(as.integer(labels) - 1L, digit) > 0)
+  }))
+}
+
+# The true labels of the `votes` as a factor, or NULL if they kept none.
+true_labels <- function(votes) {
+  bits <- votes[["truth"]]
+  if (!is.null(bits)) {
+    codes <- 1
+    for (j in seq_len(ncol(bits))) {
+      codes <- codes + 2^(j - 1) * unpack_flags(bits[, j], votes$n)
+    }
+    structure(as.integer(codes), levels = votes$levels, class = "factor")
+  }
+}
+
 # Flags as one column of bits, padded to whole 64-bit words.
 pack_flags <- function(flags) packBits(c(flags, logical(-length(flags) %% 64)))
+
+unpack_flags <- function(bits, rows) as.logical(rawToBits(bits))[seq_len(rows)]
 
 # Room for `count` such columns of `rows` flags, all unset.
 blank_bits <- function(rows, count) {

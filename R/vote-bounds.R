@@ -1,16 +1,10 @@
 # From a tally to bounds. Each route returns a list of `candidates` (bounds that
-# hold together at `delta`), `n`, `risk`, `risk_name`, the `weights`
-# of the tally's voters, their `divergence`, and further `details`.
+# hold together at `delta`), `n`, `risk`, the `weights` of the tally's voters,
+# their `divergence`, and perhaps more of what new_certificate() reads.
 
-# One predictor, fixed in advance, with `losses` in all on `n` independent
-# units. Vectorised. Only a count of errors has the test-set bound; a mean over
-# a group is none.
-single_bound <- function(losses, n, delta, is_count) {
-  if (is_count) {
-    return(list(test_set = bound_test_set(losses, n, delta)))
-  }
-  budget <- budget_value(independent_budget(n, delta))
-  list(hoeffding = invert_mean(losses / n, budget))
+# For a mean `risk` of `n` independent losses in [0, 1]. Vectorised.
+hoeffding_limit <- function(risk, n, delta) {
+  invert_mean(risk, budget_value(independent_budget(n, delta)))
 }
 
 # The margins are far above the rounding in a mean of losses or in a KL.
@@ -18,18 +12,16 @@ invert_mean <- function(risk, budget) {
   kl_inverse(pmin(risk * (1 + 1e-12), 1), budget * (1 + 1e-9))
 }
 
-# `losses` has a value per row, and `row_weights` is NULL without groups.
-# `is_count` says that each loss is 0 or 1.
-bound_fixed_predictor <- function(losses, n, row_weights, delta,
-                                  is_count = TRUE) {
-  total <- sum(losses * (row_weights %||% 1))
-  list(
-    candidates = unlist(
-      single_bound(total, n, delta, is_count && is.null(row_weights))
-    ),
-    n = n, risk = min(1, total / n), risk_name = "observed error",
-    divergence = 0
-  )
+# One predictor that was fixed in advance, and `is_wrong` on some of the rows
+# that are valid for the given `voter`.
+bound_fixed_predictor <- function(tally, is_wrong, voter, delta) {
+  counted <- if (!is.null(tally$valid)) {
+    is_valid <- unpack_flags(tally$valid[, voter], tally$units)
+    is_valid[tally$groups$group %||% TRUE]
+  }
+  scores <- list(loss = as.double(is_wrong), counted = counted)
+  found <- limit_ratio(list(scores), delta, tally$groups)
+  c(found, list(risk = found$observed, divergence = 0))
 }
 
 # Each voter gets its prior's share of delta, so any of them may be picked.
@@ -41,18 +33,21 @@ bound_best_voter <- function(tally, prior, delta) {
   shares <- delta * prior
   rivals <- ranked[is_first & tally$counts[ranked] > 0]
   rivals <- rivals[shares[rivals] > 0]
-  # A share above 0.5 has been warned of as `delta` already.
-  bounds <- suppressWarnings(classes = "pacbayes_large_delta", single_bound(
-    tally$losses[rivals], tally$counts[rivals], shares[rivals],
-    tally$unit == "row"
-  ))
-  best <- rivals[which.min(bounds[[1]])]
-  list(
-    candidates = vapply(bounds, min, 0), n = tally$counts[best],
-    risk = tally$risks[best], risk_name = "observed error",
-    weights = as.double(seq_along(prior) == best),
-    divergence = -log(prior[best])
+  losses <- tally$losses[rivals]
+  n <- tally$counts[rivals]
+  # Any rule may pick the winner. For groups, a quick bound ranks the rivals.
+  limits <- if (tally$unit == "row") {
+    binomial_limit(list(errors = losses, n = n, delta = shares[rivals]))
+  } else {
+    hoeffding_limit(losses / n, n, shares[rivals])
+  }
+  best <- rivals[which.min(limits)]
+  is_wrong <- unpack_flags(tally$errors[, best], tally$rows)
+  found <- bound_fixed_predictor(tally, is_wrong, best, shares[best])
+  found[c("weights", "divergence")] <- list(
+    as.double(seq_along(prior) == best), -log(prior[best])
   )
+  found
 }
 
 # The least share of the weight that is wrong whenever the vote is.
@@ -71,10 +66,7 @@ bound_fixed_vote <- function(tally, weights, vote_errors, delta, call) {
     cpp_wrong_shares(vote_errors, tally$rows, 1)
   }, call)
   is_wrong <- shares >= 0.5 - 1e-9
-  c(
-    bound_fixed_predictor(is_wrong, tally$counts[1], tally$row_weights, delta),
-    list(weights = weights)
-  )
+  c(bound_fixed_predictor(tally, is_wrong, 1, delta), list(weights = weights))
 }
 
 # `posterior` is NULL (the prior, so fixed in advance), weights, or the name of
@@ -101,6 +93,7 @@ bound_from_gibbs <- function(tally, prior, posterior, target, delta, call) {
     divergence = if (is_fixed) 0 else as.double(kl_divergence(weights, prior)),
     details = list(tandem_risk = pairs$risk, n_pair = pairs$n)
   )
+  if (target == "gibbs") found$observed <- found$risk
   threshold <- if (target == "model") vote_threshold(weights, is_fixed)
   found$candidates <- vote_candidates(found, budgets, threshold)
   found

@@ -68,7 +68,7 @@ votes <- function(predictions, truth, valid = NULL, groups = NULL,
   if (judged$dropped > 0) valid <- valid[judged$kept, , drop = FALSE]
   check_label_overlap(ballots$labels, levels(truth), call)
   bits <- tally_ballots(ballots, judged$truth, valid, call, threads)
-  new_votes(bits, truth, judged$groups, judged$dropped, call)
+  new_votes(bits, judged$truth, judged$groups, judged$dropped, call)
 }
 
 check_mask <- function(valid, size, call = caller_env()) {
@@ -97,9 +97,10 @@ rbind.pacbayes_votes <- function(...,
   field <- function(name) lapply(shards, `[[`, name)
   warn_repeated_shards(field("errors"))
   levels <- unique(unlist(field("levels")))
+  truth <- unlist(lapply(shards, function(x) as.character(true_labels(x))))
   new_votes(
     join_shards(shards, call),
-    label_factor(character(), levels, shards[[1]]$is_ordered),
+    label_factor(truth, levels, shards[[1]]$is_ordered),
     unlist(field("groups")), sum(unlist(field("dropped"))), call
   )
 }

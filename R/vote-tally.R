@@ -25,10 +25,11 @@ new_tally <- function(votes, support = seq_len(votes$voters), kernel = "",
 }
 
 group_tally <- function(tally, groups, call) {
-  group <- match(groups, unique(groups))
+  tally$groups <- group_units(groups)
+  group <- tally$groups$group
   tally$unit <- "group"
   tally$units <- max(group)
-  tally$row_weights <- 1 / tabulate(group)[group]
+  tally$row_weights <- 1 / tally$groups$size
   if (!is.null(tally$valid)) {
     tally$valid <- mask_groups(tally$valid, group, call)
   }

@@ -3,10 +3,10 @@
 \name{certify}
 \alias{certify}
 \alias{certify.default}
-\title{Certify a model's error on new cases}
+\title{Certify a model on new cases}
 \source{
-The test-set bound is Clopper and Pearson's limit, and that for
-groups is Chernoff's. The other methods' pages name their own sources.
+The test-set bound is Clopper and Pearson's limit. The other methods'
+pages name their own sources.
 }
 \usage{
 certify(
@@ -20,7 +20,8 @@ certify(
   posterior = NULL,
   prior = NULL,
   groups = NULL,
-  tries = 1
+  tries = 1,
+  metric = NULL
 )
 
 \method{certify}{default}(
@@ -35,12 +36,15 @@ certify(
   prior = NULL,
   groups = NULL,
   tries = 1,
+  metric = NULL,
+  baseline = NULL,
   predictor = NULL,
   tolerance = NULL
 )
 }
 \arguments{
-\item{object}{A fitted model, or the result of \code{\link[=votes]{votes()}} or \code{\link[=cross_vote]{cross_vote()}}.}
+\item{object}{A fitted model, a table of predictions, or the result of
+\code{\link[=votes]{votes()}} or \code{\link[=cross_vote]{cross_vote()}}.}
 
 \item{...}{Named settings that the model takes, such as \code{rounds} for
 \code{\link[=adaboost]{adaboost()}} or \code{s} for glmnet; see \code{\link[=model_adapter]{model_adapter()}}. Otherwise empty, so
@@ -73,14 +77,24 @@ each row's group. The certificate is then about a random row of a new
 group.}
 
 \item{tries}{A whole number: how many models or settings you compared on
-these rows, or how often you looked at a growing test set. It divides
-\code{delta}.}
+these rows, how many certificates are to hold together, or how often you
+looked at a growing test set. It divides \code{delta}.}
+
+\item{metric}{A result of \code{\link[=metric]{metric()}}, or the name of one. \code{NULL} is \code{"error"}
+for labels. For numbers it is \code{"miss_rate"} if there is a \code{tolerance}, and
+otherwise \code{"error_quantile"}. Without \code{newdata}, there are only the error,
+accuracy, sensitivity, specificity and miss rate.}
+
+\item{baseline}{\code{NULL}, or another model, certificate or table of predictions
+for the same rows. The certificate is then about the metric of \code{object}
+less that of \code{baseline}. \code{data} should hold the training rows of both.}
 
 \item{predictor}{\code{NULL} for the model's own \code{predict()}, or a
 \verb{function(model, newdata)} that gives one label or number per row, each
-from its own row alone. The certificate keeps the present values of the
-variables that it names, but not of those that a \code{predict()} method of
-your own reads.}
+from its own row alone. Where probabilities are needed, it gives a matrix
+with the classes as column names, or a vector for the \code{event}. The
+certificate keeps the present values of the variables that it names, but
+not of those that a \code{predict()} method of your own reads.}
 
 \item{tolerance}{For a regression, one positive number: the largest error
 that is not a miss, in the units of the formula's response.}
@@ -90,16 +104,17 @@ A \link{certificate}.
 }
 \description{
 Turns a fitted model into a true sentence: "with 95\% confidence, this model
-is wrong on at most 6.1\% of new cases". Where no valid bound exists, it
-stops and says what would give one.
+is wrong on at most 6.1\% of new cases", or the like for any \code{\link[=metric]{metric()}}. Where
+no valid bound exists, it stops and says what would give one.
 }
 \details{
 \tabular{lll}{
    you have \tab call \tab help \cr
    any model, and rows it never saw \tab \code{certify(fit, newdata = )} \tab here \cr
+   one model's predictions \tab \code{certify(table, truth = )} \tab \link{certify_table} \cr
    a forest and its rows \tab \code{certify(fit, data = )} \tab \link{certify_forest} \cr
    a learner and one data set \tab \code{certify(cross_vote())} \tab \code{\link[=cross_vote]{cross_vote()}} \cr
-   a table of predictions \tab \code{certify(votes())} \tab \link{certify_votes} \cr
+   many voters' labels \tab \code{certify(votes())} \tab \link{certify_votes} \cr
    an \code{\link[=adaboost]{adaboost()}} fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_adaboost} \cr
    a \code{\link[=bayes_lm]{bayes_lm()}} fit \tab the same, and \verb{tolerance =} \tab \link{certify_bayes_lm} \cr
    a tidymodels fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_tidymodels} \cr
@@ -114,10 +129,14 @@ A predictor that was fixed before the rows were seen, and errs on \eqn{k} of
 \eqn{n}, gets the test-set bound: the largest \eqn{p} with
 \eqn{\Pr(\mathrm{Binomial}(n, p) \le k) \ge \delta}{Pr(Binomial(n, p) <= k)
 >= delta}. An \code{NA} prediction counts as an error. With \code{groups}, the loss is
-a group's mean error \eqn{q}, and the bound is the largest \eqn{p} with
-\eqn{kl(q, p) \le \ln(1 / \delta) / n}{kl(q, p) <= ln(1 / delta) / n} for
-\eqn{n} groups. For a regression, an error is a miss by more than
-\code{tolerance}.
+a group's mean error, which gets \code{\link[=bound_mean]{bound_mean()}}. For a regression, the
+default says how large an error nine new cases in ten stay within. \code{\link[=metric]{metric()}}
+has the other metrics and their limits.
+
+With a \code{baseline}, both models predict the same rows, and the limit is for
+the difference of their losses on each. That is tighter than comparing two
+certificates. Precision, npv, F1, RMSE and quantiles have no such difference.
+The metric's settings, a threshold too, apply to both models.
 
 What is judged is the model's own \code{predict()} on your rows, against the
 outcomes in those rows. Some rows are predicted again, shuffled and singly,
@@ -157,7 +176,11 @@ rows <- data.frame(x = rnorm(600))
 rows$sick <- rows$x + rnorm(600, sd = 0.3) > 0
 fit <- glm(sick ~ x, binomial, rows[1:300, ])
 certify(fit, newdata = rows[301:600, ])
+
+flat <- glm(sick ~ 1, binomial, rows[1:300, ])
+certify(fit, newdata = rows[301:600, ], metric = "brier", baseline = flat)
 }
 \seealso{
-\code{\link[=bound_test_set]{bound_test_set()}}, and \code{vignette("which-certificate")}.
+\code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_threshold]{certify_threshold()}}, \code{\link[=rows_needed]{rows_needed()}} and
+\code{vignette("which-certificate")}.
 }

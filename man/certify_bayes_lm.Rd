@@ -18,10 +18,10 @@ needs \code{truth}, and \code{groups} is for \code{newdata} only.
 }
 \section{On new rows}{
 
-The posterior mean gets the test-set bound, \code{\link[=bound_test_set]{bound_test_set()}}. A draw misses
-each row with a known chance, two normal tails. Their mean \eqn{q} is no
-count of errors, so it gets Hoeffding's bound: the largest \eqn{p} with
-\eqn{kl(q, p) \le \ln(1 / \delta) / n}. So does a mean over \code{groups}.
+The posterior mean is a model like any other, and can have any \code{\link[=metric]{metric()}} of
+numbers. A draw misses each row with a known chance, two normal tails. Their
+mean \eqn{q} gets Hoeffding's bound: the largest \eqn{p} with
+\eqn{kl(q, p) \le \ln(1 / \delta) / n}.
 }
 
 \section{On the training rows}{

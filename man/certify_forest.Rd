@@ -7,14 +7,15 @@
 How \code{\link[=certify]{certify()}} treats classification and probability forests of the
 packages ranger and randomForest: from \code{newdata}, or at no cost in data from
 the rows that each tree left out of its bag. A regression forest needs
-\code{newdata} and a \code{tolerance}.
+\code{newdata}, or \code{\link[=cross_vote]{cross_vote()}}.
 }
 \section{Out of bag}{
 
 Fit with \code{keep.inbag = TRUE}, and give the training rows as \code{data}, in their
 order; they are checked against the trees. Each tree is judged on its
 out-of-bag rows, by the bounds of \link{certify_votes}. The certificate is about
-the trees' hard majority vote, and is often several times the true error.
+the trees' hard majority vote, and is often several times the true error. The
+\code{\link[=metric]{metric()}} can be the error, accuracy, sensitivity or specificity.
 
 The certificate assumes, and says, that new cases have no labels but the
 predictors' levels. If three or more labels occur just once, that is in
@@ -44,7 +45,7 @@ assumption.
 The forest as it is deployed, with its \code{cutoff} or averaged probabilities,
 gets the test-set bound, whatever its settings. A row that it cannot predict
 counts as an error. Other values of \code{target} and \code{posterior} treat the trees
-as voters.
+as voters. Metrics of probabilities use the package's own \code{predict()}.
 
 ranger records its response only in its call. If the formula was in a
 variable, that must still hold it, with a plain column on the left; otherwise

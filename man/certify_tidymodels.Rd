@@ -9,7 +9,7 @@ How \code{\link[=certify]{certify()}} treats the fits of tidymodels. Give the ro
 \code{tune::last_fit()} needs no rows: its workflow is judged on its test set.
 }
 \details{
-On \code{newdata}, every engine and recipe gets the test-set bound. The engines
+On \code{newdata}, every engine and recipe can have any \code{\link[=metric]{metric()}}. The engines
 \code{"ranger"}, \code{"randomForest"} and \code{"pacbayes"} also have all the certificates
 of \link{certify_forest} and \link{certify_adaboost}. For out-of-bag rows, use
 \code{parsnip::set_engine("ranger", keep.inbag = TRUE)}.

@@ -16,7 +16,8 @@
   posterior = NULL,
   prior = NULL,
   groups = NULL,
-  tries = 1
+  tries = 1,
+  metric = NULL
 )
 }
 \arguments{
@@ -44,8 +45,13 @@ looking at the rows. \code{NULL} is uniform.}
 \item{groups}{\code{NULL}, or each row's group if \code{\link[=votes]{votes()}} was not given them.}
 
 \item{tries}{A whole number: how many models or settings you compared on
-these rows, or how often you looked at a growing test set. It divides
-\code{delta}.}
+these rows, how many certificates are to hold together, or how often you
+looked at a growing test set. It divides \code{delta}.}
+
+\item{metric}{A result of \code{\link[=metric]{metric()}}, or the name of one. \code{NULL} is \code{"error"}
+for labels. For numbers it is \code{"miss_rate"} if there is a \code{tolerance}, and
+otherwise \code{"error_quantile"}. Without \code{newdata}, there are only the error,
+accuracy, sensitivity, specificity and miss rate.}
 }
 \value{
 A \link{certificate}. Where pairs were used it also has \code{tandem_risk} and
@@ -61,9 +67,11 @@ The method of \code{\link[=certify]{certify()}} for \code{\link[=votes]{votes()}
 \itemize{
 \item \code{target = "best"}: each voter gets the test-set bound on its own valid rows
 at \eqn{\delta P(h)}{delta P(h)}, and the least is reported. This certifies
-the winner of a tuning run on the very rows that picked it.
+the winner of a tuning run on the very rows that picked it. With \code{groups},
+the winner gets \code{\link[=bound_mean]{bound_mean()}}.
 \item A vote with fixed weights, whose voters are all valid on the same rows, is
-one fixed predictor and gets the test-set bound.
+one fixed predictor and gets the test-set bound, or with \code{groups}
+\code{\link[=bound_mean]{bound_mean()}}.
 \item Otherwise let \eqn{G} be the chance that a voter drawn from the posterior
 is wrong, and \eqn{T} the chance that two are. The vote is wrong only if a
 share \eqn{\theta}{theta} of the weight is, so its risk is at most
@@ -86,6 +94,16 @@ that the prior supports. Fixed weights use the Renyi theorem, for about
 little below \code{n}, and pay their divergence from the prior, twice for \eqn{T}.
 The order and \code{lambda} follow from \code{n}, \code{delta} and the prior alone. Fixed
 weights on common rows need only Hoeffding's \code{log(1 / delta) / n}.
+}
+
+\section{Sensitivity and specificity}{
+
+These are one minus the error on the rows that are, or are not, the \code{event}.
+The same bounds apply to those rows alone, so a rare class gives a loose one.
+With over two classes, any wrong label counts against the specificity, which
+then has no estimate. With \code{groups}, each group that has such rows counts the
+same, whereas a fixed predictor on \code{newdata} weighs a group by its share of
+them. Other metrics need \code{newdata}.
 }
 
 \section{Weights}{

@@ -38,7 +38,7 @@ weighted. An offset goes in the formula, unless a \code{predictor} supplies it
 for new rows. Parsnip models and mlr3 learners take only \code{weights}. For the
 methods, it must be empty.}
 
-\item{formula}{A formula, with the class on the left.}
+\item{formula}{A formula, with the class or number on the left.}
 
 \item{data}{A data frame. Rows without a label are dropped.}
 
@@ -51,9 +51,10 @@ gets it as it is in \code{data}, with strings as a factor.}
 
 \item{predictor}{\code{NULL} for the model's own \code{predict()}, or a
 \verb{function(model, newdata)} that gives one label or number per row, each
-from its own row alone. The certificate keeps the present values of the
-variables that it names, but not of those that a \code{predict()} method of
-your own reads.}
+from its own row alone. Where probabilities are needed, it gives a matrix
+with the classes as column names, or a vector for the \code{event}. The
+certificate keeps the present values of the variables that it names, but
+not of those that a \code{predict()} method of your own reads.}
 
 \item{folds}{A whole number of folds, from 2.}
 
@@ -64,15 +65,19 @@ row's group. Such a column is hidden from the learner and the
 \value{
 A list of class \code{pacbayes_cross_vote}, with the \code{models} as the
 learner made them, each row's \code{fold}, the cross-validation \code{error}, and
-the \code{votes} behind it.
-\code{predict()} gives a factor with the training levels; a tie goes to the
-earliest model. \code{augment()} adds it to \code{newdata} as \code{.pred_class}. \code{tidy()}
-gives each fold's size and error, and \code{certify()} a \link{certificate}.
+the \code{votes} behind it. For a regression, \code{error} is the mean absolute error
+of the held-out \code{residuals}.
+
+\code{predict()} gives numbers, or a factor with the training levels in which a
+tie goes to the earliest model. \code{augment()} adds it to \code{newdata} as \code{.pred}
+or \code{.pred_class}. \code{tidy()} gives each fold's size and error, and
+\code{certify()} a \link{certificate}.
 }
 \description{
 Splits the rows at random into folds and fits a learner once without each.
 The result predicts by the models' majority vote, and \code{\link[=certify]{certify()}} bounds that
-vote's error. Every row is used both to train and to certify.
+vote's error, sensitivity or specificity. Regressions predict by their
+median. Every row is used both to train and to certify.
 }
 \details{
 The \eqn{K} models are voters with equal weights, each valid on its own fold.
@@ -99,6 +104,18 @@ and \eqn{n} counts groups.
 Folds run through the future.apply package if you have set a
 \code{future::plan()}. After \code{set.seed()}, the result is the same with any plan.
 }
+\section{Regression}{
+
+The median misses by more than a \code{tolerance} only if \code{ceiling(K / 2)} of the
+models do, so \code{certify(fit, tolerance = )} bounds its miss rate in the same
+way. A model that gives \code{NA} counts as missing, and is left out of the
+median.
+
+A continuous response makes a regression. Whole numbers are labels, unless
+most rows have one of their own, or the learner can only predict numbers. To
+make one such as \code{rpart()} regress on them, write \code{as.numeric(y) ~ .}.
+}
+
 \section{Assumptions}{
 
 The rows (or groups) are independent draws from the population that new
@@ -117,6 +134,8 @@ rows <- data.frame(x = rnorm(900), clinic = rep(1:300, each = 3))
 rows$sick <- rows$x + rnorm(900, sd = 0.3) > 0
 fit <- cross_vote(sick ~ ., rows, glm, family = binomial, groups = "clinic")
 certify(fit)
+
+certify(cross_vote(eruptions ~ waiting, faithful, lm), tolerance = 1)
 
 if (requireNamespace("rpart", quietly = TRUE)) {
   certify(cross_vote(Species ~ ., iris, rpart::rpart))

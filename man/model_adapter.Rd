@@ -55,6 +55,7 @@ work with it. \code{vignette("adapters")} shows how.
    lightgbm \tab \code{lightgbm()}, \code{lgb.train()} \tab  \cr
    caret, mlr3 \tab \code{train()}, a trained \code{Learner} \tab  \cr
    tidymodels \tab fits, workflows, \code{last_fit()} \tab see \link{certify_tidymodels} \cr
+   base \tab a data frame of predictions \tab see \link{certify_table} \cr
    pacbayes \tab every fit, and certificates \tab \code{adaboost()} takes \code{rounds} \cr
 }
 

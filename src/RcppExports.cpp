@@ -526,6 +526,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_keep_rows
+Rcpp::RawMatrix cpp_keep_rows(SEXP bytes, int size, const std::vector<int>& rows);
+RcppExport SEXP _pacbayes_cpp_keep_rows(SEXP bytesSEXP, SEXP sizeSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_keep_rows(bytes, size, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_mask_groups
 SEXP cpp_mask_groups(SEXP valid, const std::vector<int>& group, int groups);
 RcppExport SEXP _pacbayes_cpp_mask_groups(SEXP validSEXP, SEXP groupSEXP, SEXP groupsSEXP) {
@@ -630,6 +642,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_pack_errors", (DL_FUNC) &_pacbayes_cpp_pack_errors, 4},
     {"_pacbayes_cpp_plurality", (DL_FUNC) &_pacbayes_cpp_plurality, 5},
     {"_pacbayes_cpp_join_bits", (DL_FUNC) &_pacbayes_cpp_join_bits, 3},
+    {"_pacbayes_cpp_keep_rows", (DL_FUNC) &_pacbayes_cpp_keep_rows, 3},
     {"_pacbayes_cpp_mask_groups", (DL_FUNC) &_pacbayes_cpp_mask_groups, 3},
     {"_pacbayes_cpp_tally_voters", (DL_FUNC) &_pacbayes_cpp_tally_voters, 1},
     {"_pacbayes_cpp_wrong_shares", (DL_FUNC) &_pacbayes_cpp_wrong_shares, 3},

@@ -110,6 +110,16 @@ Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& 
   return joined;
 }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::RawMatrix cpp_keep_rows(SEXP bytes, int size, const std::vector<int>& rows) {
+  const pacbayes::Bits bits = as_bits(bytes, size);
+  for (const int row : rows) require(row >= 1 && row <= size);
+  Rcpp::RawMatrix kept = new_bits(rows.size(), bits.columns);
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  pacbayes::keep_rows(bits, rows.data(), rows.size(), kept.begin(), monitor);
+  return kept;
+}
+
 // NULL if the mask splits a group.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_mask_groups(SEXP valid, const std::vector<int>& group, int groups) {

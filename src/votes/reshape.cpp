@@ -18,6 +18,17 @@ void append_rows(const Bits& shard, std::size_t rows, std::size_t offset, std::u
   }
 }
 
+void keep_rows(const Bits& bits, const int* rows, std::size_t count, std::uint8_t* kept,
+               Monitor& monitor) {
+  for (std::size_t j = 0; j < bits.columns; ++j) {
+    std::uint8_t* column = kept + 8 * words_for(count) * j;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (test_bit(bits.column(j), rows[i] - 1)) set_bit(column, i);
+    }
+    monitor.tick();
+  }
+}
+
 bool mask_groups(const Bits& valid, const int* group, std::size_t rows, std::size_t groups,
                  std::uint8_t* valid_groups, Monitor& monitor) {
   for (std::size_t j = 0; j < valid.columns; ++j) {

@@ -14,6 +14,11 @@ namespace pacbayes {
 void append_rows(const Bits& shard, std::size_t rows, std::size_t offset, std::uint8_t* joined,
                  std::size_t words);
 
+// Copies the given `rows` of `bits`, which count from 1, in order to `kept`. That starts as zeros,
+// with `count` rows.
+void keep_rows(const Bits& bits, const int* rows, std::size_t count, std::uint8_t* kept,
+               Monitor& monitor);
+
 // Turns a mask of rows into a mask of groups. `group` holds a number in [1, groups] per row, and
 // `valid_groups` starts as zeros, with `groups` rows. Returns false if the mask splits a group.
 bool mask_groups(const Bits& valid, const int* group, std::size_t rows, std::size_t groups,

@@ -30,7 +30,8 @@ make_examples <- function() {
     votes = votes(predict(pool, train), train$y, matrix(1:600 %% 7 > 1, 120))
   )
   objects <- c(
-    fits, example_results(fits, train), example_certificates(fits, train, new)
+    fits, example_results(fits, train), example_certificates(fits, train, new),
+    example_metrics(fits, train, new)
   )
   list(objects = objects, train = train, new = new)
 }
@@ -81,6 +82,28 @@ example_certificates <- function(fits, train, new) {
   stats::setNames(certificates, paste0("certificate_", names(certificates)))
 }
 
+example_metrics <- function(fits, train, new) {
+  boosted <- fits$adaboost
+  finds <- metric("sensitivity", event = "high", threshold = 0.4)
+  median <- cross_vote(rootless(size ~ a + g), train, bayes_lm)
+  table <- augment(fits$bayes_lm, new)
+  names(table)[names(table) == ".fitted"] <- ".pred"
+  list(
+    metric = finds, median = median,
+    metrics = certify_metrics(
+      boosted,
+      newdata = new, metrics = list(finds, "brier"), by = "g"
+    ),
+    certificate_auc = certify(boosted, newdata = new, metric = "auc"),
+    certificate_threshold = certify_threshold(
+      boosted,
+      newdata = new, event = "high", sensitivity = 0.6
+    ),
+    certificate_median = certify(median, tolerance = 1),
+    table_certificate = certify(table, truth = "size")
+  )
+}
+
 # Calls that use an example, which they know as `x`. Each gives numbers, labels
 # or a data frame of them.
 uses_by_kind <- local({
@@ -106,6 +129,17 @@ uses_by_kind <- local({
     votes = alist(
       tidy(x), certify(x, posterior = "tandem")$bound,
       tidy(suppressWarnings(rbind(x, x)))
+    ),
+    median = c(predicts, certifies, alist(
+      certify(x, tolerance = 1)$bound, tidy(x)
+    )),
+    metric = alist(certify(
+      data.frame(.pred_high = stats::plogis(new$a)),
+      truth = new$y, metric = x
+    )$bound),
+    metrics = alist(x$bound),
+    table_certificate = alist(
+      predict(x, data.frame(.pred = 1:2)), as.data.frame(x)[1:6]
     ),
     certificate = c(predicts, summarises, alist(augment(x, new))),
     certificate_votes = alist(predict(x, matrix("low", 2, 5))),

@@ -42,6 +42,13 @@ expect_classifier <- function(fit, rows, labels, actual, prob = NULL, ...) {
     testthat::expect_equal(as.vector(given), as.vector(as.matrix(prob)))
     one <- adapter$predict(rows[1, , drop = FALSE], "prob")
     testthat::expect_identical(dim(one), c(1L, length(adapter$levels)))
+    chances <- adapter$predict(rows, "prob")
+    is_true <- outer(as.character(actual), adapter$levels, `==`)
+    scored <- certify(fit, newdata = rows, metric = "brier", ...)
+    testthat::expect_equal(
+      scored$estimate, mean(rowSums((chances - is_true)^2)) / 2
+    )
+    testthat::expect_equal(c(predict(scored, rows)), c(chances))
   }
 }
 
@@ -54,6 +61,10 @@ expect_regressor <- function(fit, rows, values, actual, ...) {
   misses <- sum(abs(values - actual) > 1)
   testthat::expect_equal(certificate$bound, bound_test_set(misses, nrow(rows)))
   testthat::expect_equal(predict(certificate, rows), values)
+  rank <- stats::qbinom(0.95, nrow(rows), 0.9) + 1
+  testthat::expect_equal(
+    certify(fit, newdata = rows, ...)$bound, sort(abs(values - actual))[rank]
+  )
   testthat::expect_equal(model_adapter(fit)$predict(rows, "numeric"), values)
 }
 

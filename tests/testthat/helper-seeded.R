@@ -52,6 +52,21 @@ seeded_routes <- alist(
   ),
   folds_groups = certify(
     cross_vote(form, train, rounds = 5, groups = rep(1:100, 3))
+  ),
+  folds_sensitivity = certify(
+    cross_vote(form, train, rounds = 5),
+    metric = metric("sensitivity", "high")
+  ),
+  folds_median = certify(cross_vote(size ~ a + g, train, lm), tolerance = 1),
+  quantile = certify(lm(size ~ a + g, train), newdata = new),
+  auc = certify(glm(form, binomial, train), newdata = new, metric = "auc"),
+  baseline = certify(
+    glm(form, binomial, train),
+    newdata = new, metric = "accuracy", baseline = glm(y ~ b, binomial, train)
+  ),
+  threshold = certify_threshold(
+    glm(form, binomial, train),
+    newdata = new, event = "high", sensitivity = 0.9
   )
 )
 

@@ -134,7 +134,7 @@ test_that("new rows get the test-set bound, with NA as a miss", {
   expect_equal(check(test, tries = 5)$bound, check(test, delta = 0.01)$bound)
   expect_equal(
     check(test, groups = rep(1:50, 6))$bound,
-    kl_inverse(mean(errors), log(20) / 50)
+    race_limit(rowMeans(matrix(errors, 50)))
   )
   ends <- predict(fit, test, "credible", level = 2 * pnorm(1) - 1)
   risk <- mean(

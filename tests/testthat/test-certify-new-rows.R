@@ -31,7 +31,9 @@ test_that("a predictor and a truth stand in for what a model lacks", {
   expect_refusal(
     certify(fit, newdata = test, predictor = scores), "class label"
   )
-  expect_refusal(certify(lm(x ~ 1, train), newdata = test), "continuous")
+  expect_refusal(
+    certify(lm(x ~ 1, train), newdata = test, metric = "error"), "numbers"
+  )
   expect_refusal(
     certify(glm(x > median(x) ~ y, binomial, train), newdata = test),
     "other rows"
@@ -58,7 +60,7 @@ test_that("a level that a glm never saw costs that row only", {
 test_that("groups of new rows count once each", {
   test$site <- rep(1:50, 6)
   certificate <- certify(fit, newdata = test, groups = "site")
-  expect_equal(certificate$bound, kl_inverse(mean(wrong), log(20) / 50))
+  expect_equal(certificate$bound, race_limit(rowMeans(matrix(wrong, 50))))
   train$site <- 50:249
   expect_refusal(
     certify(fit, data = train, newdata = test, groups = "site"), "has groups"

@@ -118,13 +118,12 @@ test_that("groups are the units, and never get the test-set bound", {
   groups <- sample(60, 500, replace = TRUE)
   group_mean <- function(loss) mean(tapply(loss, groups, mean))
   certificate <- certify(x$votes, groups = groups)
-  expect_identical(certificate$method, "hoeffding")
-  expect_equal(certificate$bound, kl_inverse(
-    group_mean(rowSums(x$wrong) >= 2), log(20) / length(unique(groups))
-  ))
+  group_limit <- function(loss, ...) race_limit(tapply(loss, groups, mean), ...)
+  expect_identical(certificate$method, "gaffke")
+  expect_equal(certificate$bound, group_limit(rowSums(x$wrong) >= 2))
   expect_match(printed(certificate), "random row of a new group")
   best <- certify(x$votes, groups = groups, target = "best")
-  expect_identical(best$method, "hoeffding")
+  expect_equal(best$bound, group_limit(x$wrong[, 1], 0.05 / 3))
   weighted <- certify(x$votes, groups = groups, posterior = 1:3)
   expect_equal(weighted$tandem_risk, group_mean((x$wrong %*% 1:3 / 6)^2))
 

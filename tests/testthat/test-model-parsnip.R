@@ -126,7 +126,7 @@ test_that("a workflow can be the learner of cross_vote()", {
 
 test_that("what cannot be certified is refused", {
   regression <- parsnip::fit(parsnip::linear_reg(), a ~ b, train)
-  expect_refusal(certify(regression, newdata = test), "classifier")
+  expect_refusal(certify(regression, newdata = test, metric = "auc"), "numbers")
   unfitted <- workflows::workflow(plain, booster)
   expect_refusal(certify(unfitted, newdata = test), "fitted")
   fit <- fit_workflow(plain, forest)

@@ -184,7 +184,12 @@ test_that("forests without what is needed say how to get it", {
     "write.forest"
   )
   expect_refusal(certify(grow(a ~ .), data = train), "forests that classify")
-  expect_refusal(certify(grow(a ~ .), newdata = test), "forests that classify")
+  expect_refusal(
+    certify(grow(a ~ .), newdata = test, metric = "error"), "that classify"
+  )
+  expect_refusal(
+    certify(forest, newdata = test, metric = "auc"), "probability = TRUE"
+  )
   expect_refusal(certify(forest), "data = train")
   expect_refusal(certify(forest, test), "newdata = test")
 })

@@ -47,8 +47,9 @@ test_that("the rows that `subset` left out are new", {
 })
 
 test_that("the request must suit what the model predicts", {
-  expect_refusal(certify(lm(size ~ a, train), newdata = test), "tolerance")
-  expect_refusal(certify(glm(code ~ a, data = train), newdata = test), "binom")
+  error <- function(fit) certify(fit, newdata = test, metric = "error")
+  expect_refusal(error(lm(size ~ a, train)), "predicts numbers")
+  expect_refusal(error(glm(code ~ a, data = train)), "binom")
   expect_refusal(
     certify(adaboost(y ~ a, train, 2), newdata = test, tolerance = 1), "classes"
   )

@@ -11,6 +11,8 @@ test_that("the certificate of each route prints as it should", {
 
 test_that("every other object prints as it should", {
   objects <- readRDS(test_path("fixtures", "saved", "format-1.rds"))$objects
+  later <- readRDS(test_path("fixtures", "saved", "format-3.rds"))$objects
+  objects <- c(objects, later[c("metric", "metrics", "median")])
   # R's versions lay out the source of a function differently.
   objects$comparator <- comparator("catoni", C = 2)
   expect_snapshot(cran = TRUE, for (name in names(objects)) {
@@ -49,7 +51,9 @@ test_that("the main errors say what would work", {
     predict(boosted, new, typo = 1), adaboost(y ~ a, train, depth = 0),
     votes(matrix(0.5, 2, 2), 0:1), kl_inverse(c(0.1, 0.2), 1:3),
     pac_bound(12, 1, 100), comparator("kullback"), binomial_sup(1e13),
-    pac_bound(0.1, kl_divergence(1:2), 100, alpha = 2)
+    pac_bound(0.1, kl_divergence(1:2), 100, alpha = 2), metric("rmse"),
+    certify(logistic, newdata = new, metric = "recall"),
+    certify(crossed, metric = "auc"), certify(regression, newdata = new[1:9, ])
   )
   # The versions of rlang and cli wrap and mark a message's lines differently.
   message_of <- function(call) {

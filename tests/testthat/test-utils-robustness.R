@@ -6,6 +6,9 @@ scope <- c(examples$objects, examples[c("train", "new")], list(
   form = y ~ a + b + g, weights = c(0.2, 0.8),
   predictors = as.matrix(examples$train[1:2]),
   ballots = predict(examples$objects$pool, examples$train),
+  costs = rbind(high = c(high = 0, low = 2), low = c(high = 1, low = 0)),
+  finds = metric("recall", "high"),
+  predictions = cbind(examples$new, .pred_high = examples$new$b),
   logistic = glm(y ~ a, binomial, examples$train),
   forest = ranger::ranger(
     y ~ a + g, examples$train,
@@ -48,7 +51,16 @@ sound_calls <- alist(
   augment(certificate_lm, new), tidy(bayes_lm), tidy(sampled), glance(gibbs),
   confint(bayes_lm), summary(bayes_lm), rbind(votes, other = votes),
   autoplot(bayes_lm), autoplot(comparator), autoplot(mushroom),
-  autoplot(importance), autoplot(degrees)
+  autoplot(importance), autoplot(degrees), autoplot(metrics),
+  bound_mean(weights), rows_needed(0.01, 0.1), metric("recall", "high"),
+  metric("cost", costs = costs), metric(`!=`, range = 0:1),
+  certify(logistic, newdata = new, metric = "auc", baseline = adaboost),
+  certify(predictions, truth = "y", metric = metric),
+  certify(median, tolerance = 1), certify(cross_vote, metric = finds),
+  certify_metrics(logistic, newdata = new, metrics = finds, by = "g"),
+  certify_threshold(logistic, newdata = new, event = "high", sensitivity = 0.5),
+  cross_vote(size ~ a, train, lm), predict(median, new),
+  predict(certificate_auc, new), predict(certificate_threshold, new)
 )
 
 # The call with its arguments named, and those of them that are ours to check.

@@ -1,0 +1,116 @@
+# A second model on the same new rows, for a paired comparison.
+
+# The request's baseline as run_model() gives it.
+run_baseline <- function(judged, request, overlap) {
+  call <- request$call
+  request[c("object", "predictor", "settings")] <- list(
+    request$baseline, NULL, list()
+  )
+  withCallingHandlers(
+    {
+      adapter <- read_adapter(request$object, call = call)
+      if (isTRUE(adapter$is_table)) {
+        request$newdata <- check_paired_table(adapter$newdata, request)
+        adapter <- with_table_data(adapter, request)
+        judged$rows <- slice_rows(request$newdata, judged$kept %||% TRUE)
+      }
+      check_type(adapter, request)
+      check_same_outcomes(adapter, judged, request)
+      run_model(adapter, judged, request, overlap)
+    },
+    pacbayes_error = function(error) {
+      stop_pacbayes(
+        "{.arg baseline} cannot be judged on these rows.",
+        parent = error, class = grep("^pacbayes_", class(error), value = TRUE),
+        call = call
+      )
+    }
+  )
+}
+
+# A table's rows are paired with the new rows by their position, so whatever
+# else the two have in common must agree.
+check_paired_table <- function(table, request) {
+  if (nrow(table) != nrow(request$newdata)) {
+    stop_pacbayes(
+      "It must have a prediction for each of the {nrow(request$newdata)}
+       row{?s}, not for {nrow(table)}.",
+      call = NULL
+    )
+  }
+  shared <- intersect(names(table), colnames(request$newdata))
+  shared <- shared[!startsWith(shared, ".") | shared == ".row"]
+  own <- hashable_columns(table, shared)
+  new <- hashable_columns(request$newdata, shared)
+  for (name in intersect(names(own), names(new))) {
+    # A column of one value may name the model, and shows no order.
+    if (NROW(unique(own[[name]])) > 1) {
+      check_same_values(own[[name]], new[[name]], name)
+    }
+  }
+  table
+}
+
+# Both models are judged against one truth. A baseline that has a response of
+# its own must be about the same thing.
+check_same_outcomes <- function(adapter, judged, request) {
+  own <- quietly(request_truth(adapter, request, "newdata"))
+  if (!is.null(own)) {
+    check_same_values(own$values[judged$kept %||% TRUE], judged$truth, own$name)
+  }
+}
+
+# Numbers may have been saved with fewer digits.
+check_same_values <- function(own, new, name) {
+  codes <- function(x) {
+    sub("^TRUE$", "1", sub("^FALSE$", "0", printable(label_text(x))))
+  }
+  is_same <- if (is.numeric(own) && is.numeric(new)) {
+    isTRUE(all.equal(as.double(own), as.double(new), tolerance = 1e-6))
+  } else {
+    identical(codes(own), codes(new))
+  }
+  if (!is_same) {
+    stop_pacbayes(
+      c(
+        "Its values of {.val {name}} differ from the model's.",
+        i = "Compare models of one response, on the same rows in one order."
+      ),
+      call = NULL
+    )
+  }
+}
+
+# The worst loss is the cautious choice for the model's `NA` predictions, but
+# for the baseline's it flatters the model. Gives the clause that says so.
+baseline_gaps <- function(run, metric) {
+  count <- sum(run$unanswered)
+  if (count == 0) {
+    return(NULL)
+  }
+  if (all(run$unanswered)) {
+    stop_pacbayes("{.arg baseline} predicts only `NA`.", call = run$call)
+  }
+  warn_pacbayes(
+    "{.arg baseline} has no prediction for {count} row{?s}. That counts against
+     it, and so in favour of the model."
+  )
+  paste(
+    ", counting the baseline's NA predictions", metric_entry(metric)$unanswered
+  )
+}
+
+baseline_assumptions <- function(baseline, model) {
+  c(
+    "What is assumed of the model is assumed of the baseline too.",
+    sprintf(
+      "For the baseline: %s", setdiff(baseline$assumptions, model$assumptions)
+    ),
+    if (anyNA(baseline$predicted)) {
+      "It is fair to count the baseline's NA predictions against it."
+    },
+    if (isTRUE(baseline$is_table)) {
+      "The baseline's rows are the model's cases, in the same order."
+    }
+  )
+}

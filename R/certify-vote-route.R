@@ -1,0 +1,168 @@
+# The certificate of any vote, from its tally.
+
+# The certificate of `votes`, which `voters` cast. `own` is the model's own
+# weights, or NULL if it has none; `is_own_fixed` says that the rows had no part
+# in them. `subject` names the vote with those weights, and `noun` one voter.
+# The votes may come from with_own_errors().
+certify_vote <- function(votes, voters, request, own = NULL,
+                         is_own_fixed = TRUE, subject = "the majority vote",
+                         noun = "voter", assumptions = character()) {
+  plan <- plan_weights(request, votes$voters, own, is_own_fixed)
+  votes <- votes_for_metric(votes, request$metric, voters$levels, request$call)
+  found <- add_estimate(bound_votes(votes, plan, request), votes, request)
+  report_gaps(request$metric, found)
+  weights <- replace(numeric(votes$voters), plan$support, found$weights)
+  names(weights) <- votes[["voter_names"]]
+  if (request$target == "best") found$details$voter <- which.max(weights)
+  found[c("posterior", "dropped", "unanswered", "unit")] <- list(
+    weights, votes$dropped, votes$unanswered,
+    if (is.null(votes$groups)) "row" else "group"
+  )
+  found$is_restricted <- votes[["is_restricted"]]
+  new_certificate(
+    request, found, vote_predictor(voters, weights, request$target == "gibbs"),
+    vote_subject(request, weights, subject, noun),
+    c(assumptions, weight_assumptions(request))
+  )
+}
+
+bound_votes <- function(votes, plan, request) {
+  call <- request$call
+  delta <- request$delta_per_try
+  tally <- if (votes$n > 0) new_tally(votes, plan$support, call = call)
+  if (!is_judged(tally, votes, request)) {
+    return(bound_without_rows(votes, plan))
+  }
+  is_single <- request$target == "model" && is.null(plan$posterior) &&
+    has_common_units(tally)
+  if (request$target == "best") {
+    bound_best_voter(tally, plan$prior, delta)
+  } else if (is_single) {
+    is_equal <- length(plan$prior) == votes$voters &&
+      diff(range(plan$prior)) == 0
+    vote_errors <- if (is_equal) votes[["vote_errors"]]
+    bound_fixed_vote(tally, plan$prior, vote_errors, delta, call)
+  } else {
+    bound_from_gibbs(
+      tally, plan$prior, plan$posterior, request$target, delta, call
+    )
+  }
+}
+
+# `errors` says whether the model with its own weights is wrong on each row, as
+# far as its `kind` of estimate can tell, and is `NA` where that cannot.
+with_own_errors <- function(votes, errors, kind) {
+  votes[c("own_errors", "own_kind")] <- list(errors, kind)
+  votes
+}
+
+# What was `found`, with the model's own estimate where the bound used none.
+add_estimate <- function(found, votes, request) {
+  units <- group_units(votes$groups)
+  errors <- votes[["own_errors"]]
+  has_estimate <- has_own_weights(request) && !all(is.na(errors))
+  if (is.null(found$observed) && has_estimate) {
+    weights <- 1 / (units$size %||% rep(1, length(errors)))
+    found$observed <- stats::weighted.mean(errors, weights, na.rm = TRUE)
+    found$estimate_name <- paste(
+      votes$own_kind, metric_entry(request$metric)$noun
+    )
+  }
+  found$notes <- constant_note(
+    request$metric, found$observed %||% NA, true_labels(votes), units
+  )
+  if (isTRUE(votes[["is_cautious"]])) {
+    found[c("observed", "notes", "risk_name")] <- list(
+      NULL, squish(cautious_note), found$risk_name %||% "observed error"
+    )
+  }
+  found
+}
+
+# The `prior` and `posterior` over the prior's `support`. A NULL posterior means
+# weights fixed in advance, which are then the prior.
+plan_weights <- function(request, count, own, is_own_fixed) {
+  call <- request$call
+  check_target(request)
+  prior <- request$prior
+  posterior <- request$posterior
+  if (!is.null(prior)) prior <- check_weights(prior, count, call = call)
+  if (!is.null(posterior) && !is.character(posterior)) {
+    posterior <- check_weights(posterior, count, call = call)
+  }
+  if (is.null(posterior) && request$target != "best") {
+    if (is_own_fixed && is.null(prior)) prior <- own else posterior <- own
+  }
+  prior <- prior %||% uniform_weights(count)
+  support <- which(prior > 0)
+  if (is.double(posterior)) {
+    if (any(posterior[-support] > 0)) {
+      stop_pacbayes(
+        c(
+          "{.arg prior} must be above 0 wherever the posterior has weight.",
+          i = if (is.null(request$posterior)) {
+            "To vote with the prior's weights, give them as {.arg posterior}
+             too."
+          }
+        ),
+        call = call
+      )
+    }
+    posterior <- posterior[support]
+  }
+  list(support = support, prior = unname(prior[support]), posterior = posterior)
+}
+
+check_target <- function(request) {
+  if (request$target == "best") {
+    refuse_arguments(request, "posterior", "The best voter has no weights.")
+  }
+  if (request$target == "gibbs" && identical(request$posterior, "tandem")) {
+    refuse_arguments(
+      request, "posterior",
+      "Tandem weights are for a vote. For a drawn voter, use \"first_order\"."
+    )
+  }
+}
+
+# A voter without valid rows is the user's fault, unless only the rows of one
+# class count. `tally` is NULL if there are none of those.
+is_judged <- function(tally, votes, request) {
+  idle <- sum(tally$counts == 0)
+  allowed <- if (request$target == "best") length(tally$counts) - 1 else 0
+  if (idle > allowed && !isTRUE(votes[["is_restricted"]])) {
+    stop_pacbayes(
+      c(
+        "{idle} voter{?s} {?has/have} no valid {tally$unit} to be judged on.",
+        i = "Leave such voters out, or give them a {.arg prior} of 0."
+      ),
+      call = request$call
+    )
+  }
+  !is.null(tally) && idle <= allowed
+}
+
+vote_subject <- function(request, weights, subject, noun) {
+  best <- which.max(weights)
+  name <- c(names(best)[nzchar(names(best))], paste("number", best))[1]
+  switch(request$target,
+    best = paste0("the best ", noun, " (", name, ")"),
+    gibbs = paste("a", noun, "drawn from the posterior"),
+    if (is.null(request$posterior)) {
+      subject
+    } else {
+      paste0("the reweighted vote of the ", noun, "s")
+    }
+  )
+}
+
+weight_assumptions <- function(request) {
+  c(
+    if (!is.null(request$prior)) {
+      "The prior was chosen without looking at these rows."
+    },
+    if (!is.null(request$posterior) || request$target != "model") {
+      "You predict with `predict()` on this certificate."
+    }
+  )
+}

@@ -1,0 +1,84 @@
+# Metrics that average over classes. Given the labels, blocks of rows that each
+# have every class are independent, and their scores have the metric as mean.
+
+score_classes <- function(run, metric) {
+  class <- if (is.null(run$event)) {
+    factor(run$truth, run$classes, ordered = FALSE)
+  } else {
+    names <- c(run$event, paste("not", run$event))
+    factor(run$truth == run$event, c(TRUE, FALSE), names)
+  }
+  list(loss = score_labels(run, metric)$loss, class = class)
+}
+
+# Here `loss` is a rank of the event's probability. A row without one ranks
+# wrongly against every row of the other class. Two classes need no event, since
+# swapping both the classes and the probabilities leaves the AUC as it is.
+score_ranks <- function(run, metric) {
+  event <- run$event %||% intersect(run$classes, colnames(run$predicted))[1]
+  is_event <- run$truth == event
+  ranks <- rank(event_chances(run$predicted, event, run$call), "keep")
+  ranks[run$unanswered] <- ifelse(is_event[run$unanswered], -Inf, Inf)
+  list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
+}
+
+limit_balanced <- function(scores, delta, units, metric) {
+  class <- scores[[1]]$class
+  average <- function(losses) Reduce(`+`, losses) / length(losses)
+  found <- limit_blocks(
+    scores, delta,
+    whole = function(losses) average(lapply(losses, mean)),
+    blocks = function(losses, count) average(lapply(losses, block_means, count))
+  )
+  c(found, list(leaves_out = levels(class)[table(class) == 0]))
+}
+
+limit_auc <- function(scores, delta, units, metric) {
+  if (any(table(scores[[1]]$class) == 0)) {
+    return(list(candidates = c(blocks = 1), observed = NA_real_, n = 0))
+  }
+  limit_blocks(
+    scores, delta,
+    whole = function(ranks) {
+      sizes <- as.double(lengths(ranks))
+      others <- rank(unlist(ranks, use.names = FALSE))[-seq_len(sizes[1])]
+      (sum(others) - sizes[2] * (sizes[2] + 1) / 2) / prod(sizes)
+    },
+    blocks = function(ranks, count) {
+      # Each row of the larger class meets its block's one row of the smaller.
+      ranks <- lapply(ranks, rep_len, max(lengths(ranks)))
+      block_means((1 + sign(ranks[[2]] - ranks[[1]])) / 2, count)
+    }
+  )
+}
+
+# `whole` and `blocks` take a list of each class's scores. They give the loss of
+# all the rows, and that of each of `count` blocks. The median of 25 limits
+# fails only if 13 do, which by Markov's inequality has a chance below delta.
+limit_blocks <- function(scores, delta, whole, blocks) {
+  losses <- unname(lapply(scores, `[[`, "loss"))
+  # Sorting first makes one seed give one limit, in whatever order the rows are.
+  sorted <- do.call(order, losses)
+  classes <- split(sorted, scores[[1]]$class[sorted], drop = TRUE)
+  loss_of <- function(rows, score, ...) {
+    paired_loss(lapply(losses, function(loss) {
+      score(lapply(rows, function(i) loss[i]), ...)
+    }))
+  }
+  limits <- numeric(25)
+  each_piece(25, 25 * length(sorted), "Dealing rows", function(deal) {
+    dealt <- lapply(classes, function(i) i[sample.int(length(i))])
+    block_losses <- loss_of(dealt, blocks, min(lengths(classes)))
+    limits[deal] <<- ratio_limit(block_losses, 1, delta / 2)
+  })
+  list(
+    candidates = c(blocks = stats::median(limits)),
+    observed = loss_of(classes, whole), n = length(sorted)
+  )
+}
+
+# The means of `count` blocks, to which the values of `x` go in turn.
+block_means <- function(x, count) {
+  turns <- ceiling(length(x) / count)
+  .rowMeans(x[seq_len(count * turns)], count, turns, na.rm = TRUE)
+}

@@ -1,0 +1,168 @@
+#' Say which metric to certify
+#'
+#' Describes a metric for [certify()] and [certify_metrics()]. One that needs no
+#' settings can be given to them by name, as in `metric = "brier"`.
+#'
+#' | `type` | needs | limit |
+#' |---|---|---|
+#' | `"error"`, `"accuracy"` | | upper, lower |
+#' | `"sensitivity"` or `"recall"`, `"specificity"` | `event` | lower |
+#' | `"precision"`, `"npv"`, `"f1"` | `event` | lower |
+#' | `"balanced_accuracy"` | | lower |
+#' | `"cost"` | `costs` | upper |
+#' | `"brier"` | probabilities | upper |
+#' | `"log_loss"` | probabilities, `cap` | upper |
+#' | `"auc"` | probabilities; `event` for over two classes | lower |
+#' | `"miss_rate"` | `tolerance` | upper |
+#' | `"error_quantile"` | `share` | upper |
+#' | `"mae"`, `"rmse"` | `cap` | upper |
+#' | a function | `range` | upper |
+#'
+#' @section Definitions:
+#' The estimates are those of the yardstick package. The Brier score is half the
+#' sum of squares over the classes. Balanced accuracy is the mean of the
+#' classes' recalls, which with over two classes is yardstick's macro `recall()`
+#' and not its `bal_accuracy()`. In the AUC a tie counts a half, and a higher
+#' probability always stands for the event, so it can be below 0.5.
+#'
+#' No sample can bound the mean of a loss that has no ceiling. So log loss, MAE
+#' and RMSE need a `cap`, and the estimate and the limit are both about the
+#' capped loss. A high cap widens the limit by about `3 * cap / n`.
+#'
+#' An `NA` prediction takes the worst loss. For precision and npv it is in no
+#' denominator. A denominator without rows gives no estimate and the trivial
+#' limit, with a warning.
+#'
+#' @section How the limits are found:
+#' Most of these metrics are a mean, or a ratio of two means, and get the limit
+#' of [bound_mean()]. For a ratio of counts, such as precision, that is
+#' [bound_test_set()] on the rows in the denominator. F1 is a function of such a
+#' ratio. With `groups`, both means are first taken within each group.
+#'
+#' For the AUC and balanced accuracy, the rows are dealt at random into as many
+#' blocks as the smallest class has rows, and each block is scored. The limit is
+#' the median over 25 deals, each at `delta / 2`, which fails only if half of
+#' them do. It varies a little with the seed, so set one beforehand.
+#'
+#' The AUC's limit is wide: on three public data sets, it lies 1.5 to 2.3 times
+#' as far from the estimate as DeLong's. His is an approximation that fails too
+#' often with few events or an AUC near 1, and this one always holds. See
+#' `vignette("performance")`.
+#'
+#' The error quantile's limit is the \eqn{k}-th smallest absolute error, for the
+#' least \eqn{k} with
+#' \eqn{\Pr(\mathrm{Binomial}(n, share) < k) \ge 1 - \delta}{Pr(Binomial(n,
+#' share) < k) >= 1 - delta}. It needs no cap. Quantiles, the AUC and balanced
+#' accuracy take no `groups`.
+#'
+#' @section Assumptions:
+#' The metric and its settings are fixed without looking at the rows that judge
+#' the model. [certify_threshold()] picks a threshold on those rows.
+#'
+#' @param type A string from the table, or a `function(truth, estimate)` that
+#'   gives each row's loss from that row alone. It gets two factors with the
+#'   same levels, or two numeric vectors for a regression. With an `event` and
+#'   no `threshold`, `estimate` is the event's probability.
+#' @param event One class's label. It is never guessed. With more than two
+#'   classes, it stands against all the rest.
+#' @param threshold `NULL` for the model's own labels, or one number in
+#'   \[0, 1\]. The label is then `event` where its probability is at least that,
+#'   and otherwise the likeliest other class.
+#' @param costs A numeric matrix with the true classes as row names and the
+#'   predicted ones as column names.
+#' @param tolerance One positive number: the largest absolute error that is not
+#'   a miss.
+#' @param share One number in (0, 1): the share of the absolute errors that are
+#'   at most the bound.
+#' @param cap One positive number. No absolute error, or log loss of a row,
+#'   counts as more.
+#' @param range Two numbers: the lowest and the highest loss that the function
+#'   can give. A loss outside them is an error.
+#' @return A list of class `pacbayes_metric`, with these arguments as fields.
+#' @seealso `vignette("validation-report")`.
+#' @examples
+#' set.seed(1)
+#' rows <- data.frame(x = rnorm(4000))
+#' rows$loan <- factor(ifelse(rows$x + rnorm(4000) > 2, "bad", "good"))
+#' fit <- glm(loan ~ x, binomial, rows[1:2000, ])
+#' test <- rows[2001:4000, ]
+#' certify(fit, newdata = test, metric = "brier")
+#' finds <- metric("sensitivity", event = "bad", threshold = 0.05)
+#' certify(fit, newdata = test, metric = finds)
+#'
+#' costs <- rbind(bad = c(bad = 0, good = 10), good = c(bad = 1, good = 0))
+#' format(certify(fit, newdata = test, metric = metric("cost", costs = costs)))
+#' @export
+metric <- function(type, event = NULL, threshold = NULL, costs = NULL,
+                   tolerance = NULL, share = 0.9, cap = NULL, range = NULL) {
+  check_given(type)
+  settings <- list(
+    event = event, threshold = threshold, costs = costs, tolerance = tolerance,
+    share = if (!identical(share, 0.9)) share, cap = cap, range = range
+  )
+  new_metric(type, settings, "type", rlang::current_env())
+}
+
+# `arg` is the argument that gave the `type`.
+new_metric <- function(type, settings = list(), arg = "type", call = NULL) {
+  loss <- if (is.function(type)) type
+  type <- if (is.null(loss)) {
+    check_choice(type, setdiff(names(metric_types), "custom"), arg, call)
+  } else {
+    "custom"
+  }
+  settings <- Filter(Negate(is.null), settings)
+  if (type == "error_quantile") settings$share <- settings$share %||% 0.9
+  check_setting_names(type, names(settings), call)
+  fields <- lapply(rlang::set_names(names(setting_checks)), function(name) {
+    value <- settings[[name]]
+    if (!is.null(value)) setting_checks[[name]](value, call)
+  })
+  new_object(c(list(type = type), fields, list(loss = loss)), "metric")
+}
+
+# A `metric` argument. A bare name takes the `tolerance` that came beside it.
+as_metric <- function(x, tolerance = NULL, arg = "metric", call = NULL) {
+  if (is.character(x) || is.function(x)) {
+    return(new_metric(x, list(tolerance = tolerance), arg, call))
+  }
+  if (!inherits(x, "pacbayes_metric")) {
+    stop_argument(arg, "a name or a result of `metric()`", x, call = call)
+  }
+  x <- upgrade(x, "metric", arg, call)
+  if (!is.null(tolerance) && !identical(tolerance, x[["tolerance"]])) {
+    stop_pacbayes(
+      "{.arg tolerance} goes in `metric(\"miss_rate\", tolerance = )`, and no
+       other {.arg metric} takes one.",
+      call = call
+    )
+  }
+  type <- if (identical(x[["type"]], "custom")) x[["loss"]] else x[["type"]]
+  new_metric(type, unclass(x)[names(setting_checks)], arg, call)
+}
+
+# What the model must predict: "class", "prob" or "numeric". It is NULL for a
+# user's function that takes what the model gives.
+metric_input <- function(metric) {
+  wants_chance <- metric$type == "custom" && !is.null(metric$event)
+  if (wants_chance || !is.null(metric$threshold)) {
+    return("prob")
+  }
+  metric_entry(metric)$input
+}
+
+metric_entry <- function(metric) metric_types[[metric$type]]
+
+#' @rdname metric
+#' @param x A result of `metric()`.
+#' @param ... Must be empty.
+#' @export
+print.pacbayes_metric <- function(x, ...) {
+  x <- as_metric(x, arg = "x", call = rlang::current_env())
+  writeLines(paste0(
+    "Metric: ", metric_label(x), "; limited from ",
+    if (metric_entry(x)$side == "upper") "above" else "below"
+  ))
+  if (!is.null(x$costs)) print(x$costs)
+  invisible(x)
+}

@@ -1,0 +1,99 @@
+# Losses and labels from `probabilities`: a matrix of rows by named classes. A
+# row is `NA` in every column or in none.
+
+event_chances <- function(probabilities, event, call) {
+  at <- match(event, colnames(probabilities))
+  if (is.na(at)) {
+    stop_no_chances(event, colnames(probabilities), call)
+  }
+  probabilities[, at]
+}
+
+# Only the AUC can do with scores on another scale.
+check_probabilities <- function(probabilities, call) {
+  check_numbers(
+    probabilities, 0, 1,
+    arg = "probability", call = call,
+    hint = "Percentages and log odds must be turned into probabilities."
+  )
+}
+
+# The `event` where its probability is at least the `threshold`, and elsewhere
+# the likeliest other class.
+threshold_labels <- function(probabilities, event, threshold, call) {
+  check_probabilities(probabilities, call)
+  is_called <- event_chances(probabilities, event, call) >= threshold
+  classes <- colnames(probabilities)
+  probabilities[, match(event, classes)] <- ifelse(is_called, 2, -1)
+  likeliest_class(probabilities)
+}
+
+likeliest_class <- function(probabilities) {
+  classes <- colnames(probabilities)
+  factor(classes[max.col(probabilities, "first")], classes)
+}
+
+# The `probabilities` of the classes that a proper score tells apart, and each
+# row's chance of its `true` one. A class without a column has none.
+scored_chances <- function(run) {
+  probabilities <- run$predicted
+  check_probabilities(probabilities, run$call)
+  if (is.null(run$event)) {
+    check_sums(probabilities, run$call)
+    check_columns(colnames(probabilities), run$truth, run$call)
+    at <- match_labels(run$truth, colnames(probabilities))
+  } else {
+    chances <- event_chances(probabilities, run$event, run$call)
+    probabilities <- cbind(chances, 1 - chances)
+    at <- 2 - (run$truth == run$event)
+  }
+  true <- probabilities[cbind(seq_along(at), at)]
+  true[is.na(at) & !run$unanswered] <- 0
+  list(probabilities = probabilities, true = true)
+}
+
+# A true class without a column, beside a column without rows, is misnamed.
+check_columns <- function(columns, truth, call) {
+  lost <- setdiff(levels(droplevels(truth)), columns)
+  if (length(lost) > 0 && !all(columns %in% levels(truth))) {
+    stop_no_chances(lost, columns, call)
+  }
+}
+
+stop_no_chances <- function(classes, columns, call) {
+  stop_pacbayes(
+    c(
+      "The model gives no probability for {.val {classes}}, only for
+       {.val {columns}}.",
+      i = if (any(make.names(paste0("_", printable(classes))) %in%
+        paste0("X_", columns))) {
+        "If they were read from a file, see `check.names` in `?read.csv`."
+      }
+    ),
+    call = call
+  )
+}
+
+# Probabilities that were saved with two decimals still pass.
+check_sums <- function(probabilities, call) {
+  sums <- rowSums(probabilities)
+  odd <- which(abs(sums - 1) > min(0.0051 * ncol(probabilities), 0.05))
+  if (length(odd) > 0) {
+    stop_pacbayes(
+      c(
+        "The probabilities of {.val {colnames(probabilities)}} must sum to 1,
+         but one row's sum to {signif(sums[odd[1]], 3)}.",
+        i = "Give one for every class, or name an {.arg event} to score alone."
+      ),
+      call = call
+    )
+  }
+}
+
+brier_losses <- function(run, metric) {
+  chances <- scored_chances(run)
+  others <- pmax(rowSums(chances$probabilities^2) - chances$true^2, 0)
+  (others + (1 - chances$true)^2) / 2
+}
+
+log_losses <- function(run, metric) -log(scored_chances(run)$true)

@@ -1,0 +1,121 @@
+# The settings of a metric, and how they meet the labels of some rows.
+
+# Each takes a value that is not NULL, and returns it as it is to be used.
+setting_checks <- list(
+  event = function(event, call) {
+    if (!is.atomic(event) || length(event) != 1 || is.na(event)) {
+      stop_argument("event", "one class's label", event, call = call)
+    }
+    as.vector(event)
+  },
+  threshold = function(threshold, call) {
+    check_number(threshold, 0, 1, call = call)
+  },
+  costs = function(costs, call) check_costs(costs, call),
+  tolerance = function(tolerance, call) check_positive(tolerance, call = call),
+  share = function(share, call) {
+    check_number(share, 0, 1, open = c(TRUE, TRUE), call = call)
+  },
+  cap = function(cap, call) check_positive(cap, call = call),
+  range = function(range, call) check_range(range, call)
+)
+
+# Why a metric needs each setting.
+setting_reasons <- c(
+  costs = "It is a matrix of true classes by predicted ones, with their names.",
+  tolerance = "How large an error counts as a miss?",
+  cap = "No sample can bound a mean that one huge value could ruin. With a cap,
+    no case counts as more than that.",
+  range = "It holds the lowest and the highest loss that could occur."
+)
+
+# A missing `event` is reported later, when its labels can be listed.
+check_setting_names <- function(type, given, call) {
+  entry <- metric_types[[type]]
+  input <- entry$input %||% "class"
+  takes <- c(
+    entry$needs, if (input != "numeric") "event",
+    if (input == "class") "threshold"
+  )
+  if (type == "cost" && !"threshold" %in% given) takes <- "costs"
+  unused <- setdiff(given, takes)
+  if (length(unused) > 0) {
+    stop_pacbayes(
+      "`metric({type_code(type)})` has no use for {.arg {unused}} here.",
+      call = call
+    )
+  }
+  for (name in setdiff(entry$needs, given)) {
+    stop_pacbayes(
+      c(
+        "{.arg {name}} is missing: use `metric({type_code(type)}, {name} = )`.",
+        i = "{squish(setting_reasons[[name]])}"
+      ),
+      call = call
+    )
+  }
+}
+
+type_code <- function(type) if (type == "custom") "loss" else quote_labels(type)
+
+check_costs <- function(costs, call) {
+  if (is.data.frame(costs)) costs <- as.matrix(costs)
+  is_named <- vapply(dimnames(costs), are_class_names, TRUE)
+  if (!is.matrix(costs) || !is.numeric(costs) || sum(is_named) != 2) {
+    stop_argument(
+      "costs", "a numeric matrix with names on its rows and columns", costs,
+      "The rows are the true classes, and the columns the predicted ones.", call
+    )
+  }
+  values <- check_numbers(
+    costs, -1e300, 1e300,
+    allow_na = FALSE, arg = "costs", call = call
+  )
+  if (all(values == values[1])) {
+    stop_pacbayes("{.arg costs} must not all be equal.", call = call)
+  }
+  matrix(values, nrow(costs), dimnames = dimnames(costs))
+}
+
+# The one of the `labels` that is the metric's event, or NULL if it has none and
+# needs none for `count` classes. R counts FALSE and TRUE as the codes 0 and 1.
+find_event <- function(metric, labels, call, count = length(labels)) {
+  event <- metric$event
+  most <- metric_entry(metric)$classes_without_event
+  if (is.null(event) && is.null(metric$threshold) && count <= most) {
+    return(NULL)
+  }
+  twins <- c("FALSE" = "0", "TRUE" = "1", "0" = "FALSE", "1" = "TRUE")
+  found <- if (!is.null(event)) {
+    twin <- if (all(labels %in% twins)) twins[label_text(event)]
+    stats::na.omit(labels[c(match_labels(event, labels), match(twin, labels))])
+  }
+  if (length(found) == 0) stop_event(event, labels, call)
+  found[1]
+}
+
+stop_event <- function(event, labels, call) {
+  stop_pacbayes(
+    c(
+      if (is.null(event)) {
+        "{.arg event} is missing: which class is the one to find?"
+      } else {
+        "{.arg event} must be a class's label, not {describe(event)}."
+      },
+      i = "The labels are {.val {labels}}.",
+      i = "Name one, as in `event = {quote_labels(labels[1])}`."
+    ),
+    call = call
+  )
+}
+
+# What a certificate assumes of the settings.
+setting_assumptions <- function(metric) {
+  chosen <- c(
+    tolerance = "tolerance was", threshold = "threshold was", cap = "cap was",
+    costs = "costs were", loss = "loss function and its range were"
+  )
+  is_given <- lengths(unclass(metric)[names(chosen)]) > 0
+  if (!is.null(metric$rule)) is_given[] <- FALSE
+  sprintf("The %s fixed without looking at these rows.", chosen[is_given])
+}

@@ -1,0 +1,68 @@
+# The `threshold` at which the `rate`, "sensitivity" or "specificity", is at
+# least `share`, except with chance `delta`, and its `rule` in words. Only the
+# rows of the rate's own class are looked at. A row without a probability is
+# wrong at any threshold.
+pick_threshold <- function(run, rate, share, delta) {
+  is_sensitivity <- rate == "sensitivity"
+  chances <- event_chances(run$predicted, run$event, run$call)
+  own <- chances[(run$truth == run$event) == is_sensitivity]
+  rank <- quantile_rank(length(own), share, delta)
+  if (rank > length(own)) {
+    stop_pacbayes(
+      c(
+        "A {rate} of {share} needs at least
+         {format_count(rows_for_quantile(share, delta))} rows that are
+         {if (!is_sensitivity) 'not ' else ''}{.val {run$event}} at this
+         {.arg delta}, but there {cli::qty(length(own))}{?is/are}
+         {length(own)}.",
+        i = "Use more rows, or ask for less."
+      ),
+      call = run$call
+    )
+  }
+  edge <- unname(sort(own, is_sensitivity, na.last = TRUE)[rank])
+  if (is.na(edge)) {
+    stop_pacbayes(
+      "No threshold gives a {rate} of {share}, since the model has no
+       probability for {sum(is.na(own))} of {length(own)} rows.",
+      call = run$call
+    )
+  }
+  # For a specificity, the rows tied at the edge must be cleared too.
+  above <- max(edge * (1 + .Machine$double.eps), 2^-1022)
+  threshold <- if (is_sensitivity) edge else above
+  rule <- if (as.double(format(edge, digits = 4)) != edge) {
+    at_least_rule(quote_threshold(threshold, chances, is_sensitivity))
+  } else if (is_sensitivity) {
+    at_least_rule(format(edge))
+  } else {
+    paste("above", format(edge))
+  }
+  list(threshold = threshold, rule = rule)
+}
+
+# A short form that does no harm if it is used: it is on the side that keeps the
+# rate, and gives each of the `chances` the same label.
+quote_threshold <- function(threshold, chances, is_down) {
+  called <- function(threshold) sum(chances >= threshold, na.rm = TRUE)
+  for (digits in 4:14) {
+    text <- format_setting(round_digits(threshold, digits, !is_down))
+    short <- as.double(text)
+    is_safe <- if (is_down) short <= threshold else short >= threshold
+    if (is_safe && called(short) == called(threshold)) {
+      return(paste("about", text))
+    }
+  }
+  format(threshold, digits = 17)
+}
+
+threshold_claim <- function(metric, bounds, subject) {
+  fill_words(
+    "{subject} finds at least {found} of the cases that are {event} and clears
+     at least {cleared} of the others, when it answers {event} at a probability
+     {rule}",
+    metric,
+    subject = subject, found = percent_down(bounds[["sensitivity"]]),
+    cleared = percent_down(bounds[["specificity"]])
+  )
+}

@@ -1,0 +1,105 @@
+# The words for a metric and its limit. An entry's `claim` follows "With 95%
+# confidence, ". It may use {subject}, {bound} and the names of its settings.
+
+fill_words <- function(template, metric, ...) {
+  fill_in(squish(template), list(
+    event = quote_typed(label_text(metric$event %||% "")),
+    threshold = format_setting(metric$threshold),
+    rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
+    cap = format_setting(metric$cap),
+    tolerance = format_setting(metric$tolerance),
+    share = paste0(format_setting(100 * metric$share), "%"), ...
+  ))
+}
+
+at_least_rule <- function(threshold) paste("of", threshold, "or more")
+
+metric_scale <- function(metric) {
+  scale <- metric_entry(metric)$scale
+  if (isTRUE(metric$is_compared) && scale == "percent") "points" else scale
+}
+
+# The metric's type, and in brackets the settings that tell it from its like.
+metric_label <- function(metric) {
+  parts <- c(
+    event = "{event}", threshold = "threshold {threshold}", cap = "cap {cap}",
+    tolerance = "tolerance {tolerance}", share = "{share} of cases"
+  )
+  parts <- parts[lengths(unclass(metric)[names(parts)]) > 0]
+  settings <- if (length(parts) > 0) paste0(" (", toString(parts), ")")
+  fill_words(paste0(metric$type, settings), metric)
+}
+
+# What the `bound` says of `subject`. `leaves_out` names classes without rows.
+metric_claim <- function(metric, bound, subject, leaves_out = NULL) {
+  entry <- metric_entry(metric)
+  side <- entry$side
+  template <- entry$claim
+  if (isTRUE(metric$is_compared)) {
+    is_above <- bound > 0 || bound == 0 && side == "upper"
+    if (!is_above) side <- setdiff(c("upper", "lower"), side)
+    bound <- abs(bound)
+    template <- paste(
+      "the", entry$compared, "of {subject} is",
+      if (side == "upper") "at most {bound}" else "at least {bound}",
+      if (is_above) "above" else "below", "the baseline's"
+    )
+  }
+  text <- format_limit(bound, side, metric_scale(metric))
+  fill_words(
+    toString(c(template, provisos(metric, template, leaves_out))), metric,
+    subject = subject, bound = sub("points", "percentage points", text),
+    leaves_out = toString(quote_typed(as.character(leaves_out)))
+  )
+}
+
+# The clauses that name the settings which the `template` does not.
+provisos <- function(metric, template, leaves_out) {
+  is_unnamed <- !is.null(metric$event) && metric$type != "cost" &&
+    !grepl("{event}", template, fixed = TRUE)
+  c(
+    if (is_unnamed) "for {event} against the rest",
+    if (!is.null(metric$threshold)) {
+      who <- if (isTRUE(metric$is_compared)) "both answer" else "it answers"
+      paste("when", who, "{event} at a probability {rule}")
+    },
+    if (!is.null(metric$cap)) {
+      paste(
+        "if no", if (metric$type == "log_loss") "case" else "error",
+        "counts as more than {cap}"
+      )
+    },
+    if (length(leaves_out) > 0) "leaving out {leaves_out}"
+  )
+}
+
+cap_note <- function(metric, scores) {
+  is_capped <- scores$loss == 1 & !scores$unanswered
+  if (!is.null(metric$cap) && any(is_capped)) {
+    paste0(
+      "The cap is reached on ", percent_up(mean(is_capped)),
+      " of these rows, so the loss without it is higher."
+    )
+  }
+}
+
+# A note for a model whose `observed` error on the labels `truth` is no lower
+# than that of one fixed answer, or NULL.
+constant_note <- function(metric, observed, truth, units) {
+  is_plain <- metric$type %in% c("error", "accuracy") &&
+    !isTRUE(metric$is_compared) && (is.null(metric$event) || nlevels(truth) < 3)
+  if (!is_plain || is.na(observed) || is.null(truth)) {
+    return(NULL)
+  }
+  shares <- if (is.null(units)) {
+    tabulate(truth, nlevels(truth))
+  } else {
+    tapply(1 / units$size, truth, sum, default = 0)
+  }
+  if (observed >= 1 - max(shares) / sum(shares) - 1e-9) {
+    paste0(
+      "A constant answer, ", quote_typed(levels(truth)[which.max(shares)]),
+      ", does as well on these rows. See `?metric` for other metrics."
+    )
+  }
+}

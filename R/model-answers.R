@@ -1,0 +1,84 @@
+# What a model answers, checked and brought into one form.
+
+# A string or a number for each of the `rows`.
+check_predicted <- function(values, rows, type, call) {
+  is_usable <- is_label_column(values)
+  is_number <- is_usable && type == "class" && has_fractions(values)
+  is_sound <- is_usable && !is_number && (type == "class" || is_numbers(values))
+  if (!is_sound || length(values) != rows) {
+    stop_pacbayes(
+      c(
+        "The model must predict one {if (type == 'class') 'class label' else
+         'number'} for each of the {rows} row{?s}, not {describe(values)}.",
+        i = "Give a {.arg predictor}: a `function(model, newdata)` that returns
+             them, with `NA` where it has none."
+      ),
+      class = c(
+        if (is_sound) "pacbayes_row_count",
+        if (is_number) "pacbayes_predicts_numbers"
+      ),
+      call = call
+    )
+  }
+  values <- plain_column(values)
+  if (type == "class") label_text(values) else as.double(values)
+}
+
+# A matrix of the `rows` by named classes, each row wholly `NA` or not at all.
+# A lone column is completed by one for the rest of the predictor's `levels`.
+check_chances <- function(values, rows, predictor, call) {
+  chances <- quietly(strip_pred(as.matrix(values)))
+  classes <- chance_names(chances, predictor)
+  is_sound <- are_class_names(classes) && is_numbers(chances)
+  if (!is_sound || nrow(chances) != rows) {
+    stop_pacbayes(
+      c(
+        "The model must predict probabilities for each of the {rows} row{?s},
+         with the classes as column names, not {describe(values)}.",
+        i = "Give a {.arg predictor} that returns such a matrix. If the metric
+             names an {.arg event}, a vector of its probabilities will do."
+      ),
+      class = if (is_sound) "pacbayes_row_count", call = call
+    )
+  }
+  if (length(classes) == 1) {
+    other <- setdiff(predictor$levels, classes)
+    chances <- cbind(chances, 1 - chances)
+    classes[2] <- if (length(other) == 1) other else paste("not", classes)
+  }
+  chances <- matrix(as.double(chances), rows, dimnames = list(NULL, classes))
+  chances[!stats::complete.cases(chances), ] <- NA
+  chances
+}
+
+# The lone column of a user's function is about the predictor's `event`, unless
+# it has the name of a class.
+chance_names <- function(chances, predictor) {
+  is_lone <- identical(ncol(chances), 1L) && !is.null(predictor[["predictor"]])
+  is_named <- isTRUE(colnames(chances) %in% predictor$levels)
+  if (is_lone && !is_named) predictor[["event"]] else colnames(chances)
+}
+
+is_numbers <- function(x) is.numeric(x) || is.atomic(x) && all(is.na(x))
+
+# Columns named as tidymodels does, by their classes alone.
+strip_pred <- function(chances) {
+  if (!is.null(colnames(chances))) {
+    colnames(chances) <- sub("^[.]pred_", "", colnames(chances))
+  }
+  chances
+}
+
+# The answers for all rows, from the `values` of those that `are_asked`, or NULL
+# if none were. The others get `NA`.
+spread_answers <- function(values, are_asked, predictor) {
+  values <- values %||% switch(predictor$type,
+    class = character(),
+    prob = class_matrix(numeric(), predictor$levels, 0),
+    numeric()
+  )
+  if (all(are_asked)) {
+    return(values)
+  }
+  vctrs::vec_slice(values, replace(cumsum(are_asked), !are_asked, NA))
+}

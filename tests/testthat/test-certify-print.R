@@ -1,0 +1,75 @@
+set.seed(1)
+label <- "{bound} a|b *c* <b>_d_ \\n $e$ --"
+loans <- loan_table(300)[1:2]
+levels(loans$loan)[1] <- levels(loans$.pred_class)[1] <- label
+certificate <- judge_table(loans, "sensitivity", label)
+table <- certify_metrics(
+  loans,
+  truth = "loan", metrics = metric("recall", label),
+  by = rep(c(label, "x"), 150)
+)
+
+test_that("labels are printed as typed", {
+  expect_match(
+    format(certificate), paste0("are \"", label, "\"."), fixed = TRUE
+  )
+  expect_identical(capture.output(certificate)[1], format(certificate))
+  expect_identical(sum(startsWith(capture.output(table), label)), 1L)
+  expect_refusal(judge_table(loans, "recall"), "\\{bound\\} a\\|b \\*c\\* <b>")
+})
+
+test_that("labels are knitted as typed, inline, in a block and in a table", {
+  skip_if_not_installed("rmarkdown")
+  skip_if_not(rmarkdown::pandoc_available())
+  withr::local_dir(withr::local_tempdir())
+  knitted <- function(...) {
+    knitr::knit(text = c(...), output = "report.md", quiet = TRUE)
+    rmarkdown::pandoc_convert(
+      "report.md", "html",
+      output = "report.html", options = "--wrap=none"
+    )
+    html <- paste(readLines("report.html", encoding = "UTF-8"), collapse = " ")
+    gsub("[\u201c\u201d]|&quot;", "\"", html)
+  }
+  as_html <- function(x) sub("<b>", "&lt;b&gt;", x, fixed = TRUE)
+  sentence <- as_html(format(certificate))
+  expect_identical(knitted("`r certificate`"), paste0("<p>", sentence, "</p>"))
+  block <- knitted("```{r}", "certificate", "```")
+  expect_match(block, paste0("<strong>", sentence, "</strong>"), fixed = TRUE)
+  expect_match(block, "not checked.*<li>The rows are independent")
+  expect_match(knitted("`r table`"), "hold together: recall .*; recall .*%[.]")
+  cells <- knitted("```{r}", "table", "```")
+  expect_match(cells, paste0(">", as_html(label), "</td>"), fixed = TRUE)
+})
+
+test_that("a certificate is one row of a data frame", {
+  expect_identical(
+    c(as.data.frame(certificate)),
+    c(
+      certificate[c("metric", "estimate", "bound", "side", "n", "delta")],
+      sentence = format(certificate)
+    )
+  )
+})
+
+test_that("the plots draw each estimate and limit, but no trivial one", {
+  expect_equal(
+    autoplot(certificate)$data$value, c(certificate$estimate, certificate$bound)
+  )
+  marks <- autoplot(table)$data
+  expect_equal(marks$estimate, 100 * table$estimate)
+  expect_equal(marks$limit, 100 * table$bound)
+  expect_draws(autoplot(table))
+
+  rows <- data.frame(x = rnorm(90), y = gl(2, 45))
+  crossed <- cross_vote(y ~ x, rows, rounds = 2)
+  vacuous <- certify(crossed, delta = 1e-6)
+  expect_identical(vacuous$bound, 1)
+  figure <- autoplot(vacuous)
+  expect_equal(figure$data$value, crossed$error)
+  expect_match(figure$labels$caption, "first-order")
+  expect_draws(figure)
+  loans$.pred_class[] <- "good"
+  empty <- suppressWarnings(judge_table(loans, "precision", label))
+  expect_draws(autoplot(empty))
+})
