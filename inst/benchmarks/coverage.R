@@ -1,7 +1,9 @@
 # Runs the coverage study and rewrites coverage.csv, the table that
 # vignette("coverage") shows. It fails if a bound is too often wrong, or if a
-# leak goes unnoticed. Needs ranger and future.apply.
-# Rscript inst/benchmarks/coverage.R [workers]
+# control goes unnoticed. Needs ranger and future.apply.
+# Rscript inst/benchmarks/coverage.R [workers] [part]
+#
+# With a part, "errors" or "metrics", the other part keeps its rows.
 
 library(pacbayes)
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])
@@ -13,13 +15,28 @@ for (file in Sys.glob(file.path(folder, "coverage", "*.R"))) {
   sys.source(file, study)
 }
 
-workers <- as.integer(c(commandArgs(trailingOnly = TRUE), 2)[1])
+arguments <- commandArgs(trailingOnly = TRUE)
+workers <- as.integer(c(arguments, 2)[1])
+parts <- study$coverage_parts()
+chosen <- if (length(arguments) > 1) arguments[-1] else names(parts)
+if (!all(chosen %in% names(parts))) {
+  stop("Choose from: ", toString(names(parts)))
+}
+
 future::plan(future::multisession, workers = workers)
-set.seed(1)
-table <- study$coverage_study()
+path <- file.path(folder, "coverage.csv")
+table <- do.call(rbind, lapply(names(parts), function(name) {
+  if (!name %in% chosen) {
+    kept <- utils::read.csv(path)
+    return(kept[kept$part == name, ])
+  }
+  set.seed(parts[[name]]$seed)
+  cbind(part = name, study$coverage_study(parts[[name]]))
+}))
 table[c("ratio", "p_value")] <- signif(table[c("ratio", "p_value")], 3)
-utils::write.csv(table, file.path(folder, "coverage.csv"), row.names = FALSE)
+utils::write.csv(table, path, row.names = FALSE)
 
 options(width = 120)
-print(table[names(table) != "is_leak"], right = FALSE, row.names = FALSE)
-stopifnot((table$p_value < 0.001) == table$is_leak)
+shown <- table[table$part %in% chosen, !names(table) %in% "is_control"]
+print(shown, right = FALSE, row.names = FALSE)
+stopifnot((table$p_value < 0.001) == table$is_control)

@@ -9,18 +9,45 @@ load_study <- function() {
 test_that("no route fails too often, and every leak is caught", {
   study <- load_study()
   set.seed(1)
-  table <- study$coverage_study(25, c("noise", "small", "lax"))
-  expect_gt(length(unique(table$route[!table$is_leak])), 30)
-  expect_length(unique(table$route[table$is_leak]), 6)
+  part <- study$coverage_parts()$errors
+  table <- study$coverage_study(part, 25, c("noise", "small", "lax"))
+  expect_gt(length(unique(table$route[!table$is_control])), 30)
+  expect_length(unique(table$route[table$is_control]), 6)
   is_caught <- table$p_value < 0.001
-  expect_identical(table$route[is_caught], table$route[table$is_leak])
+  expect_identical(table$route[is_caught], table$route[table$is_control])
+})
+
+test_that("no limit on a metric fails too often, or is far from the truth", {
+  study <- load_study()
+  set.seed(1)
+  table <- study$coverage_study(study$coverage_parts()$metrics, 8)
+  sound <- table[!table$is_control, ]
+  expect_gt(length(unique(sound$route)), 35)
+  expect_identical(sound$route[sound$p_value < 0.001], character())
+  # A limit that is about the wrong thing can also be too safe.
+  is_vote <- grepl("cross_vote|out of bag", sound$route)
+  fixed <- sound[sound$case == "ordinary" & !is_vote, ]
+  expect_identical(fixed$route[fixed$ratio > 2.5], character())
+  expect_lt(table$p_value[startsWith(table$route, "LEAK")], 0.001)
+})
+
+test_that("bound_mean() holds where the usual limits are caught", {
+  study <- load_study()
+  part <- list(cases = study$metric_cases, plan = list(
+    list(study$route_mean, "huge"), list(study$route_mean_controls, "huge"),
+    list(study$route_auc_control, "rare")
+  ))
+  set.seed(1)
+  table <- study$coverage_study(part, 250)
+  expect_identical(table$is_control, rep(c(FALSE, TRUE), each = 3))
+  expect_identical(table$p_value < 0.001, table$is_control)
 })
 
 test_that("two worker processes give the sequential study", {
   study <- load_study()
   run <- function() {
     set.seed(2)
-    study$coverage_study(2, "signal", batch = 1)
+    study$coverage_study(study$coverage_parts()$errors, 2, "signal", batch = 1)
   }
   sequential <- run()
   local_workers()

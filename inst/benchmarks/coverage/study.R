@@ -2,11 +2,20 @@
 #
 # A route is a function of a case. It builds a population, and returns a
 # function that draws `samples` samples and gives a data frame of `route`,
-# `bound` and `truth`. Results named "LEAK: ..." break a rule on purpose, to
-# show that the study can tell.
+# `bound` and `truth`. Controls show that the study can tell: results named
+# "LEAK: ..." break a rule on purpose, and "CONTROL: ..." are approximations.
+
+# Each part has its own seed, so that one can be run without the other. A plan
+# pairs each route with the names of its cases.
+coverage_parts <- function() {
+  list(
+    errors = list(seed = 1, cases = coverage_cases, plan = error_plan()),
+    metrics = list(seed = 2, cases = metric_cases, plan = metric_plan())
+  )
+}
 
 # Only routes with a pool of voters can have 10000 of them.
-coverage_plan <- function() {
+error_plan <- function() {
   all <- names(coverage_cases)
   others <- setdiff(all, "useless")
   list(
@@ -14,6 +23,30 @@ coverage_plan <- function() {
     list(route_votes, all), list(route_adaboost, all),
     list(route_out_of_bag, others), list(route_cross_vote, others),
     list(route_groups, others), list(route_regression, others)
+  )
+}
+
+# A route runs in the cases that strain it.
+metric_plan <- function() {
+  rates <- c("sensitivity", "precision", "f1")
+  means <- c("cost", "brier", "log_loss")
+  others <- c("accuracy", "specificity", "npv", "own loss")
+  list(
+    list(route_mean_controls, "huge"), list(route_auc_control, "rare"),
+    list(route_mean, c("ordinary", "huge", "tied", "lax")),
+    list(route_classes(c(rates, others, means)), "ordinary"),
+    list(route_classes(rates), "rare"), list(route_classes(means), "huge"),
+    list(route_number_metrics, c("ordinary", "huge", "tied")),
+    list(route_baseline(c("brier", "sensitivity")), "ordinary"),
+    list(route_threshold, c("ordinary", "rare", "tied")),
+    list(route_subgroups, "ordinary"), list(route_uneven_metrics, "uneven"),
+    list(route_uneven_votes, c("uneven", "lax")),
+    list(route_vote_rates, c("ordinary", "rare", "lax")),
+    list(route_classes(c("balanced_accuracy", "auc")), c("ordinary", "rare")),
+    list(route_classes("auc"), "tied"), list(route_baseline("auc"), "ordinary"),
+    list(route_model_metric, "ordinary"), list(route_median, "ordinary"),
+    list(route_forest_rates, c("ordinary", "rare")),
+    list(route_fold_rates, c("ordinary", "rare"))
   )
 }
 
@@ -44,15 +77,15 @@ each_sample <- function(judge) {
 
 # Batches of samples run through future.apply under the user's future::plan(),
 # each from a seed of its own, so the result is the same under any plan.
-run_route <- function(route, name, samples, batch) {
-  draw <- route(c(coverage_cases[[name]], name = name))
+run_route <- function(route, name, cases, samples, batch) {
+  draw <- route(c(cases[[name]], name = name))
   sizes <- lengths(split(seq_len(samples), (seq_len(samples) - 1) %/% batch))
   task <- function(i) draw(sizes[[i]])
   found <- do.call(rbind, pacbayes:::map_tasks(length(sizes), task, name))
   parts <- split(found, factor(found$route, unique(found$route)))
   do.call(rbind, lapply(unname(parts), function(x) {
     data.frame(
-      route = x$route[1], case = name, delta = coverage_cases[[name]]$delta,
+      route = x$route[1], case = name, delta = cases[[name]]$delta,
       samples = nrow(x), refusals = sum(x$refusals),
       failures = sum(x$bound < x$truth), ratio = mean(x$bound / x$truth)
     )
@@ -61,18 +94,18 @@ run_route <- function(route, name, samples, batch) {
 
 # `p_value` is the chance of so many failures from a bound that fails with
 # probability exactly `delta`.
-coverage_study <- function(samples = 1000, cases = names(coverage_cases),
+coverage_study <- function(part, samples = 1000, cases = names(part$cases),
                            batch = 125) {
-  table <- do.call(rbind, lapply(coverage_plan(), function(entry) {
+  table <- do.call(rbind, lapply(part$plan, function(entry) {
     do.call(rbind, lapply(
       intersect(entry[[2]], cases), run_route,
-      route = entry[[1]], samples = samples, batch = batch
+      route = entry[[1]], cases = part$cases, samples = samples, batch = batch
     ))
   }))
   table$p_value <- stats::pbinom(
     table$failures - 1, table$samples, table$delta,
     lower.tail = FALSE
   )
-  table$is_leak <- startsWith(table$route, "LEAK")
+  table$is_control <- grepl("^(LEAK|CONTROL): ", table$route)
   table
 }

@@ -1,0 +1,98 @@
+# How wide are the limits on metrics, and how fast is bound_mean()? The
+# yardsticks are the t, DeLong and bootstrap limits, which are approximations.
+# Needs kernlab and modeldata.
+# Rscript inst/benchmarks/metrics.R
+
+library(pacbayes)
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])
+source(file.path(dirname(script), "coverage", "peers.R"))
+set.seed(1)
+
+load_set <- function(name, package, response) {
+  home <- new.env()
+  utils::data(list = name, package = package, envir = home)
+  rows <- stats::na.omit(as.data.frame(home[[name]]))
+  names(rows)[names(rows) == response] <- "label"
+  rows
+}
+
+sets <- list(
+  spam = load_set("spam", "kernlab", "type"),
+  credit_data = load_set("credit_data", "modeldata", "Status"),
+  mlc_churn = load_set("mlc_churn", "modeldata", "churn")
+)
+
+# For one split, each limit's distance from the estimate over its yardstick's.
+widths <- function(rows) {
+  is_test <- seq_len(nrow(rows)) %in% sample(nrow(rows), nrow(rows) %/% 4)
+  test <- rows[is_test, ]
+  # glm() warns on spam that some probabilities are numerically 0 or 1.
+  fit <- suppressWarnings(
+    stats::glm(label ~ ., stats::binomial, rows[!is_test, ])
+  )
+  p <- predict(fit, test, type = "response")
+  is_event <- test$label == levels(test$label)[2]
+  losses <- (is_event - p)^2
+  certified <- function(metric) {
+    suppressWarnings(
+      certify(fit, newdata = test, metric = metric),
+      classes = "pacbayes_warning"
+    )
+  }
+  brier <- certified("brier")
+  auc <- certified("auc")
+  stopifnot(
+    all.equal(brier$estimate, mean(losses)),
+    all.equal(auc$estimate, mean(placements(p[is_event], p[!is_event])))
+  )
+  hoeffding <- kl_inverse(mean(losses), log(1 / 0.05) / nrow(test))
+  t_width <- t_limit(losses) - mean(losses)
+  c(
+    rows = nrow(test), brier = brier$estimate,
+    brier_over_t = (brier$bound - brier$estimate) / t_width,
+    hoeffding_over_t = (hoeffding - mean(losses)) / t_width,
+    auc = auc$estimate, auc_limit = auc$bound,
+    delong = delong_limit(p, is_event),
+    auc_over_delong = (auc$estimate - auc$bound) /
+      (auc$estimate - delong_limit(p, is_event))
+  )
+}
+
+splits <- lapply(sets, function(rows) replicate(9, widths(rows)))
+medians <- t(vapply(splits, function(x) apply(x, 1, stats::median), numeric(8)))
+ratios <- c("brier_over_t", "hoeffding_over_t", "auc_over_delong")
+
+options(width = 120)
+cat("Medians over nine splits\n")
+print(round(medians, 3))
+cat("\nThe least and the greatest of all the splits\n")
+print(round(apply(do.call(cbind, splits)[ratios, ], 1, range), 2))
+
+# Processor seconds for one call, which other processes disturb least.
+seconds <- function(f, batch = 1) {
+  used <- system.time(for (i in seq_len(batch)) f())
+  sum(used[c("user.self", "sys.self")]) / batch
+}
+
+large <- unique(stats::rbeta(1.01e6, 1, 8))[1:1e6]
+small <- large[1:1e5]
+times <- apply(replicate(7, c(
+  small = seconds(function() bound_mean(small), batch = 10),
+  large = seconds(function() bound_mean(large))
+)), 1, stats::median)
+bootstrap <- seconds(function() bootstrap_limit(small))
+
+results <- data.frame(
+  ratio_of = c(
+    "bootstrap / bound_mean(), 1e5 values", "bound_mean(), 1e6 / 1e5 values"
+  ),
+  first = c(bootstrap, times[["large"]]), second = times[["small"]],
+  target = c(">= 30", "<= 12")
+)
+results$ratio <- results$first / results$second
+cat("\nProcessor seconds\n")
+print(results, digits = 3, right = FALSE, row.names = FALSE)
+stopifnot(
+  medians[, "brier_over_t"] <= 1.3,
+  results$ratio[1] >= 30, results$ratio[2] <= 12
+)
