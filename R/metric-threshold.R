@@ -31,12 +31,13 @@ pick_threshold <- function(run, rate, share, delta) {
   # For a specificity, the rows tied at the edge must be cleared too.
   above <- max(edge * (1 + .Machine$double.eps), 2^-1022)
   threshold <- if (is_sensitivity) edge else above
-  rule <- if (as.double(format(edge, digits = 4)) != edge) {
+  text <- sprintf("%.4g", edge)
+  rule <- if (as.double(text) != edge) {
     at_least_rule(quote_threshold(threshold, chances, is_sensitivity))
   } else if (is_sensitivity) {
-    at_least_rule(format(edge))
+    at_least_rule(text)
   } else {
-    paste("above", format(edge))
+    paste("above", text)
   }
   list(threshold = threshold, rule = rule)
 }
@@ -46,7 +47,7 @@ pick_threshold <- function(run, rate, share, delta) {
 quote_threshold <- function(threshold, chances, is_down) {
   called <- function(threshold) sum(chances >= threshold, na.rm = TRUE)
   for (digits in 4:14) {
-    text <- format_setting(round_digits(threshold, digits, !is_down))
+    text <- sprintf("%.15g", round_digits(threshold, digits, !is_down))
     short <- as.double(text)
     is_safe <- if (is_down) short <= threshold else short >= threshold
     if (is_safe && called(short) == called(threshold)) {

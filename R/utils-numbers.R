@@ -52,7 +52,10 @@ format_estimate <- function(x, scale) {
     return("none")
   }
   if (scale == "number") {
-    return(format(signif(x, 3), digits = 3, big.mark = ",", scientific = 5))
+    return(format(
+      signif(x, 3),
+      digits = 3, big.mark = ",", decimal.mark = ".", scientific = 5
+    ))
   }
   paste0(format(100 * x, digits = 3), if (scale == "points") " points" else "%")
 }

@@ -47,6 +47,7 @@ test_that("tied scores fall on the side of the rate that was asked for", {
 
 test_that("the quoted threshold labels tied rows as the exact one does", {
   loans$.pred_bad <- round(loans$.pred_bad * 7) / 7
+  withr::local_options(OutDec = ",", digits = 2)
   for (rate in list(list(sensitivity = 0.7), list(specificity = 0.8))) {
     found <- do.call(picked, c(list(loans[c(1, 3)]), rate))
     quoted <- as.double(sub(".*about (.*) or more.", "\\1", format(found)))
