@@ -27,9 +27,8 @@ fold_bits <- function(flags, fold) {
 # Each fold's mean absolute error where it has a prediction, with each group
 # counting the same.
 fold_errors <- function(residuals, fold, groups) {
-  weights <- 1 / (group_units(groups)$size %||% rep(1, length(fold)))
   vapply(unname(split(seq_along(fold), fold)), function(i) {
-    stats::weighted.mean(abs(residuals[i]), weights[i], na.rm = TRUE)
+    mean_over_groups(abs(residuals[i]), group_units(groups[i]))
   }, 0)
 }
 

@@ -90,7 +90,7 @@ check_error_rate <- function(request) {
     request, "baseline",
     "Only a model as it is can be compared, and only on `newdata`."
   )
-  has_stray_event <- !is.null(metric$event) && entry$classes_without_event > 0
+  has_stray_event <- !is.null(metric$event) && isTRUE(entry$vote_rows)
   if (!is.null(entry$vote_rows) && is.null(metric$threshold) &&
     !has_stray_event) {
     return(invisible())

@@ -62,8 +62,7 @@ add_estimate <- function(found, votes, request) {
   errors <- votes[["own_errors"]]
   has_estimate <- has_own_weights(request) && !all(is.na(errors))
   if (is.null(found$observed) && has_estimate) {
-    weights <- 1 / (units$size %||% rep(1, length(errors)))
-    found$observed <- stats::weighted.mean(errors, weights, na.rm = TRUE)
+    found$observed <- mean_over_groups(errors, units)
     found$estimate_name <- paste(
       votes$own_kind, metric_entry(request$metric)$noun
     )

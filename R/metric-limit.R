@@ -27,6 +27,13 @@ unit_means <- function(x, units) {
   as.vector(sums) / units$size[!duplicated(units$group)]
 }
 
+# The mean of the values of `x` that are not `NA`, with each row weighing one
+# over the size of its group.
+mean_over_groups <- function(x, units) {
+  weights <- 1 / (units$size %||% rep(1, length(x)))
+  stats::weighted.mean(x, weights, na.rm = TRUE)
+}
+
 # What new_certificate() takes as `found`, for the rows `within`, or for all if
 # that is NULL. A metric's `limit` gives the `candidates`, the `observed` loss
 # and `n`, and perhaps the classes that it `leaves_out` or the rows it `needs`.
@@ -38,8 +45,7 @@ bound_metric <- function(metric, scores, delta, units = NULL, within = NULL) {
   entry <- metric_entry(metric)
   found <- entry$limit(scores, delta, units, metric)
   unanswered <- vapply(scores, function(x) {
-    is_left_out <- entry$unanswered == "in no denominator"
-    sum(x$unanswered & (is_left_out | x[["counted"]] %||% TRUE))
+    sum(x$unanswered & (entry$skips_na | x[["counted"]] %||% TRUE))
   }, 0)
   c(found, list(
     risk = found$observed, divergence = 0, unanswered = sum(unanswered),

@@ -14,17 +14,19 @@
 #   classes_without_event   how many classes it can have without an `event`
 #   empty      what an empty denominator means, in words
 #   unanswered what becomes of an `NA` prediction, in words
+#   skips_na   whether such a row drops out of the denominator
 #   compared   its noun in a comparison with a baseline, or NULL if it has none
 #   takes_groups   whether its limit can be found for clustered rows
-#   vote_rows  function(is_event): the rows on which it is a vote's error rate,
-#              or NULL if it is no such rate
+#   vote_rows  the rows on which it is a vote's error rate: TRUE for all, a
+#              function(is_event) for some, or NULL if it is no such rate
 metric_type <- function(noun, claim, score, side = "upper", ...) {
   entry <- list(
     noun = noun, claim = claim, score = score, side = side, limit = limit_ratio,
     value = function(loss, metric) if (side == "upper") loss else 1 - loss,
     scale = "percent", input = "class", needs = NULL, worst = 1,
     classes_without_event = Inf, empty = NULL, compared = noun,
-    unanswered = "as wrong", takes_groups = TRUE, vote_rows = NULL
+    unanswered = "as wrong", skips_na = FALSE, takes_groups = TRUE,
+    vote_rows = NULL
   )
   replace(entry, ...names(), list(...))
 }
@@ -64,12 +66,12 @@ sensitivity_type <- function(noun) {
 metric_types <- list(
   error = metric_type(
     "error", "{subject} is wrong on at most {bound} of new cases", score_labels,
-    vote_rows = function(is_event) NULL
+    vote_rows = TRUE
   ),
   accuracy = metric_type(
     "accuracy", "{subject} is right on at least {bound} of new cases",
     score_labels, "lower",
-    vote_rows = function(is_event) NULL
+    vote_rows = TRUE
   ),
   sensitivity = sensitivity_type("sensitivity"),
   recall = sensitivity_type("recall"),
@@ -84,7 +86,7 @@ metric_types <- list(
     "at least {bound} of the cases that {subject} calls {event} really are",
     function(is_event, is_called) is_called %in% TRUE,
     "the model calls no row {event}",
-    compared = NULL, unanswered = "in no denominator"
+    compared = NULL, unanswered = "in no denominator", skips_na = TRUE
   ),
   npv = event_type(
     "negative predictive value",
@@ -92,7 +94,7 @@ metric_types <- list(
      {event}",
     function(is_event, is_called) is_called %in% FALSE,
     "the model clears no row of being {event}",
-    compared = NULL, unanswered = "in no denominator"
+    compared = NULL, unanswered = "in no denominator", skips_na = TRUE
   ),
   f1 = event_type(
     "F1 score",
@@ -143,7 +145,7 @@ metric_types <- list(
     },
     input = "numeric", needs = "tolerance",
     compared = "rate of misses by more than {tolerance}",
-    vote_rows = function(is_event) NULL
+    vote_rows = TRUE
   ),
   error_quantile = metric_type(
     "error quantile",

@@ -7,7 +7,7 @@
 # is right about the event.
 votes_for_metric <- function(votes, metric, levels, call) {
   entry <- metric_entry(metric)
-  if (entry$classes_without_event > 0) {
+  if (!is.function(entry$vote_rows)) {
     return(votes)
   }
   truth <- true_labels(votes)
