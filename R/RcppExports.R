@@ -81,6 +81,10 @@ cpp_miss_rate <- function(residual, sd, scale, tolerance, margin) {
     .Call(`_pacbayes_cpp_miss_rate`, residual, sd, scale, tolerance, margin)
 }
 
+cpp_learn_drawn <- function(parts, outcomes, sd, tolerance, mean, root, least_scale, most_scale, constant, lambda, start, scale) {
+    .Call(`_pacbayes_cpp_learn_drawn`, parts, outcomes, sd, tolerance, mean, root, least_scale, most_scale, constant, lambda, start, scale)
+}
+
 cpp_finite_posterior <- function(risk, prior, lambda) {
     .Call(`_pacbayes_cpp_finite_posterior`, risk, prior, lambda)
 }
@@ -117,8 +121,8 @@ cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, samp
     .Call(`_pacbayes_cpp_random_trees`, predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress)
 }
 
-cpp_tree_labels <- function(trees, classes, predictors, rows, size, threads, progress) {
-    .Call(`_pacbayes_cpp_tree_labels`, trees, classes, predictors, rows, size, threads, progress)
+cpp_tree_labels <- function(trees, classes, predictors, rows, chosen, threads, progress) {
+    .Call(`_pacbayes_cpp_tree_labels`, trees, classes, predictors, rows, chosen, threads, progress)
 }
 
 cpp_tree_errors <- function(trees, classes, predictors, truth, threads, progress) {
@@ -149,6 +153,10 @@ cpp_plurality <- function(codes, weights, lowest, highest, threads) {
     .Call(`_pacbayes_cpp_plurality`, codes, weights, lowest, highest, threads)
 }
 
+cpp_rival_shares <- function(codes, weights, chosen, classes) {
+    .Call(`_pacbayes_cpp_rival_shares`, codes, weights, chosen, classes)
+}
+
 cpp_join_bits <- function(shards, rows, voters) {
     .Call(`_pacbayes_cpp_join_bits`, shards, rows, voters)
 }
@@ -175,5 +183,13 @@ cpp_tally_pairs <- function(list, weights, keep_rates, threads, progress) {
 
 cpp_learn_weights <- function(list, risks, rates, prior, order, constant, lambda) {
     .Call(`_pacbayes_cpp_learn_weights`, list, risks, rates, prior, order, constant, lambda)
+}
+
+cpp_margin_bound <- function(list, units, prior, constant, lambda, weights) {
+    .Call(`_pacbayes_cpp_margin_bound`, list, units, prior, constant, lambda, weights)
+}
+
+cpp_margin_weights <- function(list, units, prior, constant, lambda, voters, steps, progress) {
+    .Call(`_pacbayes_cpp_margin_weights`, list, units, prior, constant, lambda, voters, steps, progress)
 }
 

@@ -64,13 +64,20 @@ training_record <- function(bridged) {
 # for all the voters of a pool or of a fit's pool, or for a fit's own trees.
 voter_predictions <- function(object, newdata, call = caller_env(),
                               threads = default_threads(call)) {
-  trees <- fit_trees(object)
   x <- bridge_replay(object$blueprint, newdata, call = call)$predictors
-  size <- count_trees(trees)
+  tree_labels(object, x, NULL, call, threads)
+}
+
+# The same for bridged predictors `x`, and the `chosen` voters or else all.
+tree_labels <- function(object, x, chosen, call,
+                        threads = default_threads(call)) {
+  trees <- fit_trees(object)
+  size <- if (is.null(chosen)) count_trees(trees) else length(chosen)
   check_limit(as.double(nrow(x)) * size, "cells", "newdata", call)
   progress <- progress_reporter("Predicting")
   with_core(cpp_tree_labels(
-    trees, length(object$blueprint$classes), x, nrow(x), size, threads, progress
+    trees, length(object$blueprint$classes), x, nrow(x),
+    chosen %||% seq_len(size), threads, progress
   ), call)
 }
 

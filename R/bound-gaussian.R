@@ -143,10 +143,13 @@ whiten_gaussian <- function(posterior, prior) {
   )
 }
 
-# KL after the posterior's standard deviations are multiplied by `scale`.
-whitened_kl <- function(parts, scale = 1) {
+# KL after the posterior's standard deviations are multiplied by `scale`, and
+# the prior's by `prior_scale`.
+whitened_kl <- function(parts, scale = 1, prior_scale = 1) {
   size <- length(parts$shift)
-  squares <- sum(parts$shift^2) + (scale^2 * sum(parts$spread^2) - size)
+  scale <- scale / prior_scale
+  squares <- sum(parts$shift^2) / prior_scale^2 +
+    (scale^2 * sum(parts$spread^2) - size)
   pmax(squares / 2 + parts$log_ratio - size * log(scale), 0)
 }
 

@@ -21,15 +21,17 @@
 #' * `risk`: the empirical loss that went into the bound, which for a mean is
 #'   rescaled to \[0, 1\]. For a bound on a vote that is the voters' mean error,
 #'   not the error of the vote.
-#' * `divergence`: the Kullback-Leibler divergence paid for learned weights.
-#' * `posterior`: the voters' weights, or `NULL` for a single model.
+#' * `divergence`: the Kullback-Leibler divergence paid for learned weights. A
+#'   vote's margin bound has a risk and a divergence of its own, in `margin`.
+#' * `posterior`: the voters' weights, the Gaussian of a linear model, or `NULL`
+#'   for any other single model.
 #' * `method`: the name of the bound reported.
 #' * `candidates`: a named vector of all the bounds that hold together.
 #' * `dropped`: how many incomplete rows were left out.
 #' * `unanswered`: how many predictions were `NA`, and so took the worst loss.
-#' * `is_overlap_checked`: `TRUE` if `newdata` was compared with every training
-#'   row, and `FALSE` if not, which is then printed under the claim. It is `NA`
-#'   where there was no `newdata`.
+#' * `is_overlap_checked`: `TRUE` if `newdata` or `unlabelled` was compared with
+#'   every training row, and `FALSE` if not, which is then printed under the
+#'   claim. It is `NA` where there was neither.
 #' * `miss_rate`: the `estimate` again, where there is a `tolerance`.
 #' * `notes`, `assumptions`: the printed remarks and assumptions, as strings.
 #'

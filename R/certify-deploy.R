@@ -12,7 +12,8 @@
 deploy <- function(adapter, judged, request) {
   # Probabilities always come from the model's own predict().
   is_open <- is.null(request$predictor) && request$type != "prob"
-  if (is_open && !is.null(adapter$engine$route)) {
+  has_voters <- isTRUE(adapter$engine$route %in% c("out_of_bag", "pool"))
+  if (is_open && has_voters) {
     return(deploy_wrapper(adapter, judged, request))
   }
   if (is_open && !is.null(adapter$forest)) {
@@ -54,8 +55,8 @@ deploy_model <- function(adapter, judged, request) {
   adapter
 }
 
-# A wrapper whose engine has more than its predictions to offer is opened, and
-# its preprocessing put in front of the engine's predictor.
+# A wrapper whose engine is made of voters is opened, and its
+# preprocessing put in front of the engine's predictor.
 deploy_wrapper <- function(adapter, judged, request) {
   call <- request$call
   raw <- judged$rows

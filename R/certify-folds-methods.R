@@ -1,10 +1,13 @@
+# A model is stored once, beside its `predictor`.
+with_model <- function(predictor, model) {
+  if (inherits(predictor, "pacbayes_run_model")) {
+    predictor["model"] <- list(model)
+  }
+  predictor
+}
+
 fold_voters <- function(object) {
-  predictors <- Map(function(predictor, model) {
-    if (inherits(predictor, "pacbayes_run_model")) {
-      predictor["model"] <- list(model)
-    }
-    predictor
-  }, object$predictors, object$models)
+  predictors <- Map(with_model, object$predictors, object$models)
   new_voters(
     "folds", length(predictors), object$levels,
     is_ordered = object$votes$is_ordered, predictors = predictors
@@ -64,7 +67,11 @@ print.pacbayes_cross_vote <- function(x, ...) {
     paste(
       "certify() bounds",
       if (is_regression(x)) "its miss rate." else "this vote's error.",
-      "A refit on all rows is not covered."
+      if (is.null(x[["refit_predictor"]])) {
+        "A refit on all rows is not covered."
+      } else {
+        "For the refit on all rows, use `target = \"refit\"`."
+      }
     )
   ))
   invisible(x)

@@ -9,16 +9,24 @@ model_adapter.pacbayes_cross_vote <- function(object, ...) { # nolint
   run <- function(newdata) run_predictor(predictor, newdata, NULL)
   is_median <- is_regression(object)
   groups <- object$votes$groups
+  records <- function(fingerprint, has_truth) {
+    if (!is.null(fingerprint)) {
+      list(list(
+        columns = object$inputs, is_processed = FALSE, has_truth = has_truth,
+        fingerprint = fingerprint
+      ))
+    }
+  }
+  refit <- with_model(object[["refit_predictor"]], object[["refit"]])
   new_adapter(
     class = if (!is_median) run, numeric = if (is_median) run,
     hint = if (!is_median) folds_hint,
     response = object$formula[[2]], home = environment(object$formula),
     levels = object$levels, is_ordered = voters$is_ordered,
     inputs = object$inputs, n = object$n, drops_blanks = TRUE, model = object,
-    records = list(list(
-      columns = object$inputs, is_processed = FALSE, has_truth = TRUE,
-      fingerprint = object$fingerprint
-    )),
+    records = records(object$fingerprint, TRUE),
+    unlabelled_records = records(object[["input_fingerprint"]], FALSE),
+    refit = trim_predictor(refit),
     groups = if (!is.null(groups)) {
       list(name = object[["group_name"]], values = unique(groups))
     },
@@ -50,10 +58,15 @@ no_refit_assumption <- "You predict with these models. A refit on all the rows,
 
 certify_folds <- function(adapter, request) {
   object <- adapter$model
-  refuse_arguments(
-    request, "groups",
-    "Give `groups` to `cross_vote()`, which folds them whole."
-  )
+  if (is.null(request$help$groups)) {
+    refuse_arguments(
+      request, "groups",
+      "Give `groups` to `cross_vote()`, which folds them whole."
+    )
+  }
+  request["groups"] <- list(NULL)
+  is_refit <- request$target == "refit"
+  if (is_refit) request$help$predictor <- adapter$predictor
   if (is.null(request$data)) {
     refuse_arguments(request, "truth", "The folds hold their labels.")
   } else {
@@ -74,9 +87,12 @@ certify_folds <- function(adapter, request) {
     subject = adapter$subject, noun = "model", assumptions = c(
       "Each model was made from its own training rows alone: nothing was scaled,
        imputed, selected or tuned on all the rows beforehand.",
-      rowwise_assumption, no_refit_assumption
+      rowwise_assumption, if (!is_refit) no_refit_assumption
     )
   )
-  if (is_regression(object)) certificate$predictor <- adapter$predictor
+  if (is_refit || is_regression(object)) {
+    certificate$predictor <- adapter$predictor
+  }
+  if (is_refit) certificate["posterior"] <- list(NULL)
   certificate
 }

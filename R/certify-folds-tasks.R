@@ -1,5 +1,6 @@
-# The function that fits and judges fold `k`. It may be sent to another process,
-# so its environment holds just these values.
+# The function that fits and judges fold `k`, or fits all the rows where `k` is
+# past the last fold. It may be sent to another process, so its environment
+# holds just these values.
 fold_task <- function(design, fold, learner, arguments, predictor) {
   inputs <- names(design$columns)
   hashes <- hash_rows(design$columns, design$truth)
@@ -7,13 +8,17 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
   force(list(fold, learner, arguments, predictor))
   function(k) {
     is_kept <- fold != k
+    is_refit <- all(is_kept)
     training <- training_fold(design, is_kept, learner, !is.null(predictor))
     fit <- with_context(
       call_learner(
         learner, design, training$rows,
         fold_arguments(arguments, design$kept, is_kept)
       ),
-      paste0("`learner` failed without fold ", k, "."), NULL
+      paste0(
+        "`learner` failed ",
+        if (is_refit) "on all the rows." else paste0("without fold ", k, ".")
+      ), NULL
     )
     model <- keep_values(fit$model, names(design$rows))
     adapter <- read_adapter(model, call = NULL)
@@ -25,7 +30,8 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
     runner <- fold_predictor(
       model, adapter, predictor, c(training, fit), design, inputs
     )
-    held_out <- slice_rows(design$rows, !is_kept)
+    # A refit has no rows to be judged on, but its predictor needs the tests.
+    held_out <- slice_rows(design$rows, fold == if (is_refit) 1 else k)
     answers <- run_predictor(runner, held_out, NULL)
     if (inherits(runner, "pacbayes_run_model")) {
       runner["predictor"] <- list(keep_values(predictor))

@@ -13,9 +13,13 @@
 #' `G * K / ceiling(K / 2)`. That is `1.5 * G` for three folds. An even number
 #' makes the factor 2, and more folds make \eqn{n} smaller.
 #'
-#' The certificate covers this vote only: not averaged probabilities, and not a
-#' model refitted on all the rows. It needs no `data`. With `newdata`, the vote
-#' gets the test-set bound instead.
+#' The certificate covers this vote only, and not averaged probabilities. It
+#' needs no `data`. With `newdata`, the vote gets the test-set bound instead.
+#'
+#' With `refit = TRUE`, the learner is also fitted to all the rows. The folds
+#' alone say nothing of that model, but `certify(fit, target = "refit")`
+#' certifies it on `newdata`, or for a classifier with the help of `unlabelled`
+#' rows: see [certify_unlabelled]. `predict()` on that certificate runs it.
 #'
 #' Whatever is learned from data (scaling, imputation, tuning) must happen
 #' inside `learner`. It gets only the levels of a predictor that its own rows
@@ -58,6 +62,7 @@
 #' @param groups For clustered rows, a column's name or a vector that gives each
 #'   row's group. Such a column is hidden from the learner and the
 #'   `predictor`.
+#' @param refit `TRUE` to fit the learner once more, to all the rows.
 #' @param object,x A result of `cross_vote()`.
 #' @param newdata A data frame of rows to predict.
 #' @inheritParams certify
@@ -65,13 +70,14 @@
 #' @return A list of class `pacbayes_cross_vote`, with the `models` as the
 #'   learner made them, each row's `fold`, the cross-validation `error`, and
 #'   the `votes` behind it. For a regression, `error` is the mean absolute error
-#'   of the held-out `residuals`.
+#'   of the held-out `residuals`. `refit` is the model of all the rows, or
+#'   `NULL`.
 #'
-#'   `predict()` gives numbers, or a factor with the training levels in which a
-#'   tie goes to the earliest model. `augment()` adds it to `newdata` as `.pred`
-#'   or `.pred_class`. `tidy()` gives each fold's size and error, and
-#'   `certify()` a [certificate].
-#' @inherit certify_votes references
+#'   `predict()` runs the folds' models. It gives numbers, or a factor with the
+#'   training levels in which a tie goes to the earliest model. `augment()` adds
+#'   it to `newdata` as `.pred` or `.pred_class`. `tidy()` gives each fold's
+#'   size and error, and `certify()` a [certificate].
+#' @inherit bound_vote references
 #' @examples
 #' set.seed(1)
 #' fit <- cross_vote(class ~ ., mushroom, rounds = 20)
@@ -93,7 +99,7 @@
 #' }
 #' @export
 cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
-                       folds = 3, groups = NULL) {
+                       folds = 3, groups = NULL, refit = FALSE) {
   call <- rlang::current_env()
   check_formula(formula, call)
   data <- check_data(data)
@@ -103,12 +109,16 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
   if (is.null(predictor)) refuse_offset(arguments, call)
   if (!is.null(predictor)) check_function(predictor)
   folds <- check_count(folds, 2, limits$folds)
+  check_flag(refit)
   once_per_cause({
     design <- read_design(formula, data, groups, call)
     fold <- draw_folds(design, folds, call)
-    fitted <- fit_folds(design, fold, learner, arguments, predictor, call)
+    fitted <- fit_folds(
+      design, fold, refit, learner, arguments, predictor, call
+    )
     design <- fitted$design
-    fits <- fitted$fits
+    fits <- fitted$fits[seq_len(folds)]
+    whole <- if (refit) fitted$fits[[folds + 1]]
     is_numeric <- design$type == "numeric"
     if (is.null(groups)) {
       warn_repeated_rows(design$columns, if (is_numeric) design$truth)
@@ -125,18 +135,22 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     predictors = lapply(fits, `[[`, "predictor"), levels = levels(design$truth),
     formula = keep_values(design$formula, names(data)),
     inputs = names(design$columns), group_name = group_column(groups, data),
-    fingerprint = fingerprint_rows(design$columns, design$truth)
+    fingerprint = fingerprint_rows(design$columns, design$truth),
+    input_fingerprint = fingerprint_rows(design$columns, NULL),
+    refit = whole$model, refit_predictor = whole$predictor
   ), "cross_vote")
 }
 
-# The `fits` of all folds, and the `design` that they turned out to have. Whole
-# numbers are labels, unless a model fitted to them predicts numbers.
-fit_folds <- function(design, fold, learner, arguments, predictor, call) {
+# The `fits` of all folds and then any `refit`, and the `design` that they
+# turned out to have. Whole numbers are labels, unless a model fitted to them
+# predicts numbers.
+fit_folds <- function(design, fold, refit, learner, arguments, predictor,
+                      call) {
   needs <- task_needs(list(design$formula, learner, predictor, arguments))
   fit <- function(design) {
     task <- fold_task(design, fold, learner, arguments, predictor)
     fits <- map_tasks(
-      max(fold), task, "Fitting folds", needs$globals, needs$packages
+      max(fold) + refit, task, "Fitting folds", needs$globals, needs$packages
     )
     list(design = design, fits = fits)
   }

@@ -9,7 +9,9 @@
 #' | any model, and rows it never saw | `certify(fit, newdata = )` | here |
 #' | one model's predictions | `certify(table, truth = )` | [certify_table] |
 #' | a forest and its rows | `certify(fit, data = )` | [certify_forest] |
+#' | a `glm()` or `lm()` and its rows | the same | [certify_linear] |
 #' | a learner and one data set | `certify(cross_vote())` | [cross_vote()] |
+#' | rows without labels too | `unlabelled =` | [certify_unlabelled] |
 #' | many voters' labels | `certify(votes())` | [certify_votes] |
 #' | an [adaboost()] fit | `data =` or `newdata =` | [certify_adaboost] |
 #' | a [bayes_lm()] fit | the same, and `tolerance =` | [certify_bayes_lm] |
@@ -71,10 +73,11 @@
 #'   the response, if the model records it. Rows without one are dropped.
 #' @param delta One number in (0, 1): the chance that the certificate is false.
 #' @param target A string: `"model"` for the predictor that people deploy,
-#'   `"gibbs"` for a voter drawn from the posterior anew for each case, or
-#'   `"best"` for the best single voter.
+#'   `"gibbs"` for a voter drawn from the posterior anew for each case,
+#'   `"best"` for the best single voter, or `"refit"` for the model that
+#'   `cross_vote(refit = TRUE)` fitted to all the rows.
 #' @param posterior The voters' weights: `NULL` for the model's own, a numeric
-#'   vector (treated as learned from the rows), or `"tandem"` or
+#'   vector (treated as learned from the rows), or `"margin"`, `"tandem"` or
 #'   `"first_order"` to learn the weights that minimise that bound.
 #' @param prior A numeric vector with a weight for each voter, chosen without
 #'   looking at the rows. `NULL` is uniform.
@@ -99,6 +102,10 @@
 #'   not of those that a `predict()` method of your own reads.
 #' @param tolerance For a regression, one positive number: the largest error
 #'   that is not a miss, in the units of the formula's response.
+#' @param unlabelled `NULL`, or for a forest or [cross_vote()] a data frame or
+#'   matrix of further rows that need no label and that no model has seen.
+#' @param prior_share For an `lm()` or a `glm()` on its own rows, one number in
+#'   (0, 1): the share of them that makes the prior.
 #' @return A [certificate].
 #' @source The test-set bound is Clopper and Pearson's limit. The other methods'
 #'   pages name their own sources.
@@ -127,13 +134,18 @@ certify.default <- function(object, ..., data = NULL, newdata = NULL,
                             truth = NULL, delta = 0.05, target = "model",
                             posterior = NULL, prior = NULL, groups = NULL,
                             tries = 1, metric = NULL, baseline = NULL,
-                            predictor = NULL, tolerance = NULL) {
+                            predictor = NULL, tolerance = NULL,
+                            unlabelled = NULL, prior_share = 0.15) {
   opened <- open_model(object, "certify", parent.frame())
   request <- new_request(
     data, newdata %||% opened$adapter$newdata, truth, delta, target, posterior,
     prior, groups, tries, predictor, tolerance, baseline, opened$about
   )
   adapter <- with_table_data(opened$adapter, request)
+  request <- with_own_row_arguments(
+    request, adapter, unlabelled, prior_share, !missing(prior_share)
+  )
+  if (request$target == "refit") adapter <- refit_adapter(adapter, request)
   request <- with_metric(request, metric, adapter)
   route <- if (is.null(request$newdata)) certify_own_rows else certify_new_rows
   once_per_cause(with_origin(route(adapter, request), adapter, request))

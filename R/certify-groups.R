@@ -14,7 +14,8 @@ check_new_groups <- function(adapter, judged, request) {
   if (any(new %in% setdiff(unlist(lapply(old, label_text)), NA))) {
     stop_pacbayes(
       c(
-        "{.arg newdata} has groups that the model was trained on.",
+        "{.arg {new_rows_arg(request)}} has groups that the model was trained
+         on.",
         i = "Hold out whole groups, or use `cross_vote(groups = )`.",
         i = "If they are other groups, give them other names.",
         i = if (has_few_groups(new)) subgroup_hint

@@ -4,6 +4,7 @@ lm_training_rows <- function(fit, truth, request) {
   call <- request$call
   rows <- bridge_replay(fit$blueprint, request$data, "data", call)
   rows[c("response", "dropped")] <- list(truth, 0)
+  is_answered <- stats::complete.cases(rows$predictors, rows$offset, truth)
   rows <- suppressMessages(complete_rows(rows, call))
   own <- fingerprint_rows(rows$predictors, rows$response)
   if (!same_fingerprint(own, fit$fingerprint) || own$n != fit$n) {
@@ -17,6 +18,9 @@ lm_training_rows <- function(fit, truth, request) {
       call = call
     )
   }
+  check_answered(
+    !is_answered & !is.na(truth), request$data, fit$blueprint$inputs, call
+  )
   refuse_learned_prior(fit, rows, call)
   warn_repeated_rows(
     rows$predictors, rows$response,
@@ -30,15 +34,7 @@ lm_training_rows <- function(fit, truth, request) {
 refuse_learned_basis <- function(fit, call) {
   learned <- fit$blueprint[["learned"]]
   if (length(learned) > 0 && fit$total$n == fit$n) {
-    stop_pacbayes(
-      c(
-        "The basis of {.code {learned}} was learned from the training rows, so
-         they cannot also judge the model.",
-        i = "Certify on {.arg newdata}, or write the term with constants fixed
-             in advance, as in `poly(x, 3, raw = TRUE)` or `I((x - 50) / 10)`."
-      ),
-      call = call
-    )
+    stop_learned_basis(learned, call)
   }
 }
 

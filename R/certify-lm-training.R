@@ -13,7 +13,7 @@ bound_lm_on_training <- function(fit, rows, request) {
   )
   setting$tolerance <- request$tolerance
   families <- if (is_drawn) {
-    list(gibbs = new_family(fit$posterior, own$sd, scales = 1, factor = 1))
+    list(gibbs = new_family(fit$posterior, own$sd, scales = 1))
   } else {
     list(
       first_order = new_family(fit$posterior, own$sd, 2^(-24:16 / 4), 2),
@@ -45,82 +45,25 @@ prior_assumption <- function(fit) {
   "The earlier fit that serves as prior was made from other rows."
 }
 
-# What the rows chose before the posterior: its `price` in nats, and the `n`
-# rows that are left to judge by.
-#
-# Which levels exist is settled by any m rows that show one new level each. Take
-# those rows as part of the hypothesis, with a uniform prior over all n^m
-# tuples and a uniform posterior over the tuples that would do: the divergence
-# grows by the sum of ln(n / count), and each hypothesis is judged on at least
-# n - m rows that did not make it. The weights 1 / ((m + 1) (m + 2)) share delta
-# among the values of m.
+# What the rows chose before the posterior, as level_choices() gives it.
 lm_choices <- function(fit, rows) {
-  price <- if (has_grid_prior(fit)) log(length(prior_sd_grid)) else 0
   unsettled <- which(!vapply(fit$design$known, all, TRUE))
-  counts <- as.double(unlist(lapply(unsettled, function(j) {
+  counts <- unlist(lapply(unsettled, function(j) {
     known <- fit$design$known[[j]]
     tabulate(rows$predictors[[j]], length(known))[!known]
-  })))
-  counts <- counts[counts > 0]
-  m <- length(counts)
-  if (length(unsettled) > 0) {
-    price <- price + sum(log(fit$n / counts)) + log((m + 1) * (m + 2))
+  }))
+  choices <- level_choices(counts, fit$n)
+  if (has_grid_prior(fit)) {
+    choices$price <- choices$price + log(length(prior_sd_grid))
   }
-  list(price = if (m < fit$n) price else Inf, n = max(fit$n - m, 1))
+  choices
 }
 
-# Gaussians that differ from `gaussian` only by one of the `scales`, with `sd`
-# the standard deviation of each row's prediction at scale 1. The certified
-# predictor misses at most `factor` times as often as a draw comes within
-# `margin` deviations of a miss. `price` is that of picking the scale.
-new_family <- function(gaussian, sd, scales, factor, margin = 0, price = 0) {
-  list(
-    gaussian = gaussian, sd = sd, scales = scales, factor = factor,
-    margin = margin, price = price
-  )
-}
-
-# The margin is measured in a draw's standard deviations, so the covariance is
-# part of the loss. Its scale is therefore paid for, and its shape is the
-# prior's, which the rows had no part in.
+# The posteriors have the prior's shape, which the rows had no part in.
 margin_family <- function(fit, rows, n, request) {
   gaussian <- fit$posterior
   shape <- c("cov", "precision_root")
   gaussian[shape] <- fit$prior[shape]
-  scales <- 2^-(0:39)
-  margin <- stats::qnorm(1 / (2 * sqrt(n)), lower.tail = FALSE)
-  new_family(
-    gaussian, lm_moments(fit, rows, gaussian, request$call)$sd,
-    scales, 1 / stats::pnorm(margin), margin, log(length(scales))
-  )
-}
-
-# Any scale gives a true bound, so it may be picked on some of the rows.
-best_in_family <- function(family, residual, prior, setting) {
-  n <- length(residual)
-  parts <- whiten_gaussian(family$gaussian, prior)
-  judge <- function(scales, residual, sd) {
-    risk <- vapply(scales, function(scale) {
-      cpp_miss_rate(residual, sd, scale, setting$tolerance, family$margin)
-    }, 0)
-    divergence <- whitened_kl(parts, scales) + setting$price + family$price
-    divergence[is.na(divergence)] <- Inf
-    # The rows that were set aside count as having no miss, which gives the
-    # others the highest rate that they can have.
-    bound <- invert_mean(
-      risk * n / setting$n, budget_value(setting$budget, divergence)
-    )
-    list(
-      bound = round_up(family$factor * bound), risk = risk,
-      divergence = divergence
-    )
-  }
-  some <- spaced_rows(n, 1e5)
-  trial <- judge(family$scales, residual[some], family$sd[some])
-  scale <- family$scales[which.min(trial$bound)]
-  drawn <- new_gaussian(
-    family$gaussian$mean, family$gaussian$precision_root / scale,
-    family$gaussian$cov * scale^2, family$gaussian[["learned_from"]]
-  )
-  c(judge(scale, residual, family$sd), list(posterior = drawn))
+  sd <- lm_moments(fit, rows, gaussian, request$call)$sd
+  with_margin(new_family(gaussian, sd, 2^-(0:39)), n)
 }

@@ -56,9 +56,10 @@
 #' On the training rows: a `poly()`, `scale()` or spline basis that was learned
 #' from them; a prior that is a fit or a posterior from the same rows, or that
 #' is centred on their least-squares or (from two coefficients) ridge solution;
-#' and `data` that is not the rows of the fit (for a continued fit, its latest
-#' chunk). On new rows: rows that any chunk had. On either: a term such as
-#' `I(x - mean(x))`, whose value in one row depends on the others.
+#' `data` that is not the rows of the fit (for a continued fit, its latest
+#' chunk); and a complete row for which a term gives `NA`. On new rows: rows
+#' that any chunk had. On either: a term such as `I(x - mean(x))`, whose value
+#' in one row depends on the others.
 #'
 #' What you did by hand cannot be seen, so it stays an assumption: a `prior_sd`
 #' or prior typed in after a look at the rows, or columns scaled beforehand.
@@ -92,9 +93,6 @@ certify_gaussian <- function(adapter, request) {
   new_certificate(
     request, found, model_predictor(adapter$model, adapter, NULL, NULL, type),
     adapter$subject[[request$target]],
-    c(
-      "The formula and the columns were made without looking at these rows.",
-      prior_assumption(fit), "New cases have no missing values."
-    )
+    append(linear_assumptions, prior_assumption(fit), after = 1)
   )
 }

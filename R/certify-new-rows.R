@@ -84,7 +84,7 @@ check_single_model <- function(model, request) {
       `votes()`."
     refuse_arguments(request, c("posterior", "prior"), squish(hint))
     targets <- c("model", if (!is.null(model$spread)) "gibbs")
-    if (!request$target %in% targets) {
+    if (!request$target %in% c(targets, "refit")) {
       expected <- paste(quote_labels(targets), collapse = " or ")
       stop_argument("target", expected, request$target, hint, request$call)
     }

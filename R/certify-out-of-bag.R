@@ -10,7 +10,8 @@
 #' order; they are checked against the trees. Each tree is judged on its
 #' out-of-bag rows, by the bounds of [certify_votes]. The certificate is about
 #' the trees' hard majority vote, and is often several times the true error. The
-#' [metric()] can be the error, accuracy, sensitivity or specificity.
+#' [metric()] can be the error, accuracy, sensitivity or specificity. Rows
+#' without labels tighten it: see [certify_unlabelled].
 #'
 #' The certificate assumes, and says, that new cases have no labels but the
 #' predictors' levels. If three or more labels occur just once, that is in
@@ -92,6 +93,12 @@ certify_out_of_bag <- function(adapter, request) {
     bits$errors <- bits$errors | lacking_labels(x, forest, voters)
   }
   verdict <- check_import(forest, voters, grown$rows, call)
+  if (!is.null(request$help)) {
+    help <- forest_help(request$help, forest, voters, x, grown$dropped, call)
+    other <- check_import(forest, voters, help$rows, call, "unlabelled")
+    if (verdict == "same") verdict <- other
+    request$help <- help
+  }
   votes <- new_votes(bits, truth, NULL, grown$dropped, call)
   stored <- if (!has_shares(voters)) forest$stored
   if (length(stored) == length(truth)) {

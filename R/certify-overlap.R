@@ -2,11 +2,11 @@
 
 # Refuses `judged` rows that the model was trained on. Gives whether they were
 # compared with all of its training rows (`is_checked`), and an `assumption` if
-# the comparison left a doubt.
+# the comparison left a doubt. Unlabelled rows have no `truth`.
 check_overlap <- function(adapter, judged, request) {
   check_new_groups(adapter, judged, request)
   found <- find_overlap(adapter, judged, request)
-  for (relation in found$relations) refuse_seen_rows(relation, request$call)
+  for (relation in found$relations) refuse_seen_rows(relation, request)
   for (relation in found$relations) warn_if_doubtful(relation)
   if ("doubtful" %in% found$relations) {
     found$assumption <- "The rows that equal training rows are other cases, and
@@ -26,7 +26,7 @@ find_overlap <- function(adapter, judged, request) {
     relations = c(
       unlist(exact, recursive = FALSE),
       lapply(adapter$records, compare_with_record, adapter, judged),
-      if (!is.null(adapter$compare)) {
+      if (!is.null(adapter$compare) && !is.null(judged$truth)) {
         list(adapter$compare(judged$rows, judged$truth, request$call))
       },
       if (isTRUE(quietly(is_forest_training_set(adapter, judged)))) "shared"
@@ -109,7 +109,7 @@ new_record <- function(set) {
 compare_with_record <- function(record, adapter, judged) {
   rows <- judged$rows
   if (record$is_processed) rows <- quietly(adapter$process(rows))
-  columns <- if (NROW(rows) == length(judged$truth)) {
+  columns <- if (NROW(rows) == nrow(judged$rows)) {
     input_columns(rows, record$columns)
   }
   if (length(columns) == 0 || !identical(names(columns), record$columns)) {
@@ -118,19 +118,24 @@ compare_with_record <- function(record, adapter, judged) {
   compare_rows(record$fingerprint, columns, if (record$has_truth) judged$truth)
 }
 
-# Refuses a `newdata` that compare_rows() found to be "same" or "shared".
-refuse_seen_rows <- function(relation, call) {
+# The argument that holds the rows which must be new.
+new_rows_arg <- function(request) {
+  if (is.null(request$unlabelled)) "newdata" else "unlabelled"
+}
+
+# Refuses new rows that compare_rows() found to be "same" or "shared".
+refuse_seen_rows <- function(relation, request) {
   if (!is_seen(relation)) {
     return(invisible())
   }
   stop_pacbayes(
     c(
-      "{.arg newdata} holds {if (relation == 'same') 'the very ' else ''}rows
-       that the model was trained on.",
-      i = "{.arg newdata} is for rows never seen, {.arg data} for training
-           rows.",
+      "{.arg {new_rows_arg(request)}} holds {if (relation == 'same')
+       'the very ' else ''}rows that the model was trained on.",
+      i = "{.arg {new_rows_arg(request)}} is for rows never seen, {.arg data}
+           for training rows.",
       i = "`cross_vote()` uses every row both to train and to certify."
     ),
-    class = "pacbayes_seen_rows", call = call
+    class = "pacbayes_seen_rows", call = request$call
   )
 }

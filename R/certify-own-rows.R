@@ -12,37 +12,67 @@ certify_own_rows <- function(adapter, request) {
   }
   route <- switch(engine$route,
     out_of_bag = certify_out_of_bag, pool = certify_pool,
-    gaussian = certify_gaussian, folds = certify_folds
+    gaussian = certify_gaussian, linear = certify_fitted_scores,
+    folds = certify_folds
   )
+  unlabelled <- if (!is.null(request$unlabelled)) {
+    read_unlabelled(adapter, engine$route, request)
+  }
+  request$help <- unlabelled$help
   certificate <- if (is_wrapper) {
     certify_wrapped_rows(route, adapter, request)
   } else {
     route(adapter, request)
   }
-  # Imported trees need no test, and cross_vote() has tested its own models.
-  if (is_wrapper || !is.null(adapter$compare) && !adapter$is_rowwise) {
-    rows <- slice_rows(request$data, spaced_rows(nrow(request$data), 2000))
-    own <- model_predictor(request$object, adapter, NULL, NULL, request$type)
-    check_batches(own, adapter, rows, NULL, request$call)
+  check_own_batches(adapter, request)
+  if (!is.null(unlabelled)) {
+    certificate$is_overlap_checked <- unlabelled$overlap$is_checked
+    certificate$assumptions <- append(
+      certificate$assumptions,
+      squish(c(unlabelled_assumption, unlabelled$overlap$assumption)), 1
+    )
   }
   certificate
 }
 
-certify_wrapped_rows <- function(route, adapter, request) {
+# Imported trees need no test, and cross_vote() has tested its own models.
+check_own_batches <- function(adapter, request) {
+  is_open <- !is.null(adapter$prepare %||% adapter$linear) ||
+    !is.null(adapter$compare) && !adapter$is_rowwise
+  if (is_open) {
+    rows <- slice_rows(request$data, spaced_rows(nrow(request$data), 2000))
+    own <- model_predictor(request$object, adapter, NULL, NULL, request$type)
+    check_batches(own, adapter, rows, NULL, request$call)
+  }
+}
+
+# The `request` with the arguments that only some routes on a model's own rows
+# take. `has_share` says whether `prior_share` was given.
+with_own_row_arguments <- function(request, adapter, unlabelled, prior_share,
+                                   has_share) {
   call <- request$call
-  raw <- request$data
-  adapter$check_training(raw, call)
-  request[c("truth", "groups", "data", "object")] <- list(
-    request_truth(adapter, request, "data")$values,
-    read_groups(request$groups, raw, call = call),
-    prepare_rows(adapter, raw, call), adapter$engine$model
+  if (!is.null(unlabelled)) {
+    request$unlabelled <- check_rows(unlabelled, "unlabelled", call)
+    check_has_rows(request$unlabelled, "unlabelled", call)
+  }
+  request$prior_share <- check_number(
+    prior_share, 0, 1,
+    open = c(TRUE, TRUE), call = call
   )
-  certificate <- route(adapter$engine, request)
-  certificate$predictor <- prepared_predictor(
-    keep_values(adapter$model, colnames(raw)), certificate$predictor
-  )
-  certificate$assumptions <- c(certificate$assumptions, rowwise_assumption)
-  certificate
+  is_own <- is.null(request$newdata)
+  if (!is_own) {
+    refuse_arguments(
+      request, "unlabelled", "Labelled `newdata` needs no help from them."
+    )
+  }
+  is_linear <- !is.null((adapter$engine %||% adapter)$linear)
+  if (has_share && !(is_own && is_linear)) {
+    refuse_arguments(
+      request, "prior_share",
+      "It is for an `lm()` or a `glm()` on the rows that it was fitted to."
+    )
+  }
+  request
 }
 
 stop_needs_newdata <- function(adapter, request) {

@@ -9,14 +9,18 @@
 #'
 #' On the training rows, `data`, a fit has a certificate only if it picked its
 #' `voters` from a pool made without those rows. Its weights then pay their
-#' divergence from the prior over the pool, and the first-order, tandem and
-#' Cantelli bounds apply. They hold for all weights at once, so choosing
-#' `rounds` or the learning rate on these rows needs no `tries`; choosing among
-#' pools does. Trees grown on the rows in hand cannot be judged on them: use
-#' `newdata`, or [cross_vote()].
+#' divergence from the prior over the pool, and the bounds of [certify_votes]
+#' apply, of which the margin bound is usually much the tightest.
+#' `posterior = "margin"` certifies a smaller vote from the same pool, which is
+#' tighter still.
+#'
+#' The bounds hold for all weights at once, so choosing `rounds` or the learning
+#' rate on these rows needs no `tries`; choosing among pools does. Trees grown
+#' on the rows in hand cannot be judged on them: use `newdata`, or
+#' [cross_vote()].
 #'
 #' @inheritSection certify Assumptions
-#' @inherit bound_vote references
+#' @inherit certify_votes references
 #' @examples
 #' set.seed(1)
 #' part <- sample(3, nrow(mushroom), replace = TRUE)
@@ -39,10 +43,13 @@ certify_pool <- function(adapter, request) {
   judged$dropped <- max(judged$dropped, fit$dropped)
   check_pool_rows(fit$voters, x, judged$truth, call)
   if (is.null(judged$groups)) warn_repeated_rows(x)
-  votes <- cast_votes(adapter$voters, judged, call)
+  is_given <- is.null(request$posterior) && request$target != "best"
+  is_needed <- !is_given | adapter$posterior > 0
+  votes <- pool_votes(fit, replace(judged, "rows", list(x)), is_needed, call)
   if (has_own_weights(request)) {
-    labels <- quietly(adapter$predict(judged$rows, "class"))
-    errors <- label_losses(labels, judged$truth)
+    rounds <- request$settings$rounds
+    scores <- boost_scores(fit, x, rounds, default_threads(call), call)
+    errors <- label_losses(top_class(scores, fit$blueprint), judged$truth)
     votes <- with_own_errors(votes, errors, "training")
   }
   certificate <- certify_vote(
@@ -52,7 +59,8 @@ certify_pool <- function(adapter, request) {
       "None of these rows had any part in making or choosing the pool of
        voters.",
       learned_assumption(fit$blueprint)
-    )
+    ),
+    rounds = adapter$rounds
   )
   if (has_own_weights(request)) {
     certificate$predictor <- model_predictor(
@@ -60,6 +68,24 @@ certify_pool <- function(adapter, request) {
     )
   }
   certificate
+}
+
+# The votes of the fit's pool on `judged` rows that have been bridged. A voter
+# without weight has no part in any bound, so only those that `is_needed` marks
+# are run. The others count as always wrong.
+pool_votes <- function(fit, judged, is_needed, call) {
+  cast <- function(voters, x, call) {
+    codes <- tree_labels(fit, x, which(is_needed), call)
+    new_ballots(codes, fit$blueprint$classes)
+  }
+  votes <- cast_votes(list(count = sum(is_needed)), judged, call, cast)
+  errors <- matrix(
+    pack_flags(rep(TRUE, votes$n)), nrow(votes$errors), length(is_needed)
+  )
+  errors[, is_needed] <- votes$errors
+  replace(votes, c("errors", "voters", "vote_errors"), list(
+    errors, length(is_needed), NULL
+  ))
 }
 
 stop_grown_trees <- function(call) {

@@ -79,7 +79,8 @@ certify_new_votes <- function(model, judged, request) {
     cast_votes(model$voters, judged, request$call), model$voters, request,
     own = model$posterior,
     subject = model$vote_subject %||% model$subject %||% "this model",
-    noun = model$noun %||% "voter", assumptions = model$assumptions
+    noun = model$noun %||% "voter", assumptions = model$assumptions,
+    rounds = model$rounds
   )
   # With only a `prior`, the vote is still the model's own, ties and all.
   if (has_own_weights(request) && !is.null(model$compare)) {

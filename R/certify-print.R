@@ -34,15 +34,22 @@ unanswered_note <- function(type, count) {
 method_label <- function(method) {
   known <- c(
     test_set = "test-set", cantelli = "Cantelli", hoeffding = "Hoeffding",
-    gibbs = "PAC-Bayes", gaffke = "Gaffke", blocks = "block"
+    gibbs = "PAC-Bayes", gaffke = "Gaffke", blocks = "block",
+    unlabelled = "unlabelled-rows"
   )
   unname(
     ifelse(method %in% names(known), known[method], chartr("_", "-", method))
   )
 }
 
+margin_risk_name <- "margin loss of draws"
+
 # What the bound rests on, as one paragraph.
 certificate_basis <- function(x) {
+  if (x$method == "margin" && !is.null(x[["margin"]])) {
+    x[c("risk", "divergence")] <- x$margin[c("risk", "divergence")]
+    x$risk_name <- margin_risk_name
+  }
   estimate <- paste(x$estimate_name, format_estimate(x$estimate, x$scale))
   is_direct <- identical(x$risk_name, x$estimate_name)
   is_news <- isTRUE(signif(x$estimate, 2) != signif(x$risk, 2))
@@ -55,6 +62,9 @@ certificate_basis <- function(x) {
     paste0(
       "From the ", method_label(x$method), " bound: ", used, ", n = ",
       count_of(x$n, x$unit),
+      if (x$method == "unlabelled") {
+        paste(" and", format_count(x$n_unlabelled), "unlabelled")
+      },
       if (x$divergence > 0) paste(", divergence", signif(x$divergence, 3)), "."
     ),
     if (!is_direct && is_news) paste0("Estimate: ", estimate, "."),

@@ -64,9 +64,10 @@ new_request <- function(data = NULL, newdata = NULL, truth = NULL, delta = 0.05,
                         call = caller_env()) {
   delta <- check_delta(delta, call = call)
   tries <- check_number(tries, 1, 1e15, whole = TRUE, call = call)
-  target <- check_choice(target, c("model", "gibbs", "best"), call = call)
+  targets <- c("model", "gibbs", "best", "refit")
+  target <- check_choice(target, targets, call = call)
   if (is.character(posterior)) {
-    check_choice(posterior, c("tandem", "first_order"), call = call)
+    check_choice(posterior, c("tandem", "first_order", "margin"), call = call)
   }
   if (delta / tries < 1e-200) {
     stop_argument("delta", "at least 1e-200 per try", delta, call = call)
@@ -115,10 +116,10 @@ refuse_arguments <- function(request, names, reason) {
   }
 }
 
-# Whether the certificate is about the model's vote with its own weights. A
-# `prior` changes the bound, but not that vote.
+# Whether the certificate is about the model's vote with its own weights, or
+# its refit. A `prior` changes the bound, but not that vote.
 has_own_weights <- function(request) {
-  request$target == "model" && is.null(request$posterior)
+  request$target %in% c("model", "refit") && is.null(request$posterior)
 }
 
 is_own_model <- function(request) {

@@ -3,11 +3,17 @@
 # The certificate of `votes`, which `voters` cast. `own` is the model's own
 # weights, or NULL if it has none; `is_own_fixed` says that the rows had no part
 # in them. `subject` names the vote with those weights, and `noun` one voter.
-# The votes may come from with_own_errors().
+# `rounds` are those of boosting, if it made the weights. The votes may come
+# from with_own_errors().
 certify_vote <- function(votes, voters, request, own = NULL,
                          is_own_fixed = TRUE, subject = "the majority vote",
-                         noun = "voter", assumptions = character()) {
+                         noun = "voter", assumptions = character(),
+                         rounds = NULL) {
   plan <- plan_weights(request, votes$voters, own, is_own_fixed)
+  plan$rounds <- rounds_within(rounds, plan$support)
+  if (!is.null(request$help)) {
+    plan$unlabelled <- c(request$help, list(voters = voters))
+  }
   votes <- votes_for_metric(votes, request$metric, voters$levels, request$call)
   found <- add_estimate(bound_votes(votes, plan, request), votes, request)
   report_gaps(request$metric, found)
@@ -43,9 +49,7 @@ bound_votes <- function(votes, plan, request) {
     vote_errors <- if (is_equal) votes[["vote_errors"]]
     bound_fixed_vote(tally, plan$prior, vote_errors, delta, call)
   } else {
-    bound_from_gibbs(
-      tally, plan$prior, plan$posterior, request$target, delta, call
-    )
+    bound_from_gibbs(tally, plan, request$target, delta, call)
   }
 }
 
@@ -112,14 +116,22 @@ plan_weights <- function(request, count, own, is_own_fixed) {
   list(support = support, prior = unname(prior[support]), posterior = posterior)
 }
 
+# The rounds that picked a voter of the `support`, by its place there.
+rounds_within <- function(rounds, support) {
+  voters <- match(rounds$voters, support)
+  is_kept <- !is.na(voters) & rounds$weights > 0
+  list(voters = voters[is_kept], weights = rounds$weights[is_kept])
+}
+
 check_target <- function(request) {
   if (request$target == "best") {
     refuse_arguments(request, "posterior", "The best voter has no weights.")
   }
-  if (request$target == "gibbs" && identical(request$posterior, "tandem")) {
+  is_for_vote <- rlang::is_string(request$posterior, c("tandem", "margin"))
+  if (request$target == "gibbs" && is_for_vote) {
     refuse_arguments(
       request, "posterior",
-      "Tandem weights are for a vote. For a drawn voter, use \"first_order\"."
+      "Those weights are for a vote. For a drawn voter, use \"first_order\"."
     )
   }
 }

@@ -24,6 +24,9 @@
 #'   to \eqn{G} from above if two voters share no valid row, if there are over
 #'   20,000 voters with a mask, with `posterior = "first_order"`, and with
 #'   `target = "gibbs"`.
+#' * A vote with learned weights, whose voters are all valid on the same rows,
+#'   also gets the margin bound. That takes a fiftieth of `delta`, and the
+#'   others share the rest as above.
 #'
 #' The limits on \eqn{G} and \eqn{T} invert the one-sided kl at a budget from
 #' the exact [binomial_sup()], at the fewest valid rows of any voter, or pair,
@@ -32,6 +35,26 @@
 #' little below `n`, and pay their divergence from the prior, twice for \eqn{T}.
 #' The order and `lambda` follow from `n`, `delta` and the prior alone. Fixed
 #' weights on common rows need only Hoeffding's `log(1 / delta) / n`.
+#'
+#' @section The margin bound:
+#' The bounds above see only how often voters err, so they stay high for a good
+#' vote of weak voters. This one sees by how much the vote wins. Say that it has
+#' weight on \eqn{s} of the \eqn{M} voters. Weights are drawn from a Dirichlet
+#' distribution whose mean is the vote's own and whose concentration is \eqn{K}.
+#' A draw has a loss on a row if at least \eqn{1/2 - \gamma}{1/2 - gamma} of its
+#' weight is wrong. Where a share \eqn{w} of the vote is wrong, the chance of
+#' that is
+#' \deqn{L(w) = \Pr(\mathrm{Beta}(K w, K (1 - w)) \ge 1/2 - \gamma).}{L(w) =
+#' Pr(Beta(K w, K (1 - w)) >= 1/2 - gamma).}
+#' A wrong vote has \eqn{w \ge 1/2}{w >= 1/2}, so its risk is at most the draws'
+#' true loss over \eqn{L(1/2)}. The KL theorem bounds that loss.
+#'
+#' The prior picks \eqn{s} with chance \eqn{1 / (s (s + 1))}, then a set of that
+#' size, then flat weights on it. The sets are equally likely, or with an uneven
+#' `prior` have the chance \eqn{s! \prod P(h)}{s! prod(P(h))}. So each voter in
+#' the vote costs some nats, and one with a tiny weight costs very many: give it
+#' 0. \eqn{\gamma}{gamma} is one of 23 values from \eqn{2^{-2}} to
+#' \eqn{2^{-13}}, which costs ln(23), and \eqn{K} is free.
 #'
 #' @section Sensitivity and specificity:
 #' These are one minus the error on the rows that are, or are not, the `event`.
@@ -44,8 +67,13 @@
 #' @section Weights:
 #' [votes()] have no weights of their own, so `posterior = NULL` stands for the
 #' `prior`: this is how to certify unequal weights that were fixed in advance.
-#' Learned weights come from mirror descent, run to convergence from two starts.
-#' The objective need not be convex, and the bound holds whatever is found.
+#' `"tandem"` and `"first_order"` learn weights by mirror descent from two
+#' starts. `"margin"` starts from greedy selection, from the voters that err
+#' least, and for [adaboost()] from the best of its rounds. It then moves
+#' weights, and drops and adds voters, while the bound falls and up to a fixed
+#' amount of work. That also stacks models: one set of rows that none of them
+#' has seen both weighs and certifies them. No objective need be convex, and the
+#' bound holds whatever is found.
 #'
 #' The class with the most weight wins. A tie goes to the earliest voter among
 #' the tied classes.
@@ -56,9 +84,13 @@
 #' @param data,newdata,truth Must be `NULL`: the votes hold what is needed.
 #' @param groups `NULL`, or each row's group if [votes()] was not given them.
 #' @return A [certificate]. Where pairs were used it also has `tandem_risk` and
-#'   `n_pair`; with `target = "best"`, the winner's position `voter`. Its
-#'   `predict()` takes a matrix or data frame of the voters' predictions.
-#' @inherit bound_vote references
+#'   `n_pair`; with `target = "best"`, the winner's position `voter`. With the
+#'   margin bound, the list `margin` has its `gamma`, `concentration`, `risk`
+#'   and `divergence`. Its `predict()` takes a matrix or data frame of the
+#'   predictions of the voters.
+#' @references `r cite_sources("germain2015", "zantedeschi2021", "biggs2022")`
+#'
+#'   See [bound_vote()] for the sources of the tandem and Cantelli bounds.
 #' @examples
 #' set.seed(1)
 #' truth <- rbinom(2000, 1, 0.5)
@@ -67,6 +99,7 @@
 #' tallied <- votes(predictions, truth)
 #' certify(tallied, target = "best")
 #' predict(certify(tallied), predictions[1:5, ])
+#' certify(tallied, posterior = "margin")$posterior
 #' @name certify_votes
 #' @export
 certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # nolint
@@ -78,6 +111,7 @@ certify.pacbayes_votes <- function(object, ..., data = NULL, newdata = NULL, # n
   request <- new_request(
     data, newdata, truth, delta, target, posterior, prior, groups, tries
   )
+  check_choice(target, c("model", "gibbs", "best"))
   request <- with_metric(request, metric)
   check_error_rate(request)
   check_type(list(types = "class", hint = "Votes are labels."), request)

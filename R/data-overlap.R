@@ -72,24 +72,34 @@ grade_equal_rows <- function(copies, precise, is_known, is_tested, has_repeats,
 row_rarity <- function(columns, is_first) {
   n <- length(is_first)
   rarity <- list(chance = rep(1, n), precise = numeric(n))
-  for (x in measurements(columns)) {
-    value <- match(x, unique(x))
-    counts <- tabulate(value)[value]
-    is_own <- tabulate(value[is_first])[value] == 1
-    # A common value, such as an imputed mean, is no measurement of its row.
-    is_precise <- is_own & mean(is_own[is_first]) > 0.9 &
-      counts <= max(5, n / 20) & is.finite(x) & x != round(x) &
-      abs(x - signif(x, 6)) > 1e-9 * abs(x)
-    share <- replace(counts / n, is_precise, 2^-30)
+  most <- 0.9 * sum(is_first)
+  taken <- 0
+  for (x in number_columns(columns)) {
+    value <- match(x, x)
+    counts <- tabulate(value, n)
+    # Measurements are the first 50 columns of at least 20 different numbers.
+    distinct <- sum(counts > 0L)
+    if (distinct < 20) next
+    counts <- counts[value]
+    share <- counts / n
+    is_own <- if (distinct > most) tabulate(value[is_first], n)[value] == 1
+    if (sum(is_own[is_first]) > most) {
+      # A common value, such as an imputed mean, is no measurement of its row.
+      is_precise <- is_own & counts <= max(5, n / 20) & is.finite(x) &
+        x != round(x) & abs(x - signif(x, 6)) > 1e-9 * abs(x)
+      share[is_precise] <- 2^-30
+      rarity$precise <- rarity$precise + is_precise
+    }
     rarity$chance <- rarity$chance * share
-    rarity$precise <- rarity$precise + is_precise
+    taken <- taken + 1
+    if (taken == 50) break
   }
   rarity
 }
 
-# The first 50 columns of at least 20 different numbers, in a list of vectors
-# and matrices.
-measurements <- function(columns) {
+# The numeric vectors in a list of vectors and matrices, with at most 50 from
+# one matrix.
+number_columns <- function(columns) {
   vectors <- lapply(Filter(is.numeric, unname(columns)), function(x) {
     x <- unclass(x)
     if (!is.matrix(x)) {
@@ -97,8 +107,7 @@ measurements <- function(columns) {
     }
     lapply(seq_len(min(ncol(x), 50)), function(j) x[, j])
   })
-  has_many <- function(x) length(unique(x)) >= 20
-  utils::head(Filter(has_many, unlist(vectors, recursive = FALSE)), 50)
+  unlist(vectors, recursive = FALSE)
 }
 
 # Warns where a tenth of the rows repeat whose measurements should tell them

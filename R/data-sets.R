@@ -4,16 +4,20 @@
 
 # The relations of the `judged` rows to a set, or none if they cannot be
 # compared. They are compared by what the model reads and by their outcomes,
-# since other columns may differ for one case.
+# if they have any, since other columns may differ for one case.
 compare_set <- function(set, judged) {
   new <- quietly((set$process %||% identity)(judged$rows))
-  pair <- if (NROW(new) == length(judged$truth)) pair_rows(set$rows, new)
+  pair <- if (NROW(new) == nrow(judged$rows)) pair_rows(set$rows, new)
   if (is.null(pair)) {
     return(list())
   }
   inputs <- intersect(set$inputs, names(pair$new))
   columns <- if (length(inputs) > 0) inputs else names(pair$new)
-  truths <- if (!is.null(set$truth)) pair_columns(judged$truth, set$truth)
+  truths <- if (is.null(judged$truth)) {
+    list()
+  } else if (!is.null(set$truth)) {
+    pair_columns(judged$truth, set$truth)
+  }
   numbers <- if (!is.factor(judged$truth)) truths
   c(
     list(compare_pair(pair, columns, truths)),

@@ -5,12 +5,14 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
   way <- function(type) function(newdata) predict(object, newdata, type, rounds)
   is_ordered <- blueprint$response_kind == "ordered"
   posterior <- boost_posterior(object, rounds, NULL)
+  kept <- first_rounds(object, rounds, NULL)
   new_adapter(
     class = way("class"), prob = way("prob"),
     levels = blueprint$levels, is_ordered = is_ordered, n = object$n,
     n_earlier = sampled_pool_rows(object),
     model = object, settings = "rounds", route = "pool",
     drops_blanks = TRUE, takes_new_labels = TRUE, posterior = posterior,
+    rounds = list(voters = object$chosen[kept], weights = object$weights[kept]),
     voters = new_voters(
       "boost", length(posterior), blueprint$levels,
       is_ordered = is_ordered, fit = object

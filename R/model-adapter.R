@@ -134,6 +134,7 @@ as_column <- function(x) {
 #   processed      list(rows, truth): the training rows as the model keeps them
 #   process        the function that makes raw rows so
 #   records        fingerprints of rows that are gone: see new_record()
+#   unlabelled_records  such fingerprints of the inputs alone
 #   n_earlier      how many other rows made its pool or prior, if only a sample
 #                  of them is known
 #   is_partial     whether some training rows may be absent or altered there
@@ -144,12 +145,15 @@ as_column <- function(x) {
 #   predictor      what predicts, if not the `model` through this adapter
 #   is_rowwise     whether that is a function of one row by construction
 #   voters, posterior   the voters that it is made of, and their weights
+#   rounds         list(voters, weights): how boosting came by those weights
+#   refit          the predictor of the same learner, fitted to all the rows
 #   spread         function(rows): the standard deviation of a drawn prediction
 #   subject, noun, assumptions, hint   words for the certificate and for errors
 # For more than new rows:
 #   rows_hint      why it has no route without them, where one might expect it
 #   route          the name of its route on the training rows
 #   forest         function(labels, call): see model-forest.R
+#   linear         its linear score: see model-stats-scores.R
 #   engine, prepare, check_training    for a wrapper: the adapter of the model
 #                  inside, the function from raw rows to that model's rows, and
 #                  a check that it learned nothing from its rows
@@ -171,7 +175,7 @@ adapter_fields <- c(
   "is_partial", "compare", "groups", "model", "predictor", "is_rowwise",
   "voters", "posterior", "spread", "subject", "noun", "assumptions", "hint",
   "route", "forest", "engine", "prepare", "check_training", "is_table",
-  "rows_hint"
+  "rows_hint", "rounds", "refit", "unlabelled_records", "linear"
 )
 
 check_adapter <- function(adapter, call) {

@@ -60,8 +60,8 @@ left_side <- function(formula) {
 # ties aside. Returns "same", or "stops" if the package could not predict, or
 # "gaps" if it gave `NA` for rows that the trees can route. It copies all the
 # trees that it runs, so a large forest is compared some trees at a time.
-check_import <- function(forest, voters, rows, call) {
-  x <- forest_matrix(voters, rows, "newdata", call)
+check_import <- function(forest, voters, rows, call, arg = "newdata") {
+  x <- forest_matrix(voters, rows, arg, call)
   routed <- which(voters$routes_missing | stats::complete.cases(x))
   if (length(routed) == 0) {
     return("same")

@@ -7,7 +7,8 @@
 #' On `newdata`, every engine and recipe can have any [metric()]. The engines
 #' `"ranger"`, `"randomForest"` and `"pacbayes"` also have all the certificates
 #' of [certify_forest] and [certify_adaboost]. For out-of-bag rows, use
-#' `parsnip::set_engine("ranger", keep.inbag = TRUE)`.
+#' `parsnip::set_engine("ranger", keep.inbag = TRUE)`. The engines `"glm"` and
+#' `"lm"` have those of [certify_linear].
 #'
 #' The outcomes are read from your rows. If a step of the recipe may change
 #' them, give `truth`, as the model should predict it. A recipe that reorders
@@ -93,7 +94,8 @@ check_preprocessing <- function(object, learned, inputs, rows, call) {
   check_encoded_labels(hashable_columns(rows, inputs), prepared, call)
   # parsnip names these only if it was given case weights.
   given <- names(call_arguments(adapter$engine$model))
-  if (any(c("case.weights", "weights") %in% given)) {
+  is_weighted <- any(c("case.weights", "weights") %in% given)
+  if (is_weighted && is.null(adapter$engine$linear)) {
     refuse_out_of_bag("its bags were drawn by case weights", call)
   }
 }
@@ -101,11 +103,7 @@ check_preprocessing <- function(object, learned, inputs, rows, call) {
 # A forest pays for its own rare labels, but cannot see those behind indicator
 # columns or a recipe's coding.
 check_encoded_labels <- function(columns, prepared, call) {
-  label_names <- function(rows) {
-    is_labels <- function(x) is.factor(x) || is.character(x)
-    if (is.data.frame(rows)) names(Filter(is_labels, rows))
-  }
-  hidden <- setdiff(label_names(columns), label_names(prepared))
+  hidden <- encoded_labels(columns, prepared)
   lone <- hidden[count_lone_labels(columns[hidden]) > 0]
   if (length(lone) > 0) {
     stop_pacbayes(
@@ -118,6 +116,15 @@ check_encoded_labels <- function(columns, prepared, call) {
       class = "pacbayes_seen_rows", call = call
     )
   }
+}
+
+# The names of the `columns` of labels that are no longer such when `prepared`.
+encoded_labels <- function(columns, prepared) {
+  label_names <- function(rows) {
+    is_labels <- function(x) is.factor(x) || is.character(x)
+    if (is.data.frame(rows)) names(Filter(is_labels, rows))
+  }
+  setdiff(label_names(columns), label_names(prepared))
 }
 
 learning_terms <- function(formula) {

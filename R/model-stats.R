@@ -4,7 +4,7 @@ model_adapter.lm <- function(object, ...) { # nolint
     numeric = function(newdata) {
       predict(object, model_rows(newdata, object$terms, object$xlevels))
     },
-    fields = linear_fields(object, object[["model"]])
+    fields = c(linear_fields(object, object[["model"]]), score_fields(object))
   )
 }
 
@@ -24,7 +24,10 @@ model_adapter.glm <- function(object, ...) { # nolint
     numeric = respond, levels = classes, is_ordered = is.ordered(frame[[1]]),
     hint = "A `glm()` gives labels only with `family = binomial` and a response
       of two classes. Otherwise, give a `predictor`.",
-    fields = c(glm_rows(object), linear_fields(object, frame))
+    fields = c(
+      glm_rows(object), linear_fields(object, frame),
+      score_fields(object, classes)
+    )
   )
 }
 

@@ -20,6 +20,7 @@ upgrade <- function(x, class, arg = caller_arg(x), call = caller_env()) {
   }
   if (version < 2) x <- migrate(x, 1L, format_1_migrations)
   if (version < 3) x <- migrate(x, 2L, format_2_migrations)
+  if (version < 4) x <- migrate(x, 3L, format_3_migrations)
   x
 }
 
@@ -46,6 +47,14 @@ migrate <- function(x, version, changes) {
   }
   (changes[[kind]] %||% identity)(x)
 }
+
+# In format 3, cross_vote() had no refit and knew its rows only with their
+# labels.
+format_3_migrations <- list(
+  pacbayes_cross_vote = function(x) {
+    replace(x, c("input_fingerprint", "refit", "refit_predictor"), list(NULL))
+  }
+)
 
 # Format 2 knew only the error and the miss rate, and its votes kept no labels.
 format_2_migrations <- list(

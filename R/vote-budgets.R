@@ -28,17 +28,20 @@ fixed_budget <- function(n, delta) {
   new_budget(min(constant, log(2 * sqrt(n)) - log(delta)), n)
 }
 
-# For learned weights, from the KL theorem. At lambda = (1 - s) n the supremum
+# From the KL theorem, for any posterior.
+kl_budget <- function(n, delta, lambda = n) {
+  log_sup <- min(one_sided_sup(n, lambda = lambda), log(2 * sqrt(n)))
+  new_budget(log_sup - log(delta), lambda)
+}
+
+# That budget, tuned for learned weights. At lambda = (1 - s) n the supremum
 # grows like s^(-1/2), which puts the best s near 0.45 over the budget's
 # numerator. The divergence is not known yet: half of `cap`, the most that the
 # prior allows, stands in for it. For small n, lambda = n is better still.
 learned_budget <- function(n, delta, cap) {
   guess <- min(cap, 100) / 2
   shrink <- 2^round(log2(0.45 / (guess - log(delta) + 1)))
-  budgets <- lapply(n * c(1 - shrink, 1), function(lambda) {
-    log_sup <- min(one_sided_sup(n, lambda = lambda), log(2 * sqrt(n)))
-    new_budget(log_sup - log(delta), lambda)
-  })
+  budgets <- list(kl_budget(n, delta, n * (1 - shrink)), kl_budget(n, delta))
   budgets[[which.min(vapply(budgets, budget_value, 0, guess))]]
 }
 

@@ -11,23 +11,25 @@ new_voters <- function(kind, count, levels, ...) {
 cast_ballots <- function(voters, newdata, call) UseMethod("cast_ballots")
 
 # The list of `use(ballots, i)` over chunks `i` of the rows, so that the ballots
-# of all rows and voters are never in memory at once.
-map_ballots <- function(voters, rows, call, use) {
+# of all rows and voters are never in memory at once. `cast` may stand in for
+# cast_ballots().
+map_ballots <- function(voters, rows, call, use, cast = cast_ballots) {
   chunks <- row_chunks(NROW(rows), voters$count)
   results <- vector("list", length(chunks))
   cells <- as.double(NROW(rows)) * voters$count
   each_piece(length(chunks), cells, "Casting votes", function(k) {
     part <- if (length(chunks) > 1) slice_rows(rows, chunks[[k]]) else rows
-    results[[k]] <<- use(cast_ballots(voters, part, call), chunks[[k]])
+    results[[k]] <<- use(cast(voters, part, call), chunks[[k]])
   })
   results
 }
 
 # The votes of `voters` on `judged` rows that none of them has seen.
-cast_votes <- function(voters, judged, call) {
-  shards <- map_ballots(voters, judged$rows, call, function(ballots, i) {
+cast_votes <- function(voters, judged, call, cast = cast_ballots) {
+  tally <- function(ballots, i) {
     tally_ballots(ballots, judged$truth[i], NULL, call)
-  })
+  }
+  shards <- map_ballots(voters, judged$rows, call, tally, cast)
   bits <- join_shards(shards, call)
   new_votes(bits, judged$truth, judged$groups, judged$dropped, call)
 }

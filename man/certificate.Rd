@@ -81,15 +81,17 @@ that any of them had.
 \item \code{risk}: the empirical loss that went into the bound, which for a mean is
 rescaled to [0, 1]. For a bound on a vote that is the voters' mean error,
 not the error of the vote.
-\item \code{divergence}: the Kullback-Leibler divergence paid for learned weights.
-\item \code{posterior}: the voters' weights, or \code{NULL} for a single model.
+\item \code{divergence}: the Kullback-Leibler divergence paid for learned weights. A
+vote's margin bound has a risk and a divergence of its own, in \code{margin}.
+\item \code{posterior}: the voters' weights, the Gaussian of a linear model, or \code{NULL}
+for any other single model.
 \item \code{method}: the name of the bound reported.
 \item \code{candidates}: a named vector of all the bounds that hold together.
 \item \code{dropped}: how many incomplete rows were left out.
 \item \code{unanswered}: how many predictions were \code{NA}, and so took the worst loss.
-\item \code{is_overlap_checked}: \code{TRUE} if \code{newdata} was compared with every training
-row, and \code{FALSE} if not, which is then printed under the claim. It is \code{NA}
-where there was no \code{newdata}.
+\item \code{is_overlap_checked}: \code{TRUE} if \code{newdata} or \code{unlabelled} was compared with
+every training row, and \code{FALSE} if not, which is then printed under the
+claim. It is \code{NA} where there was neither.
 \item \code{miss_rate}: the \code{estimate} again, where there is a \code{tolerance}.
 \item \code{notes}, \code{assumptions}: the printed remarks and assumptions, as strings.
 }

@@ -39,7 +39,9 @@ certify(
   metric = NULL,
   baseline = NULL,
   predictor = NULL,
-  tolerance = NULL
+  tolerance = NULL,
+  unlabelled = NULL,
+  prior_share = 0.15
 )
 }
 \arguments{
@@ -62,11 +64,12 @@ the response, if the model records it. Rows without one are dropped.}
 \item{delta}{One number in (0, 1): the chance that the certificate is false.}
 
 \item{target}{A string: \code{"model"} for the predictor that people deploy,
-\code{"gibbs"} for a voter drawn from the posterior anew for each case, or
-\code{"best"} for the best single voter.}
+\code{"gibbs"} for a voter drawn from the posterior anew for each case,
+\code{"best"} for the best single voter, or \code{"refit"} for the model that
+\code{cross_vote(refit = TRUE)} fitted to all the rows.}
 
 \item{posterior}{The voters' weights: \code{NULL} for the model's own, a numeric
-vector (treated as learned from the rows), or \code{"tandem"} or
+vector (treated as learned from the rows), or \code{"margin"}, \code{"tandem"} or
 \code{"first_order"} to learn the weights that minimise that bound.}
 
 \item{prior}{A numeric vector with a weight for each voter, chosen without
@@ -98,6 +101,12 @@ not of those that a \code{predict()} method of your own reads.}
 
 \item{tolerance}{For a regression, one positive number: the largest error
 that is not a miss, in the units of the formula's response.}
+
+\item{unlabelled}{\code{NULL}, or for a forest or \code{\link[=cross_vote]{cross_vote()}} a data frame or
+matrix of further rows that need no label and that no model has seen.}
+
+\item{prior_share}{For an \code{lm()} or a \code{glm()} on its own rows, one number in
+(0, 1): the share of them that makes the prior.}
 }
 \value{
 A \link{certificate}.
@@ -113,7 +122,9 @@ no valid bound exists, it stops and says what would give one.
    any model, and rows it never saw \tab \code{certify(fit, newdata = )} \tab here \cr
    one model's predictions \tab \code{certify(table, truth = )} \tab \link{certify_table} \cr
    a forest and its rows \tab \code{certify(fit, data = )} \tab \link{certify_forest} \cr
+   a \code{glm()} or \code{lm()} and its rows \tab the same \tab \link{certify_linear} \cr
    a learner and one data set \tab \code{certify(cross_vote())} \tab \code{\link[=cross_vote]{cross_vote()}} \cr
+   rows without labels too \tab \verb{unlabelled =} \tab \link{certify_unlabelled} \cr
    many voters' labels \tab \code{certify(votes())} \tab \link{certify_votes} \cr
    an \code{\link[=adaboost]{adaboost()}} fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_adaboost} \cr
    a \code{\link[=bayes_lm]{bayes_lm()}} fit \tab the same, and \verb{tolerance =} \tab \link{certify_bayes_lm} \cr

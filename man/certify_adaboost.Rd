@@ -13,11 +13,15 @@ On \code{newdata}, any fit gets the test-set bound. Other values of \code{target
 
 On the training rows, \code{data}, a fit has a certificate only if it picked its
 \code{voters} from a pool made without those rows. Its weights then pay their
-divergence from the prior over the pool, and the first-order, tandem and
-Cantelli bounds apply. They hold for all weights at once, so choosing
-\code{rounds} or the learning rate on these rows needs no \code{tries}; choosing among
-pools does. Trees grown on the rows in hand cannot be judged on them: use
-\code{newdata}, or \code{\link[=cross_vote]{cross_vote()}}.
+divergence from the prior over the pool, and the bounds of \link{certify_votes}
+apply, of which the margin bound is usually much the tightest.
+\code{posterior = "margin"} certifies a smaller vote from the same pool, which is
+tighter still.
+
+The bounds hold for all weights at once, so choosing \code{rounds} or the learning
+rate on these rows needs no \code{tries}; choosing among pools does. Trees grown
+on the rows in hand cannot be judged on them: use \code{newdata}, or
+\code{\link[=cross_vote]{cross_vote()}}.
 }
 \section{Assumptions}{
 
@@ -38,7 +42,9 @@ certify(fit, newdata = mushroom[part == 3, ], rounds = 10)
 \references{
 Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
 
-Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+Zantedeschi et al. (2021). Learning stochastic majority votes by minimizing a PAC-Bayes generalization bound. \emph{NeurIPS}.
 
-Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
+Biggs, Zantedeschi and Guedj (2022). On margins and generalisation for voting classifiers. \emph{NeurIPS}.
+
+See \code{\link[=bound_vote]{bound_vote()}} for the sources of the tandem and Cantelli bounds.
 }

@@ -67,9 +67,10 @@ pays \eqn{\ln((m + 1)(m + 2))} and \eqn{\ln(n / n_l)} for each level with
 On the training rows: a \code{poly()}, \code{scale()} or spline basis that was learned
 from them; a prior that is a fit or a posterior from the same rows, or that
 is centred on their least-squares or (from two coefficients) ridge solution;
-and \code{data} that is not the rows of the fit (for a continued fit, its latest
-chunk). On new rows: rows that any chunk had. On either: a term such as
-\code{I(x - mean(x))}, whose value in one row depends on the others.
+\code{data} that is not the rows of the fit (for a continued fit, its latest
+chunk); and a complete row for which a term gives \code{NA}. On new rows: rows
+that any chunk had. On either: a term such as \code{I(x - mean(x))}, whose value
+in one row depends on the others.
 
 What you did by hand cannot be seen, so it stays an assumption: a \code{prior_sd}
 or prior typed in after a look at the rows, or columns scaled beforehand.

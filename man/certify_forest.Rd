@@ -15,7 +15,8 @@ Fit with \code{keep.inbag = TRUE}, and give the training rows as \code{data}, in
 order; they are checked against the trees. Each tree is judged on its
 out-of-bag rows, by the bounds of \link{certify_votes}. The certificate is about
 the trees' hard majority vote, and is often several times the true error. The
-\code{\link[=metric]{metric()}} can be the error, accuracy, sensitivity or specificity.
+\code{\link[=metric]{metric()}} can be the error, accuracy, sensitivity or specificity. Rows
+without labels tighten it: see \link{certify_unlabelled}.
 
 The certificate assumes, and says, that new cases have no labels but the
 predictors' levels. If three or more labels occur just once, that is in

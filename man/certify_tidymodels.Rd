@@ -12,7 +12,8 @@ How \code{\link[=certify]{certify()}} treats the fits of tidymodels. Give the ro
 On \code{newdata}, every engine and recipe can have any \code{\link[=metric]{metric()}}. The engines
 \code{"ranger"}, \code{"randomForest"} and \code{"pacbayes"} also have all the certificates
 of \link{certify_forest} and \link{certify_adaboost}. For out-of-bag rows, use
-\code{parsnip::set_engine("ranger", keep.inbag = TRUE)}.
+\code{parsnip::set_engine("ranger", keep.inbag = TRUE)}. The engines \code{"glm"} and
+\code{"lm"} have those of \link{certify_linear}.
 
 The outcomes are read from your rows. If a step of the recipe may change
 them, give \code{truth}, as the model should predict it. A recipe that reorders

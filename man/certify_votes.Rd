@@ -32,11 +32,12 @@ every other argument must be named.}
 \item{delta}{One number in (0, 1): the chance that the certificate is false.}
 
 \item{target}{A string: \code{"model"} for the predictor that people deploy,
-\code{"gibbs"} for a voter drawn from the posterior anew for each case, or
-\code{"best"} for the best single voter.}
+\code{"gibbs"} for a voter drawn from the posterior anew for each case,
+\code{"best"} for the best single voter, or \code{"refit"} for the model that
+\code{cross_vote(refit = TRUE)} fitted to all the rows.}
 
 \item{posterior}{The voters' weights: \code{NULL} for the model's own, a numeric
-vector (treated as learned from the rows), or \code{"tandem"} or
+vector (treated as learned from the rows), or \code{"margin"}, \code{"tandem"} or
 \code{"first_order"} to learn the weights that minimise that bound.}
 
 \item{prior}{A numeric vector with a weight for each voter, chosen without
@@ -55,8 +56,10 @@ accuracy, sensitivity, specificity and miss rate.}
 }
 \value{
 A \link{certificate}. Where pairs were used it also has \code{tandem_risk} and
-\code{n_pair}; with \code{target = "best"}, the winner's position \code{voter}. Its
-\code{predict()} takes a matrix or data frame of the voters' predictions.
+\code{n_pair}; with \code{target = "best"}, the winner's position \code{voter}. With the
+margin bound, the list \code{margin} has its \code{gamma}, \code{concentration}, \code{risk}
+and \code{divergence}. Its \code{predict()} takes a matrix or data frame of the
+predictions of the voters.
 }
 \description{
 The method of \code{\link[=certify]{certify()}} for \code{\link[=votes]{votes()}}. Forests, \code{\link[=cross_vote]{cross_vote()}} and
@@ -85,6 +88,9 @@ from above, and the least of the three bounds is reported. All of it goes
 to \eqn{G} from above if two voters share no valid row, if there are over
 20,000 voters with a mask, with \code{posterior = "first_order"}, and with
 \code{target = "gibbs"}.
+\item A vote with learned weights, whose voters are all valid on the same rows,
+also gets the margin bound. That takes a fiftieth of \code{delta}, and the
+others share the rest as above.
 }
 
 The limits on \eqn{G} and \eqn{T} invert the one-sided kl at a budget from
@@ -94,6 +100,28 @@ that the prior supports. Fixed weights use the Renyi theorem, for about
 little below \code{n}, and pay their divergence from the prior, twice for \eqn{T}.
 The order and \code{lambda} follow from \code{n}, \code{delta} and the prior alone. Fixed
 weights on common rows need only Hoeffding's \code{log(1 / delta) / n}.
+}
+
+\section{The margin bound}{
+
+The bounds above see only how often voters err, so they stay high for a good
+vote of weak voters. This one sees by how much the vote wins. Say that it has
+weight on \eqn{s} of the \eqn{M} voters. Weights are drawn from a Dirichlet
+distribution whose mean is the vote's own and whose concentration is \eqn{K}.
+A draw has a loss on a row if at least \eqn{1/2 - \gamma}{1/2 - gamma} of its
+weight is wrong. Where a share \eqn{w} of the vote is wrong, the chance of
+that is
+\deqn{L(w) = \Pr(\mathrm{Beta}(K w, K (1 - w)) \ge 1/2 - \gamma).}{L(w) =
+Pr(Beta(K w, K (1 - w)) >= 1/2 - gamma).}
+A wrong vote has \eqn{w \ge 1/2}{w >= 1/2}, so its risk is at most the draws'
+true loss over \eqn{L(1/2)}. The KL theorem bounds that loss.
+
+The prior picks \eqn{s} with chance \eqn{1 / (s (s + 1))}, then a set of that
+size, then flat weights on it. The sets are equally likely, or with an uneven
+\code{prior} have the chance \eqn{s! \prod P(h)}{s! prod(P(h))}. So each voter in
+the vote costs some nats, and one with a tiny weight costs very many: give it
+0. \eqn{\gamma}{gamma} is one of 23 values from \eqn{2^{-2}} to
+\eqn{2^{-13}}, which costs ln(23), and \eqn{K} is free.
 }
 
 \section{Sensitivity and specificity}{
@@ -110,8 +138,13 @@ them. Other metrics need \code{newdata}.
 
 \code{\link[=votes]{votes()}} have no weights of their own, so \code{posterior = NULL} stands for the
 \code{prior}: this is how to certify unequal weights that were fixed in advance.
-Learned weights come from mirror descent, run to convergence from two starts.
-The objective need not be convex, and the bound holds whatever is found.
+\code{"tandem"} and \code{"first_order"} learn weights by mirror descent from two
+starts. \code{"margin"} starts from greedy selection, from the voters that err
+least, and for \code{\link[=adaboost]{adaboost()}} from the best of its rounds. It then moves
+weights, and drops and adds voters, while the bound falls and up to a fixed
+amount of work. That also stacks models: one set of rows that none of them
+has seen both weighs and certifies them. No objective need be convex, and the
+bound holds whatever is found.
 
 The class with the most weight wins. A tie goes to the earliest voter among
 the tied classes.
@@ -133,11 +166,14 @@ predictions <- sapply(errors, function(p) abs(truth - rbinom(2000, 1, p)))
 tallied <- votes(predictions, truth)
 certify(tallied, target = "best")
 predict(certify(tallied), predictions[1:5, ])
+certify(tallied, posterior = "margin")$posterior
 }
 \references{
 Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
 
-Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+Zantedeschi et al. (2021). Learning stochastic majority votes by minimizing a PAC-Bayes generalization bound. \emph{NeurIPS}.
 
-Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
+Biggs, Zantedeschi and Guedj (2022). On margins and generalisation for voting classifiers. \emph{NeurIPS}.
+
+See \code{\link[=bound_vote]{bound_vote()}} for the sources of the tandem and Cantelli bounds.
 }

@@ -23,7 +23,8 @@ cross_vote(
   ...,
   predictor = NULL,
   folds = 3,
-  groups = NULL
+  groups = NULL,
+  refit = FALSE
 )
 }
 \arguments{
@@ -61,17 +62,20 @@ not of those that a \code{predict()} method of your own reads.}
 \item{groups}{For clustered rows, a column's name or a vector that gives each
 row's group. Such a column is hidden from the learner and the
 \code{predictor}.}
+
+\item{refit}{\code{TRUE} to fit the learner once more, to all the rows.}
 }
 \value{
 A list of class \code{pacbayes_cross_vote}, with the \code{models} as the
 learner made them, each row's \code{fold}, the cross-validation \code{error}, and
 the \code{votes} behind it. For a regression, \code{error} is the mean absolute error
-of the held-out \code{residuals}.
+of the held-out \code{residuals}. \code{refit} is the model of all the rows, or
+\code{NULL}.
 
-\code{predict()} gives numbers, or a factor with the training levels in which a
-tie goes to the earliest model. \code{augment()} adds it to \code{newdata} as \code{.pred}
-or \code{.pred_class}. \code{tidy()} gives each fold's size and error, and
-\code{certify()} a \link{certificate}.
+\code{predict()} runs the folds' models. It gives numbers, or a factor with the
+training levels in which a tie goes to the earliest model. \code{augment()} adds
+it to \code{newdata} as \code{.pred} or \code{.pred_class}. \code{tidy()} gives each fold's
+size and error, and \code{certify()} a \link{certificate}.
 }
 \description{
 Splits the rows at random into folds and fits a learner once without each.
@@ -87,9 +91,13 @@ wrong only if at least \code{ceiling(K / 2)} models are, so its error is at most
 \code{G * K / ceiling(K / 2)}. That is \code{1.5 * G} for three folds. An even number
 makes the factor 2, and more folds make \eqn{n} smaller.
 
-The certificate covers this vote only: not averaged probabilities, and not a
-model refitted on all the rows. It needs no \code{data}. With \code{newdata}, the vote
-gets the test-set bound instead.
+The certificate covers this vote only, and not averaged probabilities. It
+needs no \code{data}. With \code{newdata}, the vote gets the test-set bound instead.
+
+With \code{refit = TRUE}, the learner is also fitted to all the rows. The folds
+alone say nothing of that model, but \code{certify(fit, target = "refit")}
+certifies it on \code{newdata}, or for a classifier with the help of \code{unlabelled}
+rows: see \link{certify_unlabelled}. \code{predict()} on that certificate runs it.
 
 Whatever is learned from data (scaling, imputation, tuning) must happen
 inside \code{learner}. It gets only the levels of a predictor that its own rows

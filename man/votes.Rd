@@ -85,9 +85,11 @@ rbind(
 \references{
 Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the majority vote. \emph{Journal of Machine Learning Research}.
 
-Masegosa et al. (2020), \emph{NeurIPS}, for the tandem bound.
+Zantedeschi et al. (2021). Learning stochastic majority votes by minimizing a PAC-Bayes generalization bound. \emph{NeurIPS}.
 
-Wu et al. (2021), \emph{NeurIPS}, for the Cantelli bound.
+Biggs, Zantedeschi and Guedj (2022). On margins and generalisation for voting classifiers. \emph{NeurIPS}.
+
+See \code{\link[=bound_vote]{bound_vote()}} for the sources of the tandem and Cantelli bounds.
 }
 \seealso{
 \link{certify_votes} for the bounds.

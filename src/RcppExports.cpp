@@ -275,6 +275,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_learn_drawn
+Rcpp::List cpp_learn_drawn(const Rcpp::List& parts, const Rcpp::NumericVector& outcomes, const Rcpp::NumericVector& sd, double tolerance, const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root, double least_scale, double most_scale, double constant, double lambda, const Rcpp::NumericVector& start, double scale);
+RcppExport SEXP _pacbayes_cpp_learn_drawn(SEXP partsSEXP, SEXP outcomesSEXP, SEXP sdSEXP, SEXP toleranceSEXP, SEXP meanSEXP, SEXP rootSEXP, SEXP least_scaleSEXP, SEXP most_scaleSEXP, SEXP constantSEXP, SEXP lambdaSEXP, SEXP startSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type outcomes(outcomesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< double >::type least_scale(least_scaleSEXP);
+    Rcpp::traits::input_parameter< double >::type most_scale(most_scaleSEXP);
+    Rcpp::traits::input_parameter< double >::type constant(constantSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_learn_drawn(parts, outcomes, sd, tolerance, mean, root, least_scale, most_scale, constant, lambda, start, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_finite_posterior
 Rcpp::List cpp_finite_posterior(const std::vector<double>& risk, const std::vector<double>& prior, double lambda);
 RcppExport SEXP _pacbayes_cpp_finite_posterior(SEXP riskSEXP, SEXP priorSEXP, SEXP lambdaSEXP) {
@@ -404,18 +425,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_tree_labels
-Rcpp::IntegerMatrix cpp_tree_labels(const Rcpp::List& trees, int classes, SEXP predictors, int rows, int size, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_tree_labels(SEXP treesSEXP, SEXP classesSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::IntegerMatrix cpp_tree_labels(const Rcpp::List& trees, int classes, SEXP predictors, int rows, const std::vector<int>& chosen, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_tree_labels(SEXP treesSEXP, SEXP classesSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP chosenSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type chosen(chosenSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_tree_labels(trees, classes, predictors, rows, size, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_tree_labels(trees, classes, predictors, rows, chosen, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -514,6 +535,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rival_shares
+Rcpp::List cpp_rival_shares(SEXP codes, const Rcpp::NumericVector& weights, const Rcpp::IntegerVector& chosen, int classes);
+RcppExport SEXP _pacbayes_cpp_rival_shares(SEXP codesSEXP, SEXP weightsSEXP, SEXP chosenSEXP, SEXP classesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rival_shares(codes, weights, chosen, classes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_join_bits
 Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& rows, int voters);
 RcppExport SEXP _pacbayes_cpp_join_bits(SEXP shardsSEXP, SEXP rowsSEXP, SEXP votersSEXP) {
@@ -602,6 +636,38 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_margin_bound
+Rcpp::List cpp_margin_bound(const Rcpp::List& list, double units, const std::vector<double>& prior, double constant, double lambda, const std::vector<double>& weights);
+RcppExport SEXP _pacbayes_cpp_margin_bound(SEXP listSEXP, SEXP unitsSEXP, SEXP priorSEXP, SEXP constantSEXP, SEXP lambdaSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< double >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type constant(constantSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_margin_bound(list, units, prior, constant, lambda, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_margin_weights
+std::vector<double> cpp_margin_weights(const Rcpp::List& list, double units, const std::vector<double>& prior, double constant, double lambda, const std::vector<int>& voters, const std::vector<double>& steps, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_margin_weights(SEXP listSEXP, SEXP unitsSEXP, SEXP priorSEXP, SEXP constantSEXP, SEXP lambdaSEXP, SEXP votersSEXP, SEXP stepsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type list(listSEXP);
+    Rcpp::traits::input_parameter< double >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< double >::type constant(constantSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type voters(votersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_margin_weights(list, units, prior, constant, lambda, voters, steps, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_kl_bernoulli", (DL_FUNC) &_pacbayes_cpp_kl_bernoulli, 2},
@@ -624,6 +690,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_solve_regression", (DL_FUNC) &_pacbayes_cpp_solve_regression, 5},
     {"_pacbayes_cpp_search_evidence", (DL_FUNC) &_pacbayes_cpp_search_evidence, 7},
     {"_pacbayes_cpp_miss_rate", (DL_FUNC) &_pacbayes_cpp_miss_rate, 5},
+    {"_pacbayes_cpp_learn_drawn", (DL_FUNC) &_pacbayes_cpp_learn_drawn, 12},
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 8},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
@@ -641,6 +708,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_distinct_codes", (DL_FUNC) &_pacbayes_cpp_distinct_codes, 1},
     {"_pacbayes_cpp_pack_errors", (DL_FUNC) &_pacbayes_cpp_pack_errors, 4},
     {"_pacbayes_cpp_plurality", (DL_FUNC) &_pacbayes_cpp_plurality, 5},
+    {"_pacbayes_cpp_rival_shares", (DL_FUNC) &_pacbayes_cpp_rival_shares, 4},
     {"_pacbayes_cpp_join_bits", (DL_FUNC) &_pacbayes_cpp_join_bits, 3},
     {"_pacbayes_cpp_keep_rows", (DL_FUNC) &_pacbayes_cpp_keep_rows, 3},
     {"_pacbayes_cpp_mask_groups", (DL_FUNC) &_pacbayes_cpp_mask_groups, 3},
@@ -648,6 +716,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_wrong_shares", (DL_FUNC) &_pacbayes_cpp_wrong_shares, 3},
     {"_pacbayes_cpp_tally_pairs", (DL_FUNC) &_pacbayes_cpp_tally_pairs, 5},
     {"_pacbayes_cpp_learn_weights", (DL_FUNC) &_pacbayes_cpp_learn_weights, 7},
+    {"_pacbayes_cpp_margin_bound", (DL_FUNC) &_pacbayes_cpp_margin_bound, 6},
+    {"_pacbayes_cpp_margin_weights", (DL_FUNC) &_pacbayes_cpp_margin_weights, 8},
     {NULL, NULL, 0}
 };
 

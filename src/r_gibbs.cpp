@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gibbs/design.h"
+#include "gibbs/drawn.h"
 #include "gibbs/evidence_search.h"
 #include "gibbs/finite.h"
 #include "gibbs/regression.h"
@@ -122,6 +123,31 @@ double cpp_miss_rate(const Rcpp::NumericVector& residual, const Rcpp::NumericVec
                      double scale, double tolerance, double margin) {
   require(residual.size() == sd.size() && sd.size() > 0);
   return pacbayes::miss_rate(residual.begin(), sd.begin(), sd.size(), scale, tolerance, margin);
+}
+
+// The prior has the `mean` and, up to a scale between the two given, the precision `root`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_learn_drawn(const Rcpp::List& parts, const Rcpp::NumericVector& outcomes,
+                           const Rcpp::NumericVector& sd, double tolerance,
+                           const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root,
+                           double least_scale, double most_scale, double constant, double lambda,
+                           const Rcpp::NumericVector& start, double scale) {
+  const pacbayes::Design design = as_design(parts, static_cast<int>(sd.size()));
+  const std::size_t size = design.columns.size();
+  require(outcomes.size() == sd.size());
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  const pacbayes::Gaussian shape{as_matrix(mean, size, 1), as_matrix(root, size, size)};
+  const pacbayes::Drawn drawn = pacbayes::learn_drawn({design,
+                                                       outcomes.begin(),
+                                                       sd.begin(),
+                                                       tolerance,
+                                                       shape,
+                                                       least_scale,
+                                                       most_scale,
+                                                       {constant, lambda}},
+                                                      {as_matrix(start, size, 1), scale}, monitor);
+  return Rcpp::List::create(Rcpp::Named("mean") = drawn.mean.values,
+                            Rcpp::Named("scale") = drawn.scale);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -4,6 +4,11 @@
 #include <vector>
 
 #include "support/fingerprint.h"
+#include "support/special.h"
+
+double pacbayes::beta_tail(double x, double a, double b) { return R::pbeta(x, a, b, 0, 0); }
+double pacbayes::digamma(double x) { return R::digamma(x); }
+double pacbayes::trigamma(double x) { return R::trigamma(x); }
 
 namespace {
 

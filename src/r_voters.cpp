@@ -64,15 +64,19 @@ Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, i
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerMatrix cpp_tree_labels(const Rcpp::List& trees, int classes, SEXP predictors, int rows,
-                                    int size, int threads, SEXP progress) {
+                                    const std::vector<int>& chosen, int threads, SEXP progress) {
   const Table table = read_table(predictors, rows);
   const Forest forest = read_forest(trees, table, classes);
-  if (forest.roots.size() != static_cast<std::size_t>(size)) {
-    throw std::invalid_argument("The object is damaged: it miscounts its trees.");
+  std::vector<std::size_t> run;
+  for (const int tree : chosen) {
+    run.push_back(static_cast<std::size_t>(tree) - 1);
+    if (run.back() >= forest.roots.size()) {
+      throw std::invalid_argument("The object is damaged: it miscounts its trees.");
+    }
   }
-  Rcpp::IntegerMatrix labels = Rcpp::no_init(rows, size);
+  Rcpp::IntegerMatrix labels = Rcpp::no_init(rows, static_cast<int>(run.size()));
   Monitor monitor = r_monitor(progress);
-  predict_trees(forest, table, threads, monitor, labels.begin());
+  predict_trees(forest, run, table, threads, monitor, labels.begin());
   return labels;
 }
 

@@ -1,9 +1,13 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "r_support.h"
 #include "votes/ballots.h"
+#include "votes/margin_search.h"
 #include "votes/reshape.h"
 #include "votes/tally.h"
 #include "votes/weights.h"
@@ -54,6 +58,21 @@ pacbayes::Tally as_tally(const Rcpp::List& list) {
   return tally;
 }
 
+// `units` is how many units each voter of the tally is judged on.
+pacbayes::MarginProblem as_margin_problem(const Rcpp::List& list, double units,
+                                          const std::vector<double>& prior, double constant,
+                                          double lambda) {
+  const pacbayes::Tally tally = as_tally(list);
+  require(!prior.empty() && prior.size() == tally.voters() && units > 0);
+  const auto ends = std::minmax_element(prior.begin(), prior.end());
+  pacbayes::MarginProblem problem{
+      tally.errors, tally.row_weights, prior, *ends.first == *ends.second, {constant, lambda}};
+  if (problem.row_shares.empty()) problem.row_shares.assign(Rcpp::as<int>(list["rows"]), 1);
+  problem.row_shares.resize(64 * tally.errors.words);
+  for (double& share : problem.row_shares) share /= units;
+  return problem;
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -90,6 +109,17 @@ std::vector<int> cpp_plurality(SEXP codes, const Rcpp::NumericVector& weights, i
   require(size_of(weights) == ballots.voters);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   return pacbayes::plurality(ballots, weights.begin(), lowest, highest, threads, monitor);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_rival_shares(SEXP codes, const Rcpp::NumericVector& weights,
+                            const Rcpp::IntegerVector& chosen, int classes) {
+  const pacbayes::Ballots ballots = as_ballots(codes);
+  require(size_of(weights) == ballots.voters && size_of(chosen) == ballots.rows && classes >= 0);
+  std::vector<double> own(ballots.rows), other(ballots.rows);
+  pacbayes::rival_shares(ballots, weights.begin(), chosen.begin(), classes, own.data(),
+                         other.data());
+  return Rcpp::List::create(Rcpp::Named("own") = own, Rcpp::Named("other") = other);
 }
 
 // A NULL shard stands for set bits.
@@ -192,4 +222,36 @@ std::vector<double> cpp_learn_weights(const Rcpp::List& list, const std::vector<
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   return pacbayes::learn_weights({risk, prior, risks, static_cast<double>(order), constant, lambda},
                                  monitor);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_margin_bound(const Rcpp::List& list, double units, const std::vector<double>& prior,
+                            double constant, double lambda, const std::vector<double>& weights) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  require(weights.size() == prior.size() && std::fabs(total - 1) < 5e-10 &&
+          *std::min_element(weights.begin(), weights.end()) >= 0);
+  const pacbayes::MarginBound found =
+      pacbayes::margin_bound(as_margin_problem(list, units, prior, constant, lambda), weights);
+  return Rcpp::List::create(Rcpp::Named("bound") = found.bound, Rcpp::Named("gamma") = found.gamma,
+                            Rcpp::Named("concentration") = found.concentration,
+                            Rcpp::Named("risk") = found.risk,
+                            Rcpp::Named("divergence") = found.divergence);
+}
+
+// Each round of boosting gave one of the `steps` to one of the `voters`, which count from 1.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_margin_weights(const Rcpp::List& list, double units,
+                                       const std::vector<double>& prior, double constant,
+                                       double lambda, const std::vector<int>& voters,
+                                       const std::vector<double>& steps, SEXP progress) {
+  require(voters.size() == steps.size());
+  std::vector<pacbayes::Round> rounds;
+  for (std::size_t k = 0; k < voters.size(); ++k) {
+    const auto voter = static_cast<std::size_t>(voters[k]) - 1;
+    require(voter < prior.size() && steps[k] > 0 && steps[k] < 1e300);
+    rounds.push_back({voter, steps[k]});
+  }
+  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
+  return pacbayes::learn_margin_weights(as_margin_problem(list, units, prior, constant, lambda),
+                                        rounds, monitor);
 }

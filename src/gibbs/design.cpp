@@ -4,6 +4,7 @@
 #include <atomic>
 #include <climits>
 #include <cmath>
+#include <numeric>
 
 #include "support/parallel.h"
 
@@ -88,6 +89,20 @@ void linear_predictor(const Design& design, const double* weights, double* out, 
     }
     monitor.tick();
   }
+}
+
+Matrix weigh_rows(const Design& design, const double* weights) {
+  Matrix sums(1, design.columns.size());
+  std::vector<double> values(8 * block_rows);
+  for (std::size_t first = 0; first < design.rows; first += values.size()) {
+    const std::size_t count = std::min(values.size(), design.rows - first);
+    for (std::size_t j = 0; j < sums.columns; ++j) {
+      read_column(design.columns[j], first, count, values.data());
+      sums(0, j) +=
+          std::inner_product(weights + first, weights + first + count, values.data(), 0.0);
+    }
+  }
+  return sums;
 }
 
 void predictor_sd(const Design& design, const Matrix& root, double* out, int threads,

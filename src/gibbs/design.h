@@ -29,6 +29,9 @@ Matrix reduce_rows(const Design& design, int threads, Monitor& monitor);
 // Writes x'w for each row x to `out`. `weights` has one entry per column.
 void linear_predictor(const Design& design, const double* weights, double* out, Monitor& monitor);
 
+// The sum of the rows, each times its entry of `weights`, as one row.
+Matrix weigh_rows(const Design& design, const double* weights);
+
 // Writes the standard deviation of x'w for each row x to `out`, where w is Gaussian with precision
 // root'root.
 void predictor_sd(const Design& design, const Matrix& root, double* out, int threads,

@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "support/log_space.h"
+#include "support/special.h"
 
 namespace pacbayes {
 namespace {
 
 constexpr double half_log_two_pi = 0.91893853320467274178;
-constexpr double root_half = 0.70710678118654752440;
 
 // The residuals y - X w of the rows of `triangle`, whose squares sum to those of the data's.
 Matrix residuals_at(const Matrix& triangle, const Matrix& weights) {
@@ -18,9 +18,6 @@ Matrix residuals_at(const Matrix& triangle, const Matrix& weights) {
   extended(weights.rows, 0) = 1;
   return multiply(triangle, extended);
 }
-
-// Pr(Z > z) for a standard normal Z. Far tails are rounded up rather than computed.
-double normal_tail(double z) { return z > 9 ? 2e-19 : 0.5 * std::erfc(z * root_half); }
 
 }  // namespace
 
@@ -67,6 +64,10 @@ double miss_rate(const double* residual, const double* sd, std::size_t rows, dou
   for (std::size_t i = 0; i < rows; ++i) {
     const double error = std::fabs(residual[i]);
     const double deviation = scale * sd[i];
+    if (tolerance == 0) {
+      sum += std::fmin(normal_tail(residual[i] / deviation - margin), 1);
+      continue;
+    }
     if (deviation == 0) {
       sum += error <= tolerance ? 0 : 1;
       continue;

@@ -31,6 +31,8 @@ Regression solve_regression(const Matrix& triangle, const Gaussian& prior, doubl
 // The mean over rows of the chance that a Gaussian draw, with the row's `residual` as mean and
 // `scale` times its `sd` as standard deviation, lies further from zero than `tolerance` less
 // `margin` such deviations. A row with a NaN counts as 1. Never below the exact value.
+// A `tolerance` of 0 stands for a classifier: `residual` is then the score of the true class, and
+// the chance is that of a draw below `margin` deviations.
 double miss_rate(const double* residual, const double* sd, std::size_t rows, double scale,
                  double tolerance, double margin);
 

@@ -42,12 +42,12 @@ std::vector<double> sum_over_blocks(const Forest& forest, const Table& table, st
 
 }  // namespace
 
-void predict_trees(const Forest& forest, const Table& table, int threads, Monitor& monitor,
-                   int* labels) {
-  for_each_block(forest, table, forest.roots.size(), threads, monitor,
-                 [&](Router& router, std::size_t tree, std::size_t) {
-                   int* out = labels + tree * table.rows + router.first();
-                   router.run(tree, [out](Row row, int label) { out[row] = label + 1; });
+void predict_trees(const Forest& forest, const std::vector<std::size_t>& trees, const Table& table,
+                   int threads, Monitor& monitor, int* labels) {
+  for_each_block(forest, table, trees.size(), threads, monitor,
+                 [&](Router& router, std::size_t k, std::size_t) {
+                   int* out = labels + k * table.rows + router.first();
+                   router.run(trees[k], [out](Row row, int label) { out[row] = label + 1; });
                  });
 }
 

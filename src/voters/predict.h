@@ -18,9 +18,9 @@ struct WeightedTrees {
   std::vector<double> weights;
 };
 
-// Fills a rows-by-trees matrix with 1-based classes.
-void predict_trees(const Forest& forest, const Table& table, int threads, Monitor& monitor,
-                   int* labels);
+// Fills a matrix of rows by the given `trees` with 1-based classes.
+void predict_trees(const Forest& forest, const std::vector<std::size_t>& trees, const Table& table,
+                   int threads, Monitor& monitor, int* labels);
 
 // How many rows each tree gets wrong. `truth` is each row's 0-based class; any other value is
 // always an error.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <stdexcept>
+#include <utility>
 
 #include "support/parallel.h"
 #include "votes/bits.h"
@@ -124,6 +125,20 @@ std::vector<int> plurality(const Ballots& ballots, const double* weights, int lo
   const bool is_small = ballots.rows * ballots.voters < task_cells;
   parallel_for((ballots.rows + block - 1) / block, is_small ? 1 : threads, monitor, count_block);
   return winners;
+}
+
+void rival_shares(const Ballots& ballots, const double* weights, const int* chosen,
+                  std::size_t classes, double* own, double* other) {
+  std::vector<double> scores;
+  for (std::size_t i = 0; i < ballots.rows; ++i) {
+    scores.assign(classes + 1, 0);  // One more, so that it is never empty.
+    for (std::size_t j = 0; j < ballots.voters; ++j) {
+      const std::size_t offset = code_offset(ballots.codes[j * ballots.rows + i], 1);
+      if (offset < classes) scores[offset] += weights[j];
+    }
+    own[i] = std::exchange(scores[std::min(code_offset(chosen[i], 1), classes)], 0);
+    other[i] = *std::max_element(scores.begin(), scores.end());
+  }
 }
 
 }  // namespace pacbayes

@@ -37,6 +37,11 @@ void pack_errors(const Ballots& ballots, const int* truth, const int* mask, std:
 std::vector<int> plurality(const Ballots& ballots, const double* weights, int lowest, int highest,
                            int threads, Monitor& monitor);
 
+// For each row, the weight of the voters for its `chosen` code, which may be no_vote, and the most
+// weight that any other code has. Codes run from 1 to `classes`.
+void rival_shares(const Ballots& ballots, const double* weights, const int* chosen,
+                  std::size_t classes, double* own, double* other);
+
 }  // namespace pacbayes
 
 #endif

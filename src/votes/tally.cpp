@@ -111,6 +111,19 @@ std::vector<double> wrong_shares(const Bits& errors, const double* weights) {
   return shares;
 }
 
+double sum_over_errors(const Bits& errors, std::size_t voter, const std::vector<double>& values) {
+  double sum = 0;
+  for_each_common(errors.column(voter), errors.column(voter), errors.words,
+                  [&](std::size_t row) { sum += values[row]; });
+  return sum;
+}
+
+std::vector<double> sums_over_errors(const Bits& errors, const std::vector<double>& values) {
+  std::vector<double> sums(errors.columns);
+  for (std::size_t j = 0; j < sums.size(); ++j) sums[j] = sum_over_errors(errors, j, values);
+  return sums;
+}
+
 double unmasked_tandem_risk(const Tally& tally, const double* weights, double* slopes) {
   std::vector<double> shares = wrong_shares(tally.errors, weights);
   double risk = 0;
@@ -120,10 +133,7 @@ double unmasked_tandem_risk(const Tally& tally, const double* weights, double* s
     risk += share * shares[row];
   }
   for (std::size_t j = 0; slopes != nullptr && j < tally.voters(); ++j) {
-    double sum = 0;
-    for_each_common(tally.errors.column(j), tally.errors.column(j), tally.errors.words,
-                    [&](std::size_t row) { sum += shares[row]; });
-    slopes[j] = 2 * sum;
+    slopes[j] = 2 * sum_over_errors(tally.errors, j, shares);
   }
   return risk;
 }

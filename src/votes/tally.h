@@ -40,6 +40,12 @@ PairSummary tally_pairs(const Tally& tally, const double* weights, double* rates
 // The weight of the voters that are wrong on each row, padded to 64 * errors.words values.
 std::vector<double> wrong_shares(const Bits& errors, const double* weights);
 
+// The sum of the `values` of the rows on which `voter` is wrong.
+double sum_over_errors(const Bits& errors, std::size_t voter, const std::vector<double>& values);
+
+// That sum for each voter.
+std::vector<double> sums_over_errors(const Bits& errors, const std::vector<double>& values);
+
 // The tandem risk without visiting pairs, for a tally with no mask. Unless `slopes` is null it
 // receives the risk's derivative in each weight.
 double unmasked_tandem_risk(const Tally& tally, const double* weights, double* slopes);

@@ -31,7 +31,7 @@ make_examples <- function() {
   )
   objects <- c(
     fits, example_results(fits, train), example_certificates(fits, train, new),
-    example_metrics(fits, train, new)
+    example_metrics(fits, train, new), example_own_rows(train, new)
   )
   list(objects = objects, train = train, new = new)
 }
@@ -104,6 +104,17 @@ example_metrics <- function(fits, train, new) {
   )
 }
 
+example_own_rows <- function(train, new) {
+  form <- rootless(y ~ a + b + g)
+  logistic <- stats::glm(form, stats::binomial, train)
+  refitted <- cross_vote(form, train, rounds = 3, refit = TRUE)
+  list(
+    refitted = refitted, certificate_linear = certify(logistic, data = train),
+    certificate_drawn = certify(logistic, data = train, target = "gibbs"),
+    certificate_refit = certify(refitted, unlabelled = new, target = "refit")
+  )
+}
+
 # Calls that use an example, which they know as `x`. Each gives numbers, labels
 # or a data frame of them.
 uses_by_kind <- local({
@@ -118,7 +129,12 @@ uses_by_kind <- local({
       predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
       boost_importance(x), augment(x, new)
     )),
-    pooled = c(predicts, certifies, alist(certify(x, data = train)$bound)),
+    # The oldest answers are those of the first three bounds, with all of delta.
+    pooled = c(predicts, certifies, alist(
+      min(certify(x, data = train, delta = 0.05 / 0.98)$candidates[1:3])
+    )),
+    refitted = alist(certify(x, unlabelled = new, target = "refit")$bound),
+    certificate_drawn = alist(withr::with_seed(1, predict(x, new))),
     bayes_lm = c(summarises, alist(
       predict(x, new, interval = "prediction"), vcov(x), confint(x), nobs(x),
       residuals(x), fitted(x), augment(x, new), compare_evidence(a = x, b = x),
@@ -150,7 +166,8 @@ uses_by_kind <- local({
 })
 
 example_uses <- function(name) {
-  uses_by_kind[[sub("certificate_[^v].*", "certificate", name)]]
+  is_plain <- startsWith(name, "certificate_") && !name %in% names(uses_by_kind)
+  uses_by_kind[[if (is_plain) "certificate" else name]]
 }
 
 use_example <- function(use, x, examples) {

@@ -67,6 +67,18 @@ seeded_routes <- alist(
   threshold = certify_threshold(
     glm(form, binomial, train),
     newdata = new, event = "high", sensitivity = 0.9
+  ),
+  pool_margin = certify(pooled(), data = train, posterior = "margin"),
+  glm_own = certify(glm(form, binomial, train), data = train),
+  glm_drawn = certify(
+    glm(form, binomial, train),
+    data = train, target = "gibbs", posterior = "first_order"
+  ),
+  least_squares = certify(lm(size ~ a + g, train), data = train, tolerance = 1),
+  bags_unlabelled = certify(breiman(), data = train, unlabelled = new),
+  folds_refit = certify(
+    cross_vote(form, train, rounds = 5, refit = TRUE),
+    unlabelled = new, target = "refit"
   )
 )
 

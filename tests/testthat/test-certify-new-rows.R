@@ -73,7 +73,8 @@ test_that("a wrong call is shown the right one", {
   expect_refusal(
     certify(fit, newdata = test, detla = 0.1), "certify\\(fit, delta = "
   )
-  expect_refusal(certify(fit, data = train), "cross_vote")
+  other <- structure(fit, class = c("other", class(fit)))
+  expect_refusal(certify(other, data = train), "cross_vote")
   expect_refusal(certify(fit, newdata = test, target = "best"), "votes")
   expect_refusal(certify(fit, newdata = test[0, ]), "no rows")
   expect_refusal(certify(), "object")

@@ -160,8 +160,10 @@ test_that("learned weights do as well as optim(), definite or not", {
     for (order in 1:2) {
       method <- c("first_order", "tandem")[order]
       found <- certify(x$votes, posterior = method)
+      # Without a mask, the margin bound takes its share.
+      delta <- if (is.null(x$valid)) 0.049 else 0.05
       budget <- learned_budget(
-        c(found$n, found$n_pair)[order], c(0.05, 0.05 / 3)[order],
+        c(found$n, found$n_pair)[order], c(delta, delta / 3)[order],
         order * log(count)
       )
       objective <- function(w) {

@@ -60,7 +60,12 @@ sound_calls <- alist(
   certify_metrics(logistic, newdata = new, metrics = finds, by = "g"),
   certify_threshold(logistic, newdata = new, event = "high", sensitivity = 0.5),
   cross_vote(size ~ a, train, lm), predict(median, new),
-  predict(certificate_auc, new), predict(certificate_threshold, new)
+  predict(certificate_auc, new), predict(certificate_threshold, new),
+  certify(pooled, data = train, posterior = "margin"),
+  certify(logistic, data = train), predict(certificate_drawn, new),
+  certify(logistic, data = train, target = "gibbs", posterior = "first_order"),
+  certify(forest, data = train, unlabelled = new),
+  certify(refitted, unlabelled = new, target = "refit")
 )
 
 # The call with its arguments named, and those of them that are ours to check.

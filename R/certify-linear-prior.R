@@ -1,0 +1,123 @@
+# The prior and the posteriors of a fitted lm() or glm(). `rows` has the design
+# `x`, whose first column is the intercept, and the `outcomes`, which are 1 or
+# -1 for a classifier. `tolerance` is then 0.
+
+# The grids of the prior's and the posterior's standard deviations. Their units
+# come from the prior's rows and the tolerance alone.
+linear_prior_scales <- 2^(-8:23 / 4)
+linear_scales <- 2^(-16:11 / 2)
+
+# From the prior's `rows` alone: the Gaussian `prior` around their ridge model,
+# and the precision `root` of the posteriors. Both have the shape of the inverse
+# of Z'Z + I, for the standardised columns Z.
+learn_linear_prior <- function(rows, tolerance, call) {
+  n <- length(rows$outcomes)
+  triangle <- stacked_triangle(list(rows$x, rows$outcomes), n, call)
+  penalty <- standardiser(triangle)
+  centre <- numeric(ncol(rows$x))
+  if (tolerance > 0) centre[1] <- mean(rows$outcomes)
+  ridge <- with_core(
+    cpp_solve_regression(triangle, centre, penalty, 1, n), call
+  )
+  if (tolerance == 0) {
+    mean <- ridge_logistic(rows, penalty, call)
+    return(list(prior = new_gaussian(mean, ridge$root), root = ridge$root))
+  }
+  misfit <- c(
+    triangle %*% c(-ridge$mean, 1), penalty %*% (ridge$mean - centre)
+  )
+  noise <- max(sqrt(sum(misfit^2) / n), tolerance)
+  list(
+    prior = new_gaussian(ridge$mean, ridge$root / noise),
+    root = ridge$root / tolerance
+  )
+}
+
+stacked_triangle <- function(parts, n, call) {
+  triangle <- with_core(
+    cpp_reduce_rows(parts, n, default_threads(call), NULL), call
+  )
+  if (!all(is.finite(triangle))) {
+    stop_pacbayes(
+      "{.arg data} has values too large to compute with. Rescale them.",
+      call = call
+    )
+  }
+  triangle
+}
+
+# The matrix that turns coefficients into those of the standardised columns,
+# from the `triangle` of the design and the outcomes. A column that is constant
+# but for rounding is scaled by its size.
+standardiser <- function(triangle) {
+  design <- triangle[, -ncol(triangle), drop = FALSE] / triangle[1, 1]
+  centre <- design[1, ]
+  spread <- sqrt(colSums(design[-1, , drop = FALSE]^2))
+  is_flat <- spread <= 1e-7 * abs(centre)
+  spread[is_flat] <- pmax(abs(centre[is_flat]), 1)
+  rbind(centre, diag(spread, length(spread))[-1, , drop = FALSE],
+    deparse.level = 0
+  )
+}
+
+# Newton's method. Any result gives a true bound, so it need not converge.
+ridge_logistic <- function(rows, penalty, call) {
+  n <- length(rows$outcomes)
+  zero <- numeric(ncol(rows$x))
+  mean <- zero
+  score <- numeric(n)
+  for (step in 1:25) {
+    root <- sqrt(pmax(stats::dlogis(score), 1e-8))
+    pull <- rows$outcomes * stats::plogis(-rows$outcomes * score)
+    triangle <- stacked_triangle(
+      list(rows$x * root, score * root + pull / root), n, call
+    )
+    fit <- with_core(cpp_solve_regression(triangle, zero, penalty, 1, n), call)
+    change <- sum((fit$root %*% (fit$mean - mean))^2)
+    mean <- fit$mean
+    if (change < 0.01) break
+    score <- drop(rows$x %*% mean)
+  }
+  mean
+}
+
+# A classifier's labels do not change with the length of its coefficients. These
+# factors for it lie around the one that comes nearest to the prior's mean. The
+# cap keeps rounding in a score far below a draw's deviation.
+linear_stretches <- function(coefficients, prior) {
+  own <- drop(prior$precision_root %*% coefficients)
+  nearest <- sum(own * prior$precision_root %*% prior$mean) / sum(own^2)
+  if (!isTRUE(nearest > 0)) nearest <- 1 / sqrt(sum(own^2))
+  min(nearest, 4) * 2^(-24:32 / 4)
+}
+
+# The best Gaussian for drawing from, by descent from the one that was `found`
+# around the fitted model, and from the prior's mean. `family` is that of the
+# former.
+learn_drawn <- function(found, family, rows, prior, setting, call) {
+  root <- prior$precision_root
+  # The scale of a Gaussian of the prior's shape, over that of the prior.
+  scale_of <- function(gaussian) root[1] / gaussian$precision_root[1]
+  unit <- scale_of(family$gaussian)
+  scales <- range(family$prior_scales)
+  price <- setting$price + log(length(family$prior_scales))
+  starts <- list(found$posterior$mean, prior$mean)
+  learned <- lapply(starts, function(start) {
+    drawn <- with_core(cpp_learn_drawn(
+      list(rows$x), rows$outcomes, family$sd / unit, setting$tolerance,
+      prior$mean, root, scales[1], scales[2], setting$budget$constant + price,
+      setting$budget$lambda, start, scale_of(found$posterior)
+    ), call)
+    family$gaussian$mean[] <- drawn$mean
+    family[c("scales", "stretches")] <- list(drawn$scale / unit, 1)
+    scores <- linear_scores(rows$x, drawn$mean, call)
+    residual <- linear_residual(rows$outcomes, scores, setting$tolerance == 0)
+    best_in_family(family, residual, prior, setting)
+  })
+  learned <- c(list(found), learned)
+  learned[[which.min(vapply(learned, `[[`, 0, "bound"))]]
+}
+
+linear_residual <- function(outcomes, scores, is_classifier) {
+  if (is_classifier) outcomes * scores else outcomes - scores
+}

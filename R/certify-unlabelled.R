@@ -1,0 +1,147 @@
+#' Tighten a certificate with unlabelled rows
+#'
+#' Rows without labels show how often voters disagree. Given as `unlabelled`,
+#' they about halve the out-of-bag certificate of a forest, tighten that of
+#' [cross_vote()], and certify the learner that `cross_vote(refit = TRUE)`
+#' fitted to all the labelled rows.
+#'
+#' | call | certifies |
+#' |---|---|
+#' | `certify(forest, data = , unlabelled = )` | the same vote as without |
+#' | `certify(crossed, unlabelled = )` | the vote of the folds' models |
+#' | `certify(crossed, unlabelled = , target = "refit")` | the refit |
+#'
+#' The [metric()] is the error or the accuracy. A column of labels among the
+#' rows is ignored; if you have labels, `newdata` is tighter.
+#'
+#' @section The bound:
+#' Let \eqn{G} be the true error of a voter drawn by its weight, and \eqn{f} any
+#' predictor. On a row, a share `own` of the voters gives the label of \eqn{f},
+#' and `other` is the largest share for another label. They are wrong on
+#' `1 - own` if \eqn{f} is right, and on at least `1 - other` if it is not. So
+#' for any \eqn{c \ge 0}{c >= 0}, the error of \eqn{f} is at most \eqn{c G} plus
+#' the mean of
+#'
+#' ```
+#' max(0, 1 - c * (own - other)) - c * (1 - own)
+#' ```
+#'
+#' That needs no label, and gets [bound_mean()] on the unlabelled rows. \eqn{G}
+#' is bounded as in [certify_votes], at half of `delta`. For the folds \eqn{c}
+#' is 1. For a forest, the values 1, 1.5, 2, 3 and 4 share two fifths of
+#' `delta`, and a tenth goes to the tandem and Cantelli bounds. The vote's usual
+#' bounds remain candidates, so a few unlabelled rows do little harm.
+#'
+#' The certificate's `n_unlabelled` counts those rows, or their groups.
+#'
+#' @section Which rows will do:
+#' They must be independent draws from the same population as the labelled rows,
+#' and have had no part in making any model. Cases that were left unlabelled for
+#' a reason, such as being easy, hard or recent, will not do: each can make the
+#' bound too small. A forest refuses rows on which its trees clearly disagree
+#' more, or less, than out of bag. The folds have no such check.
+#'
+#' A forest counts as wrong on a row with a label that training lacked, or with
+#' a missing value if training had none. If it left out incomplete training
+#' rows, incomplete unlabelled ones are left out too.
+#'
+#' Training rows are refused as they are in `newdata`, but by their predictors
+#' alone. For `cross_vote()`, give `data` to compare every row, and not only a
+#' sample of 512. If its folds were drawn by `groups`, the unlabelled rows must
+#' be other groups, named in the same column or by `groups`.
+#'
+#' @inheritSection certify Assumptions
+#' @name certify_unlabelled
+#' @examples
+#' set.seed(1)
+#' rows <- sample(nrow(mushroom), 4000)
+#' train <- mushroom[rows, ]
+#' waiting <- mushroom[-rows, names(mushroom) != "class"]
+#' crossed <- cross_vote(class ~ ., train, rounds = 10, refit = TRUE)
+#' certify(crossed, data = train, unlabelled = waiting, target = "refit")
+NULL
+
+# The routes that take unlabelled rows, and the factors that each tries.
+unlabelled_factors <- list(out_of_bag = c(1, 1.5, 2, 3, 4), folds = 1)
+
+# The request's `unlabelled` rows after every check, for the `route` of the
+# model's `adapter`: as `help`, which is what vote-unlabelled.R needs but for
+# the voters, and with their `overlap` with the training rows.
+read_unlabelled <- function(adapter, route, request) {
+  check_unlabelled_request(route, request)
+  rows <- request$unlabelled
+  truth <- if (rlang::is_string(request$truth)) request$truth
+  hidden <- setdiff(c(truth, variable_names(adapter$response)), adapter$inputs)
+  is_hidden <- colnames(rows) %in% hidden
+  if (any(is_hidden)) rows <- rows[, !is_hidden, drop = FALSE]
+  if (route == "folds") {
+    lost <- setdiff(adapter$inputs, colnames(rows))
+    if (length(lost) > 0) {
+      stop_lost_columns(lost, colnames(rows), "unlabelled", request$call)
+    }
+  }
+  groups <- unlabelled_groups(adapter, rows, request)
+  judged <- list(rows = rows, groups = groups)
+  request[c("newdata", "data")] <- list(rows, labelled_data(adapter, request))
+  adapter$records <- adapter$unlabelled_records
+  if (is.null(request$data %||% adapter$records)) {
+    stop_pacbayes(
+      "{.arg data} is needed to check {.arg unlabelled}, as this object was
+       saved without a record of its predictors alone.",
+      call = request$call
+    )
+  }
+  overlap <- check_overlap(adapter, judged, request)
+  if (is.null(groups)) warn_repeated_rows(input_columns(rows, adapter$inputs))
+  list(
+    help = c(judged, list(factors = unlabelled_factors[[route]])),
+    overlap = overlap
+  )
+}
+
+# The rows of `data` that have a label. The others made no model, and may well
+# be the unlabelled ones.
+labelled_data <- function(adapter, request) {
+  data <- request$data
+  truth <- if (!is.null(data)) {
+    quietly(request_truth(adapter, request, "data", NULL)$values)
+  }
+  if (anyNA(truth)) slice_rows(data, which(!is.na(truth))) else data
+}
+
+check_unlabelled_request <- function(route, request) {
+  reason <- if (!route %in% names(unlabelled_factors)) {
+    "They help only a forest's out-of-bag certificate, and `cross_vote()`."
+  } else if (!request$metric$type %in% c("error", "accuracy")) {
+    "Without labels, rows bound only a classifier's error or accuracy."
+  } else if (!request$target %in% c("model", "refit")) {
+    "They help a vote or a refit. A single voter's bound needs none."
+  }
+  if (!is.null(reason)) refuse_arguments(request, "unlabelled", reason)
+}
+
+# Folds of groups bound the error on a random row of a new group, so the
+# unlabelled rows must be weighed in the same way.
+unlabelled_groups <- function(adapter, rows, request) {
+  if (is.null(adapter$groups)) {
+    return(NULL)
+  }
+  name <- adapter$groups$name
+  groups <- request$groups %||% if (is_column_name(name, rows)) name
+  if (is.null(groups)) {
+    stop_pacbayes(
+      c(
+        "The training rows came in groups, so those of {.arg unlabelled} need
+         theirs.",
+        i = "Give {.arg groups}: a column's name, or a value for each row."
+      ),
+      call = request$call
+    )
+  }
+  groups <- read_groups(groups, rows, call = request$call)
+  warn_few_groups(groups)
+  groups
+}
+
+unlabelled_assumption <- "The unlabelled rows are independent draws from that
+  population too, and had no part in making any model."

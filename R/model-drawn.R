@@ -1,0 +1,41 @@
+# The scores of a design `x`, and a linear model whose coefficients are drawn
+# anew for each row.
+
+linear_scores <- function(x, coefficients, call) {
+  with_core(cpp_linear_predictor(list(x), nrow(x), coefficients), call)
+}
+
+# The standard deviation of each row's score under the `gaussian`.
+linear_sd <- function(x, gaussian, call) {
+  with_core(cpp_predictor_sd(
+    list(x), nrow(x), gaussian$precision_root, default_threads(call)
+  ), call)
+}
+
+# The `model` supplies the design, through its `adapter`.
+drawn_predictor <- function(model, adapter, posterior) {
+  new_predictor(
+    "drawn",
+    model = model, posterior = posterior, levels = adapter$levels,
+    is_ordered = adapter$is_ordered
+  )
+}
+
+#' @export
+run_predictor.pacbayes_run_drawn <- function(predictor, newdata, call) { # nolint
+  rows <- check_rows(newdata, "newdata", call)
+  linear <- held_adapter(predictor, call)$linear
+  if (is.null(linear)) stop_damaged("predictor", call = call)
+  scores <- numeric()
+  if (nrow(rows) > 0) {
+    x <- linear$design(rows, "newdata", call)$x
+    scores <- linear_scores(x, predictor$posterior$mean, call) +
+      linear_sd(x, predictor$posterior, call) * stats::rnorm(nrow(x))
+    scores[is.na(scores)] <- NA
+  }
+  if (linear$type == "numeric") {
+    return(scores)
+  }
+  levels <- predictor$levels
+  label_factor(levels[1 + (scores > 0)], levels, predictor$is_ordered)
+}

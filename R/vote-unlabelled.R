@@ -1,0 +1,75 @@
+# A bound on any predictor, from voters whose Gibbs risk is bounded and from
+# rows without labels. The argument is in ?certify_unlabelled.
+#
+# `unlabelled` has the `rows`, their `groups` or NULL, the `voters`, the fixed
+# `factors` to try, and the `predictor`, which is NULL for the voters' own vote.
+# It may mark rows as `is_uncovered`, if the Gibbs risk is not about their kind.
+# The predictor counts as wrong on those.
+
+# The least bound over the factors, which share `delta`, given that the Gibbs
+# risk of the `weights` is at most `gibbs`.
+bound_unlabelled <- function(unlabelled, weights, gibbs, delta, call) {
+  shares <- withCallingHandlers(
+    rival_shares(unlabelled, weights, call),
+    pacbayes_error = function(error) {
+      stop_pacbayes(
+        "{.arg unlabelled} could not be predicted as new rows.",
+        parent = error, call = call
+      )
+    }
+  )
+  units <- group_units(unlabelled$groups)
+  factors <- unlabelled$factors
+  bounds <- vapply(factors, function(factor) {
+    terms <- unlabelled_terms(shares, factor)
+    terms <- unit_means(replace(terms, unlabelled[["is_uncovered"]], 1), units)
+    # Sums of up to a million weights may be off in their tenth digit.
+    scaled <- pmin(1, pmax(0, terms + factor) / (1 + factor) + 1e-9)
+    limit <- ratio_limit(scaled, 1, delta / length(factors))
+    factor * gibbs + (1 + factor) * limit - factor
+  }, 0)
+  if (min(bounds) <= 0) {
+    stop_unlike_rows("The voters disagree more than their errors allow.", call)
+  }
+  min(bounds)
+}
+
+stop_unlike_rows <- function(reason, call) {
+  stop_pacbayes(
+    c(
+      "{.arg unlabelled} does not look like the labelled rows.",
+      x = "{reason}",
+      i = "Both must be random draws from one population, prepared in the same
+           way. Otherwise leave {.arg unlabelled} out."
+    ),
+    class = "pacbayes_unlike_rows", call = call
+  )
+}
+
+# For each row, the most by which the predictor's loss can exceed `factor` times
+# that of the voters, whatever the label. It lies in [-factor, 1].
+unlabelled_terms <- function(shares, factor) {
+  pmax(0, 1 - factor * (shares$own - shares$other)) - factor * (1 - shares$own)
+}
+
+# For each row, the weight that votes for the predictor's label (`own`), and the
+# most that votes for any `other`.
+rival_shares <- function(unlabelled, weights, call) {
+  predictor <- unlabelled[["predictor"]]
+  rows <- unlabelled$rows
+  labels <- if (!is.null(predictor)) run_predictor(predictor, rows, call)
+  parts <- map_ballots(unlabelled$voters, rows, call, function(ballots, i) {
+    chosen <- if (is.null(labels)) {
+      winning_codes(ballots, weights, call)
+    } else {
+      truth_codes(ballots, labels[i])
+    }
+    with_core(
+      cpp_rival_shares(ballots$codes, weights, chosen, length(ballots$labels)),
+      call
+    )
+  })
+  lapply(c(own = "own", other = "other"), function(name) {
+    unlist(lapply(parts, `[[`, name))
+  })
+}
