@@ -1,4 +1,5 @@
-# Data and timers for the boost-*.R scripts, which source this file.
+# Data and timers for own-rows.R and the boost-*.R scripts, which source this
+# file.
 
 library(pacbayes)
 
@@ -17,6 +18,10 @@ load_set <- function(name) {
     mushroom = pacbayes::mushroom,
     spam = with_class(package_data("spam", "kernlab"), "type"),
     satellite = with_class(package_data("Satellite", "mlbench"), "classes"),
+    dna = with_class(package_data("DNA", "mlbench"), "Class"),
+    alphabet = with_class(
+      package_data("LetterRecognition", "mlbench"), "lettr"
+    ),
     letter = {
       data <- package_data("LetterRecognition", "mlbench")
       half <- ifelse(data$lettr %in% LETTERS[1:13], "A-M", "N-Z")

@@ -1,9 +1,9 @@
 # Runs the coverage study and rewrites coverage.csv, the table that
 # vignette("coverage") shows. It fails if a bound is too often wrong, or if a
-# control goes unnoticed. Needs ranger and future.apply.
+# control goes unnoticed. Needs ranger, randomForest and future.apply.
 # Rscript inst/benchmarks/coverage.R [workers] [part]
 #
-# With a part, "errors" or "metrics", the other part keeps its rows.
+# With a part, "errors", "metrics" or "own_rows", the others keep their rows.
 
 library(pacbayes)
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])

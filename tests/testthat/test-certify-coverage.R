@@ -43,6 +43,31 @@ test_that("bound_mean() holds where the usual limits are caught", {
   expect_identical(table$p_value < 0.001, table$is_control)
 })
 
+test_that("the routes on a model's own rows hold, and their leaks are caught", {
+  study <- load_study()
+  part <- study$coverage_parts()$own_rows
+  leaks <- mget(ls(study, pattern = "^route_.*_leak$"), study)
+  is_leak <- vapply(part$plan, function(entry) {
+    any(vapply(leaks, identical, TRUE, entry[[1]]))
+  }, TRUE)
+  run <- function(plan, samples) {
+    study$coverage_study(replace(part, "plan", list(plan)), samples)
+  }
+  first_case <- function(entry) list(entry[[1]], entry[[2]][1])
+  set.seed(1)
+  # These bounds have so much slack that even one failure is a sign.
+  sound <- run(lapply(part$plan[!is_leak], first_case), 1)
+  expect_gt(length(unique(sound$route)), 20)
+  expect_identical(sound$route[sound$failures > 0], character())
+  # One leak for each route. The linear one shows in only two samples of three.
+  controls <- rbind(
+    run(list(list(study$route_pool_leak, "noise")), 3),
+    run(list(list(study$route_linear_leak, "wide")), 16),
+    run(list(list(study$route_unlabelled_leak, "signal")), 3)
+  )
+  expect_identical(controls$route[controls$p_value >= 0.001], character())
+})
+
 test_that("two worker processes give the sequential study", {
   study <- load_study()
   run <- function() {

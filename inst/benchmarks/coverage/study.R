@@ -5,12 +5,19 @@
 # `bound` and `truth`. Controls show that the study can tell: results named
 # "LEAK: ..." break a rule on purpose, and "CONTROL: ..." are approximations.
 
-# Each part has its own seed, so that one can be run without the other. A plan
+# Each part has its own seed, so that one can be run without the others. A plan
 # pairs each route with the names of its cases.
 coverage_parts <- function() {
   list(
-    errors = list(seed = 1, cases = coverage_cases, plan = error_plan()),
-    metrics = list(seed = 2, cases = metric_cases, plan = metric_plan())
+    errors = list(
+      seed = 1, samples = 1000, cases = coverage_cases, plan = error_plan()
+    ),
+    metrics = list(
+      seed = 2, samples = 1000, cases = metric_cases, plan = metric_plan()
+    ),
+    own_rows = list(
+      seed = 3, samples = 150, cases = own_row_cases, plan = own_row_plan()
+    )
   )
 }
 
@@ -47,6 +54,24 @@ metric_plan <- function() {
     list(route_model_metric, "ordinary"), list(route_median, "ordinary"),
     list(route_forest_rates, c("ordinary", "rare")),
     list(route_fold_rates, c("ordinary", "rare"))
+  )
+}
+
+# These certificates search for their posteriors or run their models many
+# times, so they get fewer samples and cases.
+own_row_plan <- function() {
+  list(
+    list(route_margin_pool, c("signal", "noise", "useless", "lax")),
+    list(route_margin_stack, "lax"), list(route_margin_prior, "useless"),
+    list(route_margin_groups, "uneven"),
+    list(route_glm, c("signal", "noise", "wide", "levels", "lax")),
+    list(route_glm_rates, "signal"), list(route_lm, c("wide", "levels", "lax")),
+    list(route_unlabelled_forest, c("noise", "lax")),
+    list(route_unlabelled_gaps, "lax"),
+    list(route_unlabelled_folds, c("signal", "noise")),
+    list(route_unlabelled_memoriser, c("noise", "lax")),
+    list(route_choice_leak, "useless"), list(route_pool_leak, "noise"),
+    list(route_linear_leak, "wide"), list(route_unlabelled_leak, "signal")
   )
 }
 
@@ -94,8 +119,8 @@ run_route <- function(route, name, cases, samples, batch) {
 
 # `p_value` is the chance of so many failures from a bound that fails with
 # probability exactly `delta`.
-coverage_study <- function(part, samples = 1000, cases = names(part$cases),
-                           batch = 125) {
+coverage_study <- function(part, samples = part$samples,
+                           cases = names(part$cases), batch = 125) {
   table <- do.call(rbind, lapply(part$plan, function(entry) {
     do.call(rbind, lapply(
       intersect(entry[[2]], cases), run_route,
