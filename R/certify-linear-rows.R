@@ -34,28 +34,6 @@ read_linear_rows <- function(adapter, request) {
   ))
 }
 
-# A row may be left out for a missing input, but not for what the formula makes
-# of it, as log() does of a negative number.
-check_answered <- function(is_unanswered, data, inputs, call) {
-  if (!any(is_unanswered)) {
-    return(invisible())
-  }
-  rows <- input_columns(slice_rows(data, which(is_unanswered)), inputs)
-  count <- sum(stats::complete.cases(rows))
-  if (count > 0) {
-    stop_pacbayes(
-      c(
-        "The model has no prediction for {count} row{?s} of {.arg data} without
-         a missing value, and was fitted to the others.",
-        i = "A term such as `log()` or `cut()` gives `NA` there, or a label was
-             left out of the fit.",
-        i = "Mend that, or use {.arg newdata}, where such rows count as errors."
-      ),
-      call = call
-    )
-  }
-}
-
 # 0 for the model's first class, 1 for its second, and otherwise `NA`.
 class_codes <- function(truth, adapter) match_labels(truth, adapter$levels) - 1
 

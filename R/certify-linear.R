@@ -50,9 +50,10 @@
 #' @section What is refused:
 #' A fit that came from `step()`; a term that may have learned from the rows,
 #' such as `poly()`, `scale()` or a spline; a variable from outside `data`;
-#' `data` that is not the rows of the fit; a complete row for which a term gives
-#' `NA`; `groups`; and other families than a two-class binomial or one with the
-#' identity link. Use `newdata` or [cross_vote()] for those.
+#' `data` that is not the rows of the fit; a complete row for which a term on
+#' the right-hand side gives `NA`; `groups`; and other families than a two-class
+#' binomial or one with the identity link. Use `newdata` or [cross_vote()] for
+#' those.
 #'
 #' What you did by hand cannot be seen, so it stays an assumption: columns or
 #' terms picked after a look at the rows, rows removed as outliers, or levels

@@ -46,6 +46,31 @@ check_own_batches <- function(adapter, request) {
   }
 }
 
+# A row may be left out for a missing input, but not for what a formula or a
+# recipe makes of it, as log() does of a negative number.
+check_answered <- function(is_unanswered, data, inputs, call) {
+  if (!any(is_unanswered)) {
+    return(invisible())
+  }
+  count <- sum(is_complete_row(slice_rows(data, which(is_unanswered)), inputs))
+  if (count > 0) {
+    stop_pacbayes(
+      c(
+        "The model has no prediction for {count} row{?s} of {.arg data} without
+         a missing value, and was fitted to the others.",
+        i = "A term or step such as `log()` or `cut()` gives `NA` there, or a
+             label was left out of the fit.",
+        i = "Mend that, or use {.arg newdata}, where such rows count as errors."
+      ),
+      call = call
+    )
+  }
+}
+
+is_complete_row <- function(rows, inputs) {
+  stats::complete.cases(input_columns(rows, inputs))
+}
+
 # The `request` with the arguments that only some routes on a model's own rows
 # take. `has_share` says whether `prior_share` was given.
 with_own_row_arguments <- function(request, adapter, unlabelled, prior_share,

@@ -15,6 +15,7 @@ certify_wrapped_rows <- function(route, adapter, request) {
     request$help$rows <- prepare_rows(adapter, request$help$rows, call)
   }
   certificate <- route(adapter$engine, request)
+  check_wrapped_gaps(adapter, raw, request)
   certificate$predictor <- prepared_predictor(
     keep_values(adapter$model, colnames(raw)), certificate$predictor
   )
@@ -23,6 +24,17 @@ certify_wrapped_rows <- function(route, adapter, request) {
     encoding_assumption(adapter, raw, request$data)
   )
   certificate
+}
+
+# An engine that leaves out incomplete rows cannot tell which of them were
+# complete as `raw` rows. Trees that kept such rows are judged on them.
+check_wrapped_gaps <- function(adapter, raw, request) {
+  engine <- adapter$engine
+  has_label <- !is.na(request$truth)
+  if (engine$n < sum(has_label)) {
+    is_lost <- has_label & !is_complete_row(request$data, engine$inputs)
+    check_answered(is_lost, raw, adapter$inputs, request$call)
+  }
 }
 
 # parsnip names a glm()'s two classes by the first two levels, used or not.

@@ -8,20 +8,25 @@
 forest_help <- function(help, forest, voters, x, dropped, call) {
   columns <- forest_columns(forest, help$rows, "unlabelled", call)
   is_gappy <- !Reduce(`&`, lapply(columns, stats::complete.cases)) & !anyNA(x)
-  is_unseen <- Reduce(`|`, Map(function(values, coding) {
-    !is.null(coding) & !is.na(values) & is.na(match_labels(values, coding))
-  }, columns, voters$codings))
+  is_unseen <- Reduce(`|`, Map(function(values, coding, j) {
+    if (is.null(coding)) {
+      return(FALSE)
+    }
+    seen <- coding[tabulate(x[, j], length(coding)) > 0]
+    !is.na(values) & is.na(match_labels(values, seen))
+  }, columns, voters$codings, seq_along(columns)))
   help$is_uncovered <- is_gappy | is_unseen
   is_covered <- !help$is_uncovered
   new <- forest_matrix(voters, help$rows, "unlabelled", call)
   check_like_rows(forest, voters, x, new[is_covered, , drop = FALSE], call)
-  if (dropped > 0 && any(is_gappy) && !all(is_gappy)) {
+  is_dropped <- dropped > 0 & is_gappy & !help$is_complete
+  if (any(is_dropped) && !all(is_dropped)) {
     inform_pacbayes(
-      "Dropped {sum(is_gappy)} incomplete row{?s} of {.arg unlabelled}, as the
+      "Dropped {sum(is_dropped)} incomplete row{?s} of {.arg unlabelled}, as the
        forest did in training."
     )
-    help$rows <- slice_rows(help$rows, which(!is_gappy))
-    help$is_uncovered <- is_unseen[!is_gappy]
+    help$rows <- slice_rows(help$rows, which(!is_dropped))
+    help$is_uncovered <- help$is_uncovered[!is_dropped]
   }
   help
 }

@@ -41,9 +41,12 @@
 #' bound too small. A forest refuses rows on which its trees clearly disagree
 #' more, or less, than out of bag. The folds have no such check.
 #'
-#' A forest counts as wrong on a row with a label that training lacked, or with
-#' a missing value if training had none. If it left out incomplete training
-#' rows, incomplete unlabelled ones are left out too.
+#' This bound counts a row as an error if the model, or every voter, has no
+#' prediction for it. For a forest, it also does so if the row has a label that
+#' training lacked, or a missing value where training had none. A message gives
+#' their number. The vote's other bounds do not see these rows, and remain about
+#' cases like the labelled ones. If a forest left out incomplete training rows,
+#' incomplete unlabelled ones are left out too.
 #'
 #' Training rows are refused as they are in `newdata`, but by their predictors
 #' alone. For `cross_vote()`, give `data` to compare every row, and not only a
@@ -66,7 +69,8 @@ unlabelled_factors <- list(out_of_bag = c(1, 1.5, 2, 3, 4), folds = 1)
 
 # The request's `unlabelled` rows after every check, for the `route` of the
 # model's `adapter`: as `help`, which is what vote-unlabelled.R needs but for
-# the voters, and with their `overlap` with the training rows.
+# the voters, and with their `overlap` with the training rows. `help` also says
+# whether each row `is_complete` before any preprocessing.
 read_unlabelled <- function(adapter, route, request) {
   check_unlabelled_request(route, request)
   rows <- request$unlabelled
@@ -93,10 +97,11 @@ read_unlabelled <- function(adapter, route, request) {
   }
   overlap <- check_overlap(adapter, judged, request)
   if (is.null(groups)) warn_repeated_rows(input_columns(rows, adapter$inputs))
-  list(
-    help = c(judged, list(factors = unlabelled_factors[[route]])),
-    overlap = overlap
-  )
+  help <- c(judged, list(
+    factors = unlabelled_factors[[route]],
+    is_complete = is_complete_row(rows, adapter$inputs)
+  ))
+  list(help = help, overlap = overlap)
 }
 
 # The rows of `data` that have a label. The others made no model, and may well

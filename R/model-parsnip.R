@@ -26,6 +26,10 @@
 #' other step, and any with `skip = TRUE`, is taken to learn. So is the encoding
 #' of a column in which some label occurs just once.
 #'
+#' `data` is also refused if a step or a term turned a complete row into one
+#' with `NA`, as a logarithm does with a negative number, and the engine left
+#' that row out.
+#'
 #' @inheritSection certify Assumptions
 #' @seealso [parsnip_engine]
 #' @examplesIf rlang::is_installed(c("parsnip", "workflows", "recipes"))

@@ -4,7 +4,8 @@
 # `unlabelled` has the `rows`, their `groups` or NULL, the `voters`, the fixed
 # `factors` to try, and the `predictor`, which is NULL for the voters' own vote.
 # It may mark rows as `is_uncovered`, if the Gibbs risk is not about their kind.
-# The predictor counts as wrong on those.
+# The predictor counts as wrong on those, and on rows without an answer, which
+# would otherwise look like rows that all the voters agree on.
 
 # The least bound over the factors, which share `delta`, given that the Gibbs
 # risk of the `weights` is at most `gibbs`.
@@ -18,11 +19,13 @@ bound_unlabelled <- function(unlabelled, weights, gibbs, delta, call) {
       )
     }
   )
+  is_wrong <- shares$is_silent | unlabelled[["is_uncovered"]] %||% FALSE
+  report_uncovered(is_wrong)
   units <- group_units(unlabelled$groups)
   factors <- unlabelled$factors
   bounds <- vapply(factors, function(factor) {
     terms <- unlabelled_terms(shares, factor)
-    terms <- unit_means(replace(terms, unlabelled[["is_uncovered"]], 1), units)
+    terms <- unit_means(replace(terms, is_wrong, 1), units)
     # Sums of up to a million weights may be off in their tenth digit.
     scaled <- pmin(1, pmax(0, terms + factor) / (1 + factor) + 1e-9)
     limit <- ratio_limit(scaled, 1, delta / length(factors))
@@ -32,6 +35,17 @@ bound_unlabelled <- function(unlabelled, weights, gibbs, delta, call) {
     stop_unlike_rows("The voters disagree more than their errors allow.", call)
   }
   min(bounds)
+}
+
+report_uncovered <- function(is_wrong) {
+  if (any(is_wrong)) {
+    inform_pacbayes(c(
+      "{sum(is_wrong)} row{?s} of {.arg unlabelled} {?has/have} no prediction,
+       or a missing value or a label that training lacked.",
+      i = "The bound from unlabelled rows counts them as errors. Any other bound
+           is only about cases like the labelled rows."
+    ), class = "pacbayes_uncovered_rows")
+  }
 }
 
 stop_unlike_rows <- function(reason, call) {
@@ -52,8 +66,9 @@ unlabelled_terms <- function(shares, factor) {
   pmax(0, 1 - factor * (shares$own - shares$other)) - factor * (1 - shares$own)
 }
 
-# For each row, the weight that votes for the predictor's label (`own`), and the
-# most that votes for any `other`.
+# For each row, the weight that votes for the predictor's label (`own`), the
+# most that votes for any `other`, and whether the predictor or every voter
+# `is_silent`.
 rival_shares <- function(unlabelled, weights, call) {
   predictor <- unlabelled[["predictor"]]
   rows <- unlabelled$rows
@@ -69,7 +84,9 @@ rival_shares <- function(unlabelled, weights, call) {
       call
     )
   })
-  lapply(c(own = "own", other = "other"), function(name) {
+  shares <- lapply(c(own = "own", other = "other"), function(name) {
     unlist(lapply(parts, `[[`, name))
   })
+  shares$is_silent <- shares$own + shares$other == 0 | is.na(labels %||% 0)
+  shares
 }

@@ -59,9 +59,10 @@ descent from the fitted model and from \eqn{u_0}{u0}. A \code{prior_share} near
 
 A fit that came from \code{step()}; a term that may have learned from the rows,
 such as \code{poly()}, \code{scale()} or a spline; a variable from outside \code{data};
-\code{data} that is not the rows of the fit; a complete row for which a term gives
-\code{NA}; \code{groups}; and other families than a two-class binomial or one with the
-identity link. Use \code{newdata} or \code{\link[=cross_vote]{cross_vote()}} for those.
+\code{data} that is not the rows of the fit; a complete row for which a term on
+the right-hand side gives \code{NA}; \code{groups}; and other families than a two-class
+binomial or one with the identity link. Use \code{newdata} or \code{\link[=cross_vote]{cross_vote()}} for
+those.
 
 What you did by hand cannot be seen, so it stays an assumption: columns or
 terms picked after a look at the rows, rows removed as outliers, or levels

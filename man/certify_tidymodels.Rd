@@ -31,6 +31,10 @@ These steps are known to learn nothing: step_hyperbolic, step_indicate_na, step_
 \code{step_dummy()} on factors, and \code{step_mutate()} with plain arithmetic. Any
 other step, and any with \code{skip = TRUE}, is taken to learn. So is the encoding
 of a column in which some label occurs just once.
+
+\code{data} is also refused if a step or a term turned a complete row into one
+with \code{NA}, as a logarithm does with a negative number, and the engine left
+that row out.
 }
 
 \section{Assumptions}{

@@ -50,9 +50,12 @@ a reason, such as being easy, hard or recent, will not do: each can make the
 bound too small. A forest refuses rows on which its trees clearly disagree
 more, or less, than out of bag. The folds have no such check.
 
-A forest counts as wrong on a row with a label that training lacked, or with
-a missing value if training had none. If it left out incomplete training
-rows, incomplete unlabelled ones are left out too.
+This bound counts a row as an error if the model, or every voter, has no
+prediction for it. For a forest, it also does so if the row has a label that
+training lacked, or a missing value where training had none. A message gives
+their number. The vote's other bounds do not see these rows, and remain about
+cases like the labelled ones. If a forest left out incomplete training rows,
+incomplete unlabelled ones are left out too.
 
 Training rows are refused as they are in \code{newdata}, but by their predictors
 alone. For \code{cross_vote()}, give \code{data} to compare every row, and not only a

@@ -388,3 +388,28 @@ test_that("a tidymodels fit of a linear model is certified on its own rows", {
   fit <- parsnip::fit(parsnip::linear_reg(), size ~ a + b, rows)
   expect_lt(certify(fit, data = rows, tolerance = 3)$bound, 0.25)
 })
+
+test_that("a workflow may not lose complete rows to its preprocessing", {
+  skip_if_not_installed("workflows")
+  skip_if_not_installed("recipes")
+  set.seed(21)
+  rows <- cbind(coin_rows(400), z = rnorm(400))
+  certify_flow <- function(steps, spec, rows, ...) {
+    suppressWarnings({
+      flow <- parsnip::fit(workflows::workflow(steps, spec), rows)
+      certify(flow, data = rows, ...)
+    })
+  }
+  lost <- paste("no prediction for", sum(rows$z < 0), "rows")
+  spec <- parsnip::logistic_reg()
+  logging <- recipes::step_log(recipes::recipe(y ~ x + z, rows), "z")
+  expect_refusal(certify_flow(y ~ x + log(z), spec, rows), lost)
+  expect_refusal(certify_flow(logging, spec, rows), lost)
+  expect_refusal(
+    certify_flow(x ~ log(z), parsnip::linear_reg(), rows, tolerance = 1), lost
+  )
+
+  rows$z[rows$z < 0] <- NA
+  found <- suppressMessages(certify_flow(logging, spec, rows))
+  expect_equal(found$dropped, sum(is.na(rows$z)))
+})

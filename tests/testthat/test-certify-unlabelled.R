@@ -121,13 +121,26 @@ test_that("rows that a forest's Gibbs risk is not about never lower a bound", {
   strange <- replace(new, "f", list(replace(as.character(new$f), 1:150, "new")))
   for (forest in list(grow_breiman(train), grow_ranger(train))) {
     bound <- function(rows) {
-      certify(
-        forest, data = train, unlabelled = rows
-      )$candidates[["unlabelled"]]
+      expect_message(
+        found <- certify(forest, data = train, unlabelled = rows),
+        class = "pacbayes_uncovered_rows"
+      )
+      found$candidates[["unlabelled"]]
     }
     expect_gt(bound(gappy), 0.25)
     expect_gt(bound(strange), 0.25)
     expect_equal(bound(replace(new, "a", NA)), 1)
+  }
+
+  declared <- train
+  levels(declared$f) <- c(levels(train$f), "new")
+  strange$f <- factor(strange$f, levels(declared$f))
+  for (forest in list(grow_breiman(declared), grow_ranger(declared))) {
+    expect_message(
+      found <- certify(forest, data = declared, unlabelled = strange),
+      "150 rows"
+    )
+    expect_gt(found$candidates[["unlabelled"]], 0.25)
   }
 
   train$a[1:100] <- NA
@@ -138,6 +151,26 @@ test_that("rows that a forest's Gibbs risk is not about never lower a bound", {
   complete <- certify(forest, data = train, unlabelled = new[-(1:150), ])
   expect_equal(found$candidates, complete$candidates)
   expect_equal(found$n_unlabelled, 450)
+})
+
+test_that("rows without a prediction never lower the bound of a refit", {
+  set.seed(13)
+  train <- coin_rows(600)
+  new <- coin_rows(1000)["x"]
+  gappy <- data.frame(x = replace(new$x, 1:500, NA))
+  crossed <- cross_vote(y ~ x, train, glm, family = binomial, refit = TRUE)
+  gibbs <- certify(crossed, target = "gibbs", delta = 0.025)$bound
+  label <- function(fit) ifelse(predict(fit, new) > 0, "b", "a")
+  terms <- plain_terms(sapply(crossed$models, label), label(crossed$refit), 1)
+  expect_message(
+    found <- certify(crossed, unlabelled = gappy, target = "refit"), "500 rows"
+  )
+  expect_equal(
+    found$bound, plain_unlabelled(replace(terms, 1:500, 1), gibbs, 1, 0.025),
+    tolerance = 1e-6
+  )
+  expect_message(found <- certify(crossed, unlabelled = gappy), "500 rows")
+  expect_gt(found$candidates[["unlabelled"]], 0.5)
 })
 
 test_that("a forest refuses rows that are much harder or easier than its own", {
@@ -326,4 +359,34 @@ test_that("a workflow's forest takes raw unlabelled rows", {
   expect_equal(found$method, "unlabelled")
   expect_equal(predict(found, new), predict(certify(flow, data = train), new))
   expect_refusal(certify(flow, data = train, unlabelled = train), "very rows")
+})
+
+test_that("a wrapped forest leaves out only rows that came incomplete", {
+  skip_if_not_installed("workflows")
+  skip_if_not_installed("ranger", "0.17.0")
+  set.seed(14)
+  spec <- parsnip::set_engine(
+    parsnip::rand_forest("classification", trees = 11), "ranger",
+    keep.inbag = TRUE
+  )
+  train <- cbind(coin_rows(400), z = rnorm(400))
+  fit <- suppressWarnings(parsnip::fit(spec, y ~ x + log(z), train))
+  expect_refusal(
+    suppressWarnings(certify(fit, data = train)),
+    paste("no prediction for", sum(train$z < 0), "rows")
+  )
+  # In a workflow, ranger keeps those rows and is judged on them.
+  suppressWarnings({
+    flow <- parsnip::fit(workflows::workflow(y ~ x + log(z), spec), train)
+    expect_equal(certify(flow, data = train)$dropped, 0)
+  })
+
+  train$z <- replace(abs(train$z), 1:10, NA)
+  new <- cbind(coin_rows(300)["x"], z = c(rep(c(NA, -1), 90), runif(120)))
+  fit <- parsnip::fit(spec, y ~ x + log(z), train)
+  found <- suppressMessages(
+    suppressWarnings(certify(fit, data = train, unlabelled = new))
+  )
+  expect_equal(found$n_unlabelled, 210)
+  expect_gt(found$candidates[["unlabelled"]], 90 / 210)
 })
