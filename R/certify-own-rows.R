@@ -67,10 +67,6 @@ check_answered <- function(is_unanswered, data, inputs, call) {
   }
 }
 
-is_complete_row <- function(rows, inputs) {
-  stats::complete.cases(input_columns(rows, inputs))
-}
-
 # The `request` with the arguments that only some routes on a model's own rows
 # take. `has_share` says whether `prior_share` was given.
 with_own_row_arguments <- function(request, adapter, unlabelled, prior_share,

@@ -56,3 +56,8 @@ input_columns <- function(rows, inputs) {
   }
   hashable_columns(rows, if (any(inputs %in% colnames(rows))) inputs)
 }
+
+# Whether each row has a value in all of its `input_columns()`.
+is_complete_row <- function(rows, inputs) {
+  stats::complete.cases(input_columns(rows, inputs))
+}

@@ -145,7 +145,7 @@ ask_complete_rows <- function(ask, rows, inputs, predictor, error) {
     return(NULL)
   }
   ask_where <- function(columns, may_be_none) {
-    is_complete <- stats::complete.cases(input_columns(rows, columns))
+    is_complete <- is_complete_row(rows, columns)
     values <- if (any(is_complete) && !all(is_complete)) {
       quietly(ask(slice_rows(rows, which(is_complete))))
     }
