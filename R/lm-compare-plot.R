@@ -1,0 +1,37 @@
+#' @rdname compare_evidence
+#' @param x,object A result of `compare_evidence()`.
+#' @export
+autoplot.pacbayes_evidence <- function(object, ...) {
+  check_dots(...)
+  check_table(object, c("model", "log_evidence", "divergence"))
+  labels <- vapply(as.character(object$model), toString, "", width = 40)
+  plot_evidence_split(in_reading_order(labels), object) +
+    ggplot2::labs(x = NULL) +
+    ggplot2::coord_flip()
+}
+
+#' @rdname compare_evidence
+#' @export
+plot.pacbayes_evidence <- function(x, ...) draw_plot(x, ...)
+
+# Stacked bars. The risk is a log density, so its zero means nothing and it may
+# be negative or dwarf the rest: it is drawn from the best of the models.
+plot_evidence_split <- function(model, table) {
+  misfit <- -table$log_evidence - table$divergence
+  parts <- c("Complexity: KL", "Fit: n * risk, above the best")
+  bars <- data.frame(
+    model = model, nats = c(table$divergence, misfit - min(misfit)),
+    part = factor(rep(parts, each = length(model)), parts)
+  )
+  ggplot2::ggplot(bars, ggplot2::aes(.data$model, .data$nats)) +
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$part),
+      width = 0.7, position = ggplot2::position_stack(reverse = TRUE)
+    ) +
+    scale_groups(2, "fill") +
+    ggplot2::labs(
+      title = "The shortest bar has the highest evidence",
+      y = "-log evidence, shifted", fill = NULL
+    ) +
+    theme_pacbayes()
+}
