@@ -43,8 +43,7 @@ autoplot.pacbayes_certificate <- function(object, ...) {
       y = NULL, fill = NULL, title = wrap_title(format(object)),
       caption = caption
     ) +
-    theme_pacbayes() +
-    ggplot2::theme(plot.margin = ggplot2::margin(6, 16, 6, 6))
+    theme_pacbayes()
 }
 
 # The model's own estimate, or failing that the risk that went into the bound,

@@ -23,6 +23,8 @@ theme_pacbayes <- function() {
     ggplot2::theme(
       legend.position = "bottom",
       panel.grid.minor = ggplot2::element_blank(),
+      # A tick may fall on the panel's edge, with half of its label beyond it.
+      plot.margin = ggplot2::margin(6, 20, 6, 6),
       plot.title.position = "plot"
     )
 }

@@ -67,3 +67,14 @@ test_that("models of other rows or responses are not compared", {
   expect_refusal(compare_evidence(fit, lm(mpg ~ wt, mtcars)), "bayes_lm")
   expect_refusal(compare_evidence(), "at least one")
 })
+
+test_that("the last tick of a comparison has room for its label", {
+  table <- compare_evidence(bayes_lm(mpg ~ wt, mtcars))
+  withr::local_pdf(NULL)
+  grob <- ggplot2::ggplotGrob(autoplot(table))
+  points <- function(width) grid::convertWidth(width, "pt", valueOnly = TRUE)
+  label <- grid::textGrob("1.0e+07", gp = grid::gpar(fontsize = 8.8))
+  expect_gt(
+    points(grob$widths[length(grob$widths)]), points(grid::grobWidth(label)) / 2
+  )
+})
