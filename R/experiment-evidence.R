@@ -17,6 +17,7 @@
 #'   population, by numerical integration. `autoplot()` gives a ggplot, which
 #'   `plot()` draws.
 #' @references `r cite_sources("germain2016")`
+#' @order 1
 #' @export
 #' @examples
 #' set.seed(1)
@@ -70,45 +71,3 @@ check_settings <- function(x, min, max, arg = caller_arg(x),
 
 #' @export
 print.pacbayes_degrees <- function(x, ...) print_plain_table(x)
-
-#' @rdname evidence_experiment
-#' @param x,object A result of `evidence_experiment()`.
-#' @param type A string: `"evidence"` plots each degree's split into fit and
-#'   complexity, and `"curves"` the sample with each posterior mean.
-#' @param ... Must be empty.
-#' @export
-autoplot.pacbayes_degrees <- function(object, type = "evidence", ...) {
-  check_dots(...)
-  check_table(object, c("degree", "log_evidence", "divergence"))
-  if (check_choice(type, c("evidence", "curves")) == "evidence") {
-    figure <- plot_evidence_split(factor(object$degree), object)
-    return(figure + ggplot2::labs(x = "Degree"))
-  }
-  curves <- attr(object, "curves")
-  points <- attr(object, "sample")
-  check_table(curves, c("degree", "x", "y"), arg = "object")
-  check_table(points, c("x", "y"), arg = "object")
-  plot_polynomials(curves[curves$degree %in% object$degree, ], points)
-}
-
-#' @rdname evidence_experiment
-#' @export
-plot.pacbayes_degrees <- function(x, ...) draw_plot(x, ...)
-
-plot_polynomials <- function(curves, points) {
-  curves$degree <- factor(curves$degree)
-  sine <- data.frame(x = unique(curves$x), y = sin(unique(curves$x)))
-  ggplot2::ggplot(curves, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_line(data = sine, linetype = "dashed", colour = "grey40") +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$degree)) +
-    ggplot2::geom_point(data = points) +
-    scale_groups(nlevels(curves$degree)) +
-    ggplot2::guides(colour = ggplot2::guide_legend(
-      nrow = ceiling(nlevels(curves$degree) / 7), byrow = TRUE
-    )) +
-    ggplot2::coord_cartesian(ylim = range(-2, 2, points$y)) +
-    ggplot2::labs(
-      title = "Posterior means, and the true sine (dashed)", colour = "Degree"
-    ) +
-    theme_pacbayes()
-}

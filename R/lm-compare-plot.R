@@ -5,9 +5,11 @@ autoplot.pacbayes_evidence <- function(object, ...) {
   check_dots(...)
   check_table(object, c("model", "log_evidence", "divergence"))
   labels <- vapply(as.character(object$model), toString, "", width = 40)
-  plot_evidence_split(in_reading_order(labels), object) +
+  plot_evidence_split(in_reading_order(labels), object, "lambda") +
     ggplot2::labs(x = NULL) +
-    ggplot2::coord_flip()
+    ggplot2::coord_flip() +
+    # Long labels push the panel aside, and a legend centred on it off the page.
+    ggplot2::theme(legend.justification = "right")
 }
 
 #' @rdname compare_evidence
@@ -16,9 +18,10 @@ plot.pacbayes_evidence <- function(x, ...) draw_plot(x, ...)
 
 # Stacked bars. The risk is a log density, so its zero means nothing and it may
 # be negative or dwarf the rest: it is drawn from the best of the models.
-plot_evidence_split <- function(model, table) {
+# `weight` names what the risk is multiplied by.
+plot_evidence_split <- function(model, table, weight) {
   misfit <- -table$log_evidence - table$divergence
-  parts <- c("Complexity: KL", "Fit: n * risk, above the best")
+  parts <- c("Complexity: KL", paste("Fit:", weight, "* risk, above the best"))
   bars <- data.frame(
     model = model, nats = c(table$divergence, misfit - min(misfit)),
     part = factor(rep(parts, each = length(model)), parts)

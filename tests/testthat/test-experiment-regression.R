@@ -46,3 +46,30 @@ test_that("the published curves are reproduced, and labelled", {
   expect_draws(autoplot(result))
   expect_refusal(subgamma_experiment(1e12), "`n`")
 })
+
+test_that("the evidence figure has the test risk beside the bars", {
+  set.seed(1)
+  result <- evidence_experiment()
+  figure <- autoplot(result)
+  built <- ggplot2::ggplot_build(figure)
+  expect_equal(as.character(built$layout$layout$panel[2]), "Test risk")
+  expect_true(all(built$data[[1]]$PANEL == 1))
+  points <- built$data[[4]]
+  expect_true(all(points$PANEL == 2))
+  expect_equal(as.numeric(points$x), 1:7)
+  expect_equal(points$y, result$test_risk)
+
+  result$test_risk[c(4, 7)] <- c(0.1, 1234)
+  figure <- autoplot(result[7:2, ])
+  expect_equal(
+    figure$labels$subtitle,
+    "Highest evidence at degree 3, least test risk at degree 4"
+  )
+  points <- ggplot2::layer_data(figure, 4)
+  expect_equal(points$y, c(5, result$test_risk[6:2]))
+  expect_equal(points$shape, c(17, rep(16, 5)))
+  expect_equal(ggplot2::layer_data(figure, 5)$label, "1200")
+
+  expect_silent(expect_draws(autoplot(result[3, ])))
+  expect_draws(autoplot(result[names(result) != "test_risk"]))
+})

@@ -78,3 +78,17 @@ test_that("the last tick of a comparison has room for its label", {
     points(grob$widths[length(grob$widths)]), points(grid::grobWidth(label)) / 2
   )
 })
+
+test_that("the bars of a comparison are what their legend says", {
+  fits <- lapply(c(mpg ~ wt, mpg ~ 1), bayes_lm, data = mtcars, lambda = 5)
+  table <- compare_evidence(fits)
+  built <- ggplot2::ggplot_build(autoplot(table))
+  expect_equal(
+    built$plot$scales$get_scales("fill")$get_labels(),
+    c("Complexity: KL", "Fit: lambda * risk, above the best")
+  )
+  expect_equal(
+    sort(with(built$data[[1]], ymax - ymin)),
+    sort(c(table$divergence, 5 * (table$risk - min(table$risk))))
+  )
+})
