@@ -9,7 +9,8 @@
 #' @param level One number in (0, 1): the posterior mass of each interval.
 #' @param type A string: `"coefficients"` plots their credible intervals, and
 #'   `"residuals"` the residuals against the fitted values, for at most 5000
-#'   evenly spaced rows.
+#'   evenly spaced rows. The intercept's interval is written above the plot,
+#'   and drawn only when there is no other coefficient.
 #' @param ... Must be empty.
 #' @return
 #' * `coef()` and `vcov()`: the posterior mean and covariance.

@@ -20,17 +20,33 @@ plot.pacbayes_bayes_lm <- function(x, ...) draw_plot(x, ...)
 
 plot_coefficients <- function(fit, level) {
   table <- tidy(fit, level)
+  # The intercept is often so far from 0 that an axis which reaches it shrinks
+  # every other interval to a dot.
+  is_aside <- seq_len(nrow(table)) %in% match("(Intercept)", table$term) &
+    nrow(table) > 1
+  subtitle <- if (any(is_aside)) describe_intercept(table[is_aside, ])
+  table <- table[!is_aside, ]
   table$term <- in_reading_order(table$term)
   ggplot2::ggplot(table, ggplot2::aes(.data$estimate, .data$term)) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
     ggplot2::geom_pointrange(
       ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
-      colour = plot_colours[["blue"]], size = 0.3, orientation = "y"
+      colour = plot_colours[["blue"]], size = 0.15, orientation = "y"
     ) +
     ggplot2::labs(
+      subtitle = subtitle,
       x = paste0("Posterior mean and ", 100 * level, "% credible interval"),
       y = NULL
     )
+}
+
+# A row of tidy() in words, with digits enough to tell the ends apart.
+describe_intercept <- function(row) {
+  values <- c(row$estimate, row$conf.low, row$conf.high)
+  shared <- log10(max(abs(values)) / (values[3] - values[2]))
+  digits <- min(max(3, ceiling(shared) + 1, na.rm = TRUE), 15)
+  text <- format(values, digits = digits, trim = TRUE)
+  sprintf("Intercept, not drawn: %s (%s to %s)", text[1], text[2], text[3])
 }
 
 # Labels as a factor whose first level is drawn at the top of a y axis.

@@ -54,7 +54,8 @@
 
 \item{type}{A string: \code{"coefficients"} plots their credible intervals, and
 \code{"residuals"} the residuals against the fitted values, for at most 5000
-evenly spaced rows.}
+evenly spaced rows. The intercept's interval is written above the plot,
+and drawn only when there is no other coefficient.}
 }
 \value{
 \itemize{

@@ -92,3 +92,22 @@ test_that("the bars of a comparison are what their legend says", {
     sort(c(table$divergence, 5 * (table$risk - min(table$risk))))
   )
 })
+
+test_that("the intercept is written out, and drawn only when alone", {
+  drawn <- function(fit) {
+    unname(as.matrix(ggplot2::layer_data(autoplot(fit), 2)[c("xmin", "xmax")]))
+  }
+  fit <- bayes_lm(mag ~ stations + depth, quakes)
+  expect_equal(drawn(fit), unname(confint(fit)[-1, ]))
+  expect_equal(autoplot(fit)$labels$subtitle, sprintf(
+    "Intercept, not drawn: %.2f (%.2f to %.2f)",
+    coef(fit)[1], confint(fit)[1, 1], confint(fit)[1, 2]
+  ))
+  for (formula in c(mag ~ 1, mag ~ stations + depth - 1)) {
+    fit <- bayes_lm(formula, quakes)
+    expect_equal(drawn(fit), unname(confint(fit)))
+    expect_null(autoplot(fit)$labels$subtitle)
+  }
+  far <- bayes_lm(I(mag + 5000) ~ stations, quakes, 0.2, prior_sd = 1e4)
+  expect_match(autoplot(far)$labels$subtitle, "5004.075 to 5004.120")
+})
