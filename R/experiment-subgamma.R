@@ -22,6 +22,10 @@
 #' | `subgaussian_n` | [bound_subgamma()], variance 9 |
 #' | `subgaussian_sqrt_n` | the same at `lambda = sqrt(n)` |
 #'
+#' The published variance of 9 is \eqn{(4 - 1)^2}. That is four times the 2.25
+#' that [bound_subgamma()] asks for a loss in \eqn{[1, 4]}, so both sub-Gaussian
+#' curves are higher than that range calls for.
+#'
 #' @param n Distinct whole numbers: the sample sizes.
 #' @return A data frame of `n`, `curve` and `value`, with a row for each size
 #'   and curve. `autoplot()` gives a ggplot, which `plot()` draws.
@@ -108,22 +112,36 @@ autoplot.pacbayes_subgamma <- function(object, ...) {
     curve = droplevels(factor(object$curve, names(labels), labels))
   )
   types <- stats::setNames(c(rep("solid", 4), "dashed", "dotted"), labels)
-  ggplot2::ggplot(lines, ggplot2::aes(.data$n, .data$value)) +
-    ggplot2::geom_line(
-      ggplot2::aes(colour = .data$curve, linetype = .data$curve),
-      linewidth = 0.7
-    ) +
+  # The risks nearly coincide, so the dots on top are black.
+  colours <- stats::setNames(plot_colours[names(plot_colours) != "sky"], labels)
+  marks <- if (length(unique(lines$n)) > 1) {
+    list(
+      ggplot2::geom_line(ggplot2::aes(linetype = .data$curve), linewidth = 0.7),
+      ggplot2::scale_linetype_manual(NULL, values = types)
+    )
+  } else {
+    ggplot2::geom_point()
+  }
+  ggplot2::ggplot(lines) +
+    ggplot2::aes(.data$n, .data$value, colour = .data$curve) +
+    marks +
     ggplot2::scale_x_log10(labels = function(n) {
       format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
     }) +
-    ggplot2::scale_y_log10() +
-    ggplot2::scale_linetype_manual(values = types) +
-    scale_groups(length(labels)) +
+    ggplot2::scale_y_log10(breaks = subgamma_breaks) +
+    ggplot2::scale_colour_manual(NULL, values = colours) +
     ggplot2::labs(
-      title = subgamma_caveat, x = "Rows", y = "Negative log-likelihood",
-      colour = NULL, linetype = NULL
+      title = subgamma_caveat, x = "Rows", y = "Negative log-likelihood"
     ) +
     theme_pacbayes()
+}
+
+# A log axis has no tick of its own between 1 and 2, where the risks and the
+# best bounds lie. A few rows of the table may span too little for these.
+subgamma_breaks <- function(limits) {
+  breaks <- c(1.3, 1.5, 2, 3, 4, 6, 10)
+  is_inside <- breaks >= limits[1] & breaks <= limits[2]
+  if (sum(is_inside) >= 3) breaks else pretty(limits)
 }
 
 #' @rdname subgamma_experiment

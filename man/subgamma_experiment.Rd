@@ -38,6 +38,11 @@ There are \eqn{d = 20} standard normal predictors, true coefficients of norm
    \code{subgaussian_n} \tab \code{\link[=bound_subgamma]{bound_subgamma()}}, variance 9 \cr
    \code{subgaussian_sqrt_n} \tab the same at \code{lambda = sqrt(n)} \cr
 }
+
+
+The published variance of 9 is \eqn{(4 - 1)^2}. That is four times the 2.25
+that \code{\link[=bound_subgamma]{bound_subgamma()}} asks for a loss in \eqn{[1, 4]}, so both sub-Gaussian
+curves are higher than that range calls for.
 }
 \section{These are not certificates}{
 

@@ -73,3 +73,17 @@ test_that("the evidence figure has the test risk beside the bars", {
   expect_silent(expect_draws(autoplot(result[3, ])))
   expect_draws(autoplot(result[names(result) != "test_risk"]))
 })
+
+test_that("the sub-gamma figure has ticks where the risks lie", {
+  ticks <- function(table) {
+    axis <- ggplot2::ggplot_build(autoplot(table))$layout$panel_params[[1]]$y
+    10^axis$breaks[!is.na(axis$breaks)]
+  }
+  set.seed(3)
+  result <- subgamma_experiment(10^(1:4))
+  expect_equal(ticks(result), c(1.3, 1.5, 2, 3, 4, 6))
+  expect_gte(length(ticks(subset(result, curve == "true_risk"))), 3)
+  last <- subset(result, n == 1e4)
+  expect_equal(10^ggplot2::layer_data(autoplot(last))$y, last$value)
+  expect_silent(expect_draws(autoplot(last)))
+})
