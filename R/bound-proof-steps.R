@@ -124,6 +124,7 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
   steps <- data.frame(
     step = step_factor(steps$step), value = steps$value, bound = steps$bound
   )
+  scales <- scale_steps(steps)
   steps <- steps[is.finite(steps$value), ]
   reach <- max(steps$bound, true_risk, risk + 1e-6) - risk
   ends <- c(min(true_risk, risk - reach / 4), risk + 1.1 * reach)
@@ -131,42 +132,88 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
   spec <- comparator_spec(comparator)
   curve$value <- cpp_compare(spec, rep(risk, 301), curve$p)
   curve <- curve[curve$value <= 1.3 * max(steps$value, 1e-12), ]
-  budget <- ggplot2::aes(yintercept = .data$value, colour = .data$step)
+  risks <- gibbs_marks(risk, true_risk)
+  steps <- steps[order(match(steps$step, step_styles$step)), ]
   ggplot2::ggplot(steps, ggplot2::aes(.data$bound, .data$value)) +
     ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$at, linetype = .data$name),
-      gibbs_marks(risk, true_risk),
-      colour = "grey40"
+      ggplot2::aes(
+        xintercept = .data$at, alpha = .data$name, linewidth = .data$name
+      ),
+      risks
     ) +
-    # Markov's line is wide, since the supremum's often lies right on it.
     ggplot2::geom_hline(
-      budget, steps[steps$step == "Markov", ],
-      linewidth = 1.5, show.legend = FALSE
+      ggplot2::aes(
+        yintercept = .data$value, colour = .data$step, linetype = .data$step
+      ),
+      linewidth = 0.7
     ) +
-    ggplot2::geom_hline(budget) +
     ggplot2::geom_line(ggplot2::aes(.data$p), curve) +
     ggplot2::geom_segment(
-      ggplot2::aes(xend = .data$bound, yend = -Inf, colour = .data$step),
-      linewidth = 0.3
+      ggplot2::aes(
+        xend = .data$bound, yend = -Inf,
+        colour = .data$step, linetype = .data$step
+      ),
+      linewidth = 0.5, show.legend = FALSE
     ) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$step), size = 2) +
-    scale_groups(4, drop = FALSE, labels = function(names) {
-      bounds <- steps$bound[match(names, steps$step)]
-      paste0(names, ": ", format(bounds, digits = 3))
-    }) +
-    ggplot2::scale_linetype_manual(values = c("dotted", "longdash")) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$step, shape = .data$step),
+      size = 3, stroke = 0.9
+    ) +
+    scales +
+    scale_gibbs_marks(with_values(risks$name, risks$at)) +
     ggplot2::labs(
       title = "Where each step's budget meets the comparator",
-      x = "True Gibbs risk p", colour = "Bound", linetype = "Gibbs risk",
+      x = "True Gibbs risk p",
       y = paste0("D(q, p), ", comparator_label(comparator))
     ) +
     theme_pacbayes() +
-    ggplot2::theme(legend.position = "right")
+    ggplot2::theme(
+      legend.position = "right", legend.key.width = ggplot2::unit(2.5, "lines")
+    )
 }
+
+# Budgets can coincide, as Markov's and the supremum's do for kl. The steps are
+# drawn in this order, each with shorter dashes than the last and an open
+# symbol, so that none covers another.
+step_styles <- data.frame(
+  step = step_labels[c("markov", "jensen", "supremum", "change_of_measure")],
+  colour = c("green", "blue", "purple", "vermilion"),
+  linetype = c("solid", "62", "44", "26"), shape = c(0, 1, 5, 2)
+)
+
+# One legend, which gives the bound of each of the `steps`.
+scale_steps <- function(steps) {
+  steps <- steps[!duplicated(steps$step), ]
+  styles <- step_styles[match(steps$step, step_styles$step), ]
+  styles$colour <- unname(plot_colours[styles$colour])
+  lapply(c("colour", "linetype", "shape"), function(aesthetic) {
+    ggplot2::scale_discrete_manual(
+      aesthetic,
+      name = "Bound", values = styles[[aesthetic]], limits = styles$step,
+      labels = with_values(styles$step, steps$bound),
+      guide = ggplot2::guide_legend(order = 1)
+    )
+  })
+}
+
+with_values <- function(names, values) sprintf("%s: %.3g", names, values)
 
 gibbs_marks <- function(risk, true_risk) {
   data.frame(
     name = rep(c("Empirical", "True"), each = length(risk)),
     at = c(risk, true_risk)
   )
+}
+
+# The two risks are often all but equal. A thin dark line shows on a wide pale
+# one even then.
+scale_gibbs_marks <- function(labels = ggplot2::waiver()) {
+  styles <- list(alpha = c(0.2, 1), linewidth = c(1.8, 0.35))
+  lapply(names(styles), function(aesthetic) {
+    ggplot2::scale_discrete_manual(
+      aesthetic,
+      name = "Gibbs risk", values = styles[[aesthetic]], labels = labels,
+      guide = ggplot2::guide_legend(order = 2)
+    )
+  })
 }

@@ -1,10 +1,11 @@
 #' @rdname mushroom_experiment
 #' @param object,x A result of `mushroom_experiment()`.
-#' @param type `"steps"` draws the bound after each step; with several
-#'   replicates, the median and a band from the 10th to the 90th percentile.
-#'   `"curve"` draws the comparator's curve and each step's budget, for the
-#'   first pool, comparator, order and replicate that is selected; other
-#'   replicates show as dots.
+#' @param type `"steps"` draws the bound after each step, above a level line at
+#'   each Gibbs risk. With several replicates these are medians, and a band runs
+#'   from the bound's 10th to its 90th percentile. `"curve"` draws the
+#'   comparator's curve and each step's budget, for the first pool, comparator,
+#'   order and replicate that is selected. Each replicate has a curve of its
+#'   own; subset the rows to see another.
 #' @param voters The names of the pools to show. `NULL` is all, as for
 #'   `comparator` and `alpha`.
 #' @param ... Passed from `plot()` to `autoplot()`; otherwise unused.
@@ -74,7 +75,12 @@ plot_steps <- function(rows) {
       ggplot2::aes(ymin = .data$low, ymax = .data$high, fill = .data$order),
       alpha = 0.15
     ) +
-    mark_gibbs_risks(marks) +
+    ggplot2::geom_hline(
+      ggplot2::aes(
+        yintercept = .data$at, alpha = .data$name, linewidth = .data$name
+      ),
+      marks
+    ) +
     ggplot2::geom_line(ggplot2::aes(
       y = .data$middle, colour = .data$order, linetype = .data$order
     )) +
@@ -84,13 +90,14 @@ plot_steps <- function(rows) {
     ggplot2::scale_linetype_manual(
       values = ifelse(orders == "KL", "dashed", "solid")
     ) +
+    scale_gibbs_marks() +
     ggplot2::scale_x_discrete(labels = function(x) sub(" meas", "\nmeas", x)) +
     ggplot2::labs(
       title = "The bound after each step of the proof",
       subtitle = if (replicates > 1) {
         paste("Median and 10th to 90th percentile of", replicates, "samples")
       },
-      x = NULL, y = "Bound on the true Gibbs risk", shape = "Gibbs risk",
+      x = NULL, y = "Bound on the true Gibbs risk",
       colour = "Divergence", fill = "Divergence", linetype = "Divergence"
     ) +
     theme_pacbayes() +
@@ -101,33 +108,12 @@ plot_steps <- function(rows) {
     )
 }
 
-# A thin line at each Gibbs risk, told apart by a symbol at its right end.
-mark_gibbs_risks <- function(marks) {
-  list(
-    ggplot2::geom_hline(
-      ggplot2::aes(yintercept = .data$at), marks,
-      colour = "grey40", linewidth = 0.3
-    ),
-    ggplot2::geom_point(
-      ggplot2::aes(4.3, .data$at, shape = .data$name), marks,
-      inherit.aes = FALSE, size = 2
-    ),
-    ggplot2::scale_shape_manual(values = c(4, 17))
-  )
-}
-
+# The curve depends on the sample's empirical risk, so it shows one sample only.
 plot_curve <- function(rows, comparator) {
-  is_first <- rows$replicate == rows$replicate[1]
-  others <- rows[!is_first & is.finite(rows$value), ]
-  others$step <- step_factor(others$step)
-  first <- rows[is_first, ]
+  first <- rows[rows$replicate == rows$replicate[1], ]
   plot_crossings(first, first$risk[1], first$true_risk[1], comparator) +
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$step), others,
-      alpha = 0.35, size = 1
-    ) +
     ggplot2::labs(subtitle = paste0(
-      chartr("_", " ", rows$voters[1]), ", ", order_label(rows$alpha[1]),
-      if (nrow(others) > 0) "; small dots are the other samples"
+      chartr("_", " ", first$voters[1]), ", ", order_label(first$alpha[1]),
+      ", sample ", first$replicate[1]
     ))
 }

@@ -34,6 +34,7 @@
 #'   `divergence` of order `alpha`.
 #' @references `r cite_sources("begin2016")`
 #' @seealso `vignette("mushroom")`
+#' @order 1
 #' @examples
 #' set.seed(1)
 #' result <- mushroom_experiment()

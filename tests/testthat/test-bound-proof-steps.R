@@ -53,3 +53,27 @@ test_that("proof_steps() plots, and refuses voters that do not line up", {
   expect_refusal(proof_steps(c(0.1, 0.2), 0.1, c(1, 1), 100), "`true_risk`")
   expect_refusal(proof_steps(0.1, 0.1, c(1, 1), 100), "`posterior`")
 })
+
+test_that("budgets and risks that coincide do not cover each other", {
+  steps <- proof_steps(c(0.1, 0.3), c(0.1, 0.3), c(1, 1), 100)
+  expect_equal(steps$value[3], steps$value[4], tolerance = 1e-6)
+  layers <- ggplot2::ggplot_build(autoplot(steps))$data
+  budgets <- layers[[2]]
+  expect_equal(budgets$yintercept, steps$value[c(3, 1, 4, 2)])
+  expect_equal(budgets$linetype, c("solid", "62", "44", "26"))
+  expect_equal(layers[[5]]$shape, c(0, 1, 5, 2))
+  risks <- layers[[1]]
+  expect_equal(risks$xintercept, c(0.2, 0.2))
+  expect_gt(risks$linewidth[1], 3 * risks$linewidth[2])
+  expect_lt(risks$alpha[1], risks$alpha[2])
+})
+
+test_that("the legend gives the bound of each step in the table", {
+  steps <- proof_steps(c(0.1, 0.3), c(0.15, 0.3), 2:1, 100, lambda = 150)
+  expect_equal(steps$value[4], Inf)
+  figure <- autoplot(steps[c(1, 4), ])
+  scale <- ggplot2::ggplot_build(figure)$plot$scales$get_scales("colour")
+  expect_equal(scale$get_labels(), c("Jensen: 0.215", "Supremum: 1"))
+  expect_draws(figure)
+  expect_draws(autoplot(steps[4, ]))
+})

@@ -41,3 +41,27 @@ test_that("two worker processes give the sequential result", {
   workers <- map_tasks(2, function(i) Sys.getpid(), "Asking")
   expect_length(setdiff(unlist(workers), Sys.getpid()), 2)
 })
+
+test_that("the figures put each mark where its value is", {
+  set.seed(4)
+  result <- mushroom_experiment(n = 50, alpha = 1, rounds = 5, replicates = 3)
+  rows <- subset(result, voters == "stumps" & comparator == "kl")
+
+  layers <- ggplot2::ggplot_build(autoplot(rows))$data
+  expect_setequal(unlist(lapply(layers, function(x) unclass(x[["x"]]))), 1:4)
+  expect_equal(
+    layers[[2]]$yintercept, c(median(rows$risk), median(rows$true_risk))
+  )
+
+  rows <- subset(rows, replicate > 1)
+  figure <- autoplot(rows, "curve")
+  expect_equal(figure$labels$subtitle, "stumps, KL, sample 2")
+  is_point <- vapply(figure$layers, function(x) {
+    inherits(x$geom, "GeomPoint")
+  }, TRUE)
+  points <- do.call(rbind, ggplot2::ggplot_build(figure)$data[is_point])
+  expect_equal(sort(points$x), sort(rows$bound[1:4]))
+  q <- rows$risk[1]
+  on_curve <- q * log(q / points$x) + (1 - q) * log((1 - q) / (1 - points$x))
+  expect_equal(points$y, on_curve, tolerance = 1e-6)
+})
