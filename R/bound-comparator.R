@@ -22,7 +22,9 @@
 #' @param type One of the names above, or a vectorised `function(q, p)`.
 #' @param one_sided `TRUE` or `FALSE`. The one-sided form is \eqn{D} where
 #'   `p > q` and 0 elsewhere. It bounds the risk from above only, and usually
-#'   more tightly. Catoni's comparator has no such form.
+#'   more tightly. For kl that takes a `lambda` below `n` and a small
+#'   divergence, or an `alpha` above 1; see [pac_bound()]. Catoni's comparator
+#'   has no such form.
 #' @param C One positive number: Catoni's constant.
 #' @return A `pacbayes_comparator`. `autoplot()` draws \eqn{D(q, p)} against
 #'   \eqn{p}.

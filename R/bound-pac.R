@@ -19,6 +19,14 @@
 #' * Every other argument but `risk` and `divergence` was fixed without looking
 #'   at the rows. To report the best of `k` settings, use `delta / k` for each.
 #'
+#' @section Choosing lambda:
+#' With one-sided kl, a `lambda` below `n` shrinks \eqn{I} but gives the
+#' divergence more weight, so it pays only while the divergence is small. At
+#' `n = 1000` and `delta = 0.05`, `lambda = 0.9 * n` is looser than
+#' `lambda = n` from a KL of about 22, and than [bound_seeger()] from about 26.
+#' If you expect a larger divergence, take `lambda` nearer `n`; see
+#' `vignette("comparators")`.
+#'
 #' @param risk Numbers in \[0, 1\]: the empirical Gibbs risk.
 #' @param divergence The divergence of the posterior from the prior: KL at
 #'   `alpha = 1`, or else the Rényi divergence of order `alpha`. Either

@@ -17,7 +17,9 @@ comparator(type, one_sided = FALSE, C = 1)
 
 \item{one_sided}{\code{TRUE} or \code{FALSE}. The one-sided form is \eqn{D} where
 \code{p > q} and 0 elsewhere. It bounds the risk from above only, and usually
-more tightly. Catoni's comparator has no such form.}
+more tightly. For kl that takes a \code{lambda} below \code{n} and a small
+divergence, or an \code{alpha} above 1; see \code{\link[=pac_bound]{pac_bound()}}. Catoni's comparator
+has no such form.}
 
 \item{C}{One positive number: Catoni's constant.}
 

@@ -61,6 +61,16 @@ at the rows. To report the best of \code{k} settings, use \code{delta / k} for e
 }
 }
 
+\section{Choosing lambda}{
+
+With one-sided kl, a \code{lambda} below \code{n} shrinks \eqn{I} but gives the
+divergence more weight, so it pays only while the divergence is small. At
+\code{n = 1000} and \code{delta = 0.05}, \code{lambda = 0.9 * n} is looser than
+\code{lambda = n} from a KL of about 22, and than \code{\link[=bound_seeger]{bound_seeger()}} from about 26.
+If you expect a larger divergence, take \code{lambda} nearer \code{n}; see
+\code{vignette("comparators")}.
+}
+
 \section{Accuracy}{
 
 The supremum and the inversion both round up: for a built-in comparator, by
