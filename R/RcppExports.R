@@ -53,6 +53,10 @@ cpp_ratio_limit <- function(a, b, counts, delta) {
     .Call(`_pacbayes_cpp_ratio_limit`, a, b, counts, delta)
 }
 
+cpp_bernstein <- function(risk, variance, divergence, n, delta) {
+    .Call(`_pacbayes_cpp_bernstein`, risk, variance, divergence, n, delta)
+}
+
 cpp_tree_leaves <- function(tree, is_set, x, threads) {
     .Call(`_pacbayes_cpp_tree_leaves`, tree, is_set, x, threads)
 }
@@ -89,8 +93,12 @@ cpp_finite_posterior <- function(risk, prior, lambda) {
     .Call(`_pacbayes_cpp_finite_posterior`, risk, prior, lambda)
 }
 
-cpp_sample_gibbs <- function(loss, dimension, particles, runs, moves, lambda, seed, progress) {
-    .Call(`_pacbayes_cpp_sample_gibbs`, loss, dimension, particles, runs, moves, lambda, seed, progress)
+cpp_find_laplace <- function(loss, settings, progress) {
+    .Call(`_pacbayes_cpp_find_laplace`, loss, settings, progress)
+}
+
+cpp_sample_gibbs <- function(loss, settings, progress) {
+    .Call(`_pacbayes_cpp_sample_gibbs`, loss, settings, progress)
 }
 
 cpp_hash_rows <- function(columns, rows) {

@@ -16,11 +16,14 @@
 #' without looking at them; for the best of `k` values of `lambda`, use
 #' `delta / k`. `lambda` is the one that the evidence was computed at, and every
 #' row's loss lies in `range`. A log-likelihood has no range unless you clip it,
-#' so the evidence of [bayes_lm()] does not qualify.
+#' so the evidence of [bayes_lm()] does not qualify. A [gibbs_posterior()] that
+#' holds a risk outside `range` is refused. A warning says if its sampler met one
+#' on the way, or found `risk` to be random.
 #'
 #' An unbiased estimate may stand in for \eqn{Z}, such as the one that
 #' [gibbs_posterior()] samples. `delta` then covers the sampler's luck too. The
-#' bound is still about the exact posterior, which the draws only approximate.
+#' same number bounds the risk of the weighted draws, and that of one draw; see
+#' [certify_gibbs]. Each of those three statements has its own `delta`.
 #'
 #' @section Accuracy:
 #' Computed in log space, and rounded up.
@@ -48,10 +51,12 @@ bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
       i = "Use `certify(fit, data = , tolerance = )`."
     ))
   }
-  if (inherits(log_evidence, "pacbayes_gibbs")) {
+  is_posterior <- inherits(log_evidence, "pacbayes_gibbs")
+  if (is_posterior) {
     log_evidence <- upgrade(log_evidence, "gibbs")
     if (!missing(lambda)) check_own_lambda(lambda, log_evidence$lambda)
-    check_own_risks(log_evidence, range)
+    fault <- check_own_risks(log_evidence, range)
+    if (!is.null(fault)) warn_pacbayes(c("The bound may be false.", fault))
     lambda <- log_evidence$lambda
     log_evidence <- log_evidence$log_evidence
   }
@@ -60,14 +65,21 @@ bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
     lambda = check_numbers(lambda, 0, open = c(TRUE, TRUE)),
     delta = check_delta(delta, single = FALSE)
   )
-  check_evidence_range(values, range)
+  # An estimate from a `start` may stray where the evidence itself cannot be.
+  if (!is_posterior) check_evidence_range(values, range)
   where_complete(values, function(x) {
-    shift <- x$lambda * range[1]
-    rounding <- 4 * .Machine$double.eps * abs(shift)
-    cost <- pmax(-x$log_evidence - shift, 0) + rounding - log(x$delta)
-    bound <- expm1(-cost / x$n) / expm1(-x$lambda * diff(range) / x$n)
-    scale_back(pmin(abs(bound), 1, na.rm = TRUE), range)
+    scale_back(unit_evidence_bound(x, range), range)
   })
+}
+
+# The bound for the loss rescaled to [0, 1], still to be rounded up. `x` has
+# `log_evidence`, `lambda`, `n` and `delta`.
+unit_evidence_bound <- function(x, range) {
+  shift <- x$lambda * range[1]
+  rounding <- 4 * .Machine$double.eps * abs(shift)
+  cost <- pmax(-x$log_evidence - shift, 0) + rounding - log(x$delta)
+  bound <- expm1(-cost / x$n) / expm1(-x$lambda * diff(range) / x$n)
+  pmin(abs(bound), 1, na.rm = TRUE)
 }
 
 check_own_lambda <- function(lambda, own, call = caller_env()) {
@@ -79,22 +91,39 @@ check_own_lambda <- function(lambda, own, call = caller_env()) {
   }
 }
 
+# Refuses a posterior that holds a risk outside the `range`. Gives the message
+# for a fault that only its sampler saw, or NULL.
 check_own_risks <- function(posterior, range, call = caller_env()) {
-  risks <- posterior$risks
-  if (is.null(posterior[["draws"]])) risks <- risks[posterior$prior > 0]
-  slack <- 1e-12 * max(abs(range))
-  outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
-  if (length(outside) > 0) {
-    stop_pacbayes(
+  range_fault <- function(risks) {
+    slack <- 1e-12 * max(abs(range))
+    outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
+    if (length(outside) > 0) {
       c(
-        "The loss must lie in {.arg range}, [{range[1]}, {range[2]}], but the
-         posterior holds a risk of {signif(outside[1], 4)}.",
+        paste0(
+          "The loss must lie in {.arg range}, [", toString(range), "], but the ",
+          "posterior has met a risk of ", signif(outside[1], 4), "."
+        ),
         i = range_hint
-      ),
-      call = call
-    )
+      )
+    }
   }
+  is_finite_set <- is.null(posterior[["draws"]])
+  weights <- posterior[[if (is_finite_set) "prior" else "posterior"]]
+  held <- range_fault(posterior$risks[weights > 0])
+  if (!is.null(held)) stop_pacbayes(held, call = call)
+  if (isTRUE(posterior[["is_random"]])) {
+    return(random_risk_fault)
+  }
+  met <- range_fault(posterior[["risk_range"]])
+  if (!is.null(met)) c(met, i = "To rule parameters out, return `Inf`.")
 }
+
+random_risk_fault <- c(
+  "{.arg risk} gave different answers about the same parameters, so the evidence
+   may be far too high.",
+  i = "Average over all the rows rather than a random batch, and break ties by a
+       fixed rule."
+)
 
 range_hint <- "Give the loss's true {.arg range}. An unbounded loss, such as a
   log-likelihood, needs clipping or `bound_subgamma()`."

@@ -15,6 +15,13 @@
 #' \eqn{D_\alpha} is infinite unless every \eqn{c_i} is positive, that is,
 #' unless the posterior is not much wider than the prior in any direction.
 #'
+#' @section Size:
+#' A diagonal covariance, given as one variance or a vector of them, may have up
+#' to 1e7 parameters, such as all the weights of a network. The divergence
+#' between two such Gaussians is a sum over the parameters, and takes linear
+#' time and memory. A covariance matrix, and the prior of [bayes_lm()] or
+#' [gibbs_posterior()], may have 5000.
+#'
 #' @section Accuracy:
 #' Divergences come from triangular factors, never from an inverted covariance,
 #' so they hold for posteriors whose covariance is too ill-conditioned to
@@ -28,29 +35,38 @@
 #'   not standard deviations.
 #' @return A `pacbayes_gaussian`: a list with `mean`, the matrix `cov`, and
 #'   `precision_root`, the upper triangular matrix whose cross-product is the
-#'   inverse of `cov`. To change one, make a new distribution.
+#'   inverse of `cov`. Above 5000 parameters, both are vectors that hold just
+#'   the diagonal. To change one, make a new distribution.
 #' @export
 #' @source The formulas integrate the definitions in [kl_divergence()] over one
 #'   coordinate at a time.
 #' @examples
 #' gaussian_distribution(c(intercept = 0, slope = 0), cov = 4)
 #' gaussian_distribution(c(1, 2), cov = matrix(c(2, 1, 1, 2), 2))
+#'
+#' weights <- rnorm(1e5, sd = 0.001)
+#' kl_divergence(
+#'   gaussian_distribution(weights, cov = 0.0099),
+#'   gaussian_distribution(numeric(1e5), cov = 0.01)
+#' )
 gaussian_distribution <- function(mean, cov) {
   centre <- check_finite_numbers(mean)
   spread <- check_finite_numbers(cov)
   if (length(centre) == 0) stop_argument("mean", "at least one number", mean)
   size <- if (length(centre) == 1) max(NROW(cov), 1) else length(centre)
-  check_limit(size, "coefficients", "mean")
+  check_limit(size, "parameters", if (length(centre) == 1) "cov" else "mean")
   labels <- if (length(centre) == size) names(mean)
   if (is.matrix(cov) && length(cov) > 1) {
+    check_limit(nrow(cov), "coefficients", "cov")
     labels <- labels %||% colnames(cov)
     cov <- check_covariance(matrix(spread, nrow(cov)), size)
     root <- precision_root(cov)
   } else {
     if (!length(spread) %in% c(1, size)) stop_covariance_size(cov, size)
     check_numbers(spread, 0, Inf, open = c(TRUE, TRUE), arg = "cov")
-    cov <- diag(spread, size)
-    root <- diag(1 / sqrt(spread), size)
+    widen <- if (size > limits$coefficients) rep_len else diag
+    cov <- widen(spread, size)
+    root <- widen(1 / sqrt(spread), size)
   }
   new_gaussian(stats::setNames(rep_len(centre, size), labels), root, cov)
 }
@@ -59,7 +75,9 @@ gaussian_distribution <- function(mean, cov) {
 # pass for a prior that is independent of them. See record_rows().
 new_gaussian <- function(mean, root, cov = chol2inv(root),
                          learned_from = NULL) {
-  if (!is.null(names(mean))) dimnames(cov) <- list(names(mean), names(mean))
+  if (is.matrix(cov) && !is.null(names(mean))) {
+    dimnames(cov) <- list(names(mean), names(mean))
+  }
   new_object(
     list(
       mean = mean, cov = cov, precision_root = root,
@@ -67,6 +85,14 @@ new_gaussian <- function(mean, root, cov = chol2inv(root),
     ),
     "gaussian"
   )
+}
+
+# Beyond the limit for a matrix, a Gaussian's fields hold just their diagonals.
+diagonal_of <- function(x) if (is.matrix(x)) diag(x, names = FALSE) else x
+
+is_diagonal <- function(gaussian) {
+  root <- gaussian$precision_root
+  !is.matrix(root) || sum(root != 0) == nrow(root)
 }
 
 check_finite_numbers <- function(x, arg = caller_arg(x), call = caller_env()) {
@@ -86,9 +112,11 @@ check_covariance <- function(cov, size, call = caller_env()) {
 }
 
 stop_covariance_size <- function(cov, size, call = caller_env()) {
-  expected <- sprintf(
-    "one variance, %d variances or a %d x %d matrix", size, size, size
-  )
+  expected <- if (size > limits$coefficients) {
+    sprintf("one variance or a vector of %d", size)
+  } else {
+    sprintf("one variance, %d variances or a %d x %d matrix", size, size, size)
+  }
   stop_argument("cov", expected, cov, call = call)
 }
 
@@ -106,73 +134,12 @@ precision_root <- function(cov, call = caller_env()) {
   root
 }
 
-# D_alpha between two Gaussians, as a bare number: KL at `alpha = 1`.
-gaussian_divergence <- function(posterior, prior, alpha = 1,
-                                call = caller_env()) {
-  posterior <- upgrade(posterior, "gaussian", call = call)
-  prior <- upgrade(prior, "gaussian", call = call)
-  if (length(posterior$mean) != length(prior$mean)) {
-    stop_pacbayes(
-      "{.arg posterior} and {.arg prior} must have the same dimension, not
-       {length(posterior$mean)} and {length(prior$mean)}.",
-      call = call
-    )
-  }
-  parts <- whiten_gaussian(posterior, prior)
-  if (!all(is.finite(parts$spread), is.finite(parts$shift))) {
-    return(Inf)
-  }
-  if (alpha == 1) {
-    return(whitened_kl(parts))
-  }
-  axes <- svd(parts$spread, nv = 0)
-  shift <- drop(crossprod(axes$u, parts$shift))
-  gap <- (1 - axes$d) * (1 + axes$d)
-  max(renyi_terms(shift, gap, alpha) / 2 + parts$log_ratio, 0)
-}
-
-# The posterior where the prior is standard normal: its mean `shift`, a factor
-# `spread` of its covariance, and minus the log determinant of that factor.
-whiten_gaussian <- function(posterior, prior) {
-  own <- posterior$precision_root
-  other <- prior$precision_root
-  list(
-    shift = drop(other %*% (posterior$mean - prior$mean)),
-    spread = t(backsolve(own, t(other), transpose = TRUE)),
-    log_ratio = sum(log(diag(own)) - log(diag(other)))
-  )
-}
-
-# KL after the posterior's standard deviations are multiplied by `scale`, and
-# the prior's by `prior_scale`.
-whitened_kl <- function(parts, scale = 1, prior_scale = 1) {
-  size <- length(parts$shift)
-  scale <- scale / prior_scale
-  squares <- sum(parts$shift^2) / prior_scale^2 +
-    (scale^2 * sum(parts$spread^2) - size)
-  pmax(squares / 2 + parts$log_ratio - size * log(scale), 0)
-}
-
-# `gap` is 1 minus the posterior's variance along each of its axes.
-renyi_terms <- function(shift, gap, alpha) {
-  if (is.finite(alpha)) {
-    excess <- (alpha - 1) * gap
-    if (any(excess <= -1)) {
-      return(Inf)
-    }
-    return(sum(shift^2 * (alpha / (1 + excess)) - log1p(excess) / (alpha - 1)))
-  }
-  noise <- 8 * length(gap) * .Machine$double.eps
-  is_equal <- abs(gap) <= noise & abs(shift) <= noise * max(abs(shift))
-  if (any(gap[!is_equal] <= 0)) Inf else sum((shift^2 / gap)[!is_equal])
-}
-
 #' @export
 print.pacbayes_gaussian <- function(x, ...) {
   table <- tidy(x)
   cat("Gaussian distribution of dimension ", nrow(table), "\n", sep = "")
   print_rows(table)
-  if (any(x$cov[upper.tri(x$cov)] != 0)) cat("Correlated: see $cov.\n")
+  if (!is_diagonal(x)) cat("Correlated: see $cov.\n")
   invisible(x)
 }
 
@@ -182,7 +149,7 @@ tidy.pacbayes_gaussian <- function(x, ...) {
   check_dots(...)
   data.frame(
     term = names(x$mean) %||% as.character(seq_along(x$mean)),
-    mean = unname(x$mean), sd = sqrt(unname(diag(x$cov)))
+    mean = unname(x$mean), sd = sqrt(diagonal_of(x$cov))
   )
 }
 

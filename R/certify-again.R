@@ -41,9 +41,16 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
     inputs = origin$inputs, groups = origin$groups, records = origin$records,
     compare = forest_comparer(predictor[["voters"]])
   )
-  way <- function(type) if (identical(object$prediction, type)) run
-  new_adapter(
-    class = way("class"), prob = way("prob"), numeric = way("numeric"),
+  # Only its answers show what the `predictor` of a Gibbs posterior gives.
+  is_open <- identical(object$prediction, "any")
+  way <- function(type) if (is_open || identical(object$prediction, type)) run
+  label <- function(newdata) {
+    answers <- run(newdata)
+    if (is.matrix(answers)) likeliest_class(answers) else answers
+  }
+  adapter <- new_adapter(
+    class = if (!is.null(way("class"))) label,
+    prob = way("prob"), numeric = way("numeric"),
     model = object, predictor = if (is.null(way("prob"))) predictor,
     # The model is searched for overlap, but its routes are not the predictor's.
     engine = if (!is.null(held)) replace(held, "route", list(NULL)),
@@ -52,6 +59,8 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
       "n_earlier", "is_partial"
     )])
   )
+  if (is_open) adapter$types <- NULL
+  adapter
 }
 
 # Imported trees recognise their whole training set by themselves.

@@ -23,8 +23,9 @@
 #'   not the error of the vote.
 #' * `divergence`: the Kullback-Leibler divergence paid for learned weights. A
 #'   vote's margin bound has a risk and a divergence of its own, in `margin`.
-#' * `posterior`: the voters' weights, the Gaussian of a linear model, or `NULL`
-#'   for any other single model.
+#' * `posterior`: the weights of the voters or draws, the Gaussian of a linear
+#'   model, or `NULL` for any other single model.
+#' * `parameters`: the certified draw from a [gibbs_posterior()].
 #' * `method`: the name of the bound reported.
 #' * `candidates`: a named vector of all the bounds that hold together.
 #' * `dropped`: how many incomplete rows were left out.
@@ -42,8 +43,9 @@
 #'   it must be empty.
 #' @return `predict()` runs the very predictor that is certified. It gives a
 #'   factor with the training levels, a vector of numbers, or for a metric of
-#'   probabilities a matrix of them. `augment()` adds that to `newdata` as
-#'   `.pred_class`, `.pred` or `.pred_<class>`.
+#'   probabilities a matrix of them; for a Gibbs posterior, whatever its
+#'   `predictor` does. `augment()` adds that to `newdata` as `.pred_class`,
+#'   `.pred` or `.pred_<class>`.
 #'
 #'   `format()` gives the sentence as a string. `as.data.frame()` gives a row
 #'   for each limit, with `metric`, `estimate`, `bound`, `side`, `n`, `delta`

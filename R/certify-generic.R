@@ -15,6 +15,7 @@
 #' | many voters' labels | `certify(votes())` | [certify_votes] |
 #' | an [adaboost()] fit | `data =` or `newdata =` | [certify_adaboost] |
 #' | a [bayes_lm()] fit | the same, and `tolerance =` | [certify_bayes_lm] |
+#' | a [gibbs_posterior()] | `certify(fit, n = )` | [certify_gibbs] |
 #' | a tidymodels fit | `data =` or `newdata =` | [certify_tidymodels] |
 #'
 #' [model_adapter()] lists the models that are known, and lets you add yours.
@@ -61,7 +62,7 @@
 #' `newdata`, give `data` as well to have the two checked for overlap.
 #'
 #' @param object A fitted model, a table of predictions, or the result of
-#'   [votes()] or [cross_vote()].
+#'   [votes()], [cross_vote()] or [gibbs_posterior()].
 #' @param ... Named settings that the model takes, such as `rounds` for
 #'   [adaboost()] or `s` for glmnet; see [model_adapter()]. Otherwise empty, so
 #'   every other argument must be named.

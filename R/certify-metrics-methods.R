@@ -138,8 +138,7 @@ draw_limits <- function(marks, title, has_percent) {
     theme_pacbayes() +
     ggplot2::theme(
       axis.ticks.y = ggplot2::element_blank(),
-      panel.spacing.x = ggplot2::unit(1.5, "lines"),
-      plot.margin = ggplot2::margin(6, 16, 6, 6)
+      panel.spacing.x = ggplot2::unit(1.5, "lines")
     )
 }
 

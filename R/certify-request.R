@@ -26,19 +26,21 @@ check_certify_dots <- function(settings, fun, call) {
     return(invisible())
   }
   given <- unknown[1]
+  known <- c(names(formals(rlang::frame_fn(call)))[-(1:2)], settings)
   if (is.na(given) || given == "") {
     stop_pacbayes(
       c(
         "Every argument after the model must be named.",
         i = "For rows it has never seen: `{fun}(fit, newdata = test)`.",
-        i = if (fun == "certify") {
+        i = if ("n" %in% known) {
+          "For the number of rows behind a posterior: `certify(fit, n = 1000)`."
+        } else if (fun == "certify") {
           "For the rows it was trained on: `certify(fit, data = train)`."
         }
       ),
       call = call
     )
   }
-  known <- c(names(formals(rlang::frame_fn(call)))[-(1:2)], settings)
   # Swapped letters are two edits, so the length settles a tie.
   distance <- utils::adist(clean_text(given), known) +
     0.1 * (nchar(known) != nchar(given, "bytes"))

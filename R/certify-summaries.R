@@ -32,9 +32,10 @@ augment_rows <- function(x, newdata, call = caller_env()) {
   rows <- check_data(newdata, call = call)
   predicted <- predict(x, newdata)
   if (is.matrix(predicted)) {
-    rows[paste0(".pred_", colnames(predicted))] <- as.data.frame(predicted)
+    columns <- colnames(predicted) %||% seq_len(ncol(predicted))
+    rows[paste0(".pred_", columns)] <- as.data.frame(predicted)
   } else {
-    rows[[if (is.factor(predicted)) ".pred_class" else ".pred"]] <- predicted
+    rows[[if (is.numeric(predicted)) ".pred" else ".pred_class"]] <- predicted
   }
   rows
 }

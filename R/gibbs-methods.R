@@ -46,12 +46,15 @@ evidence_split <- function(x) {
 #' @rdname gibbs_methods
 #' @export
 print.pacbayes_gibbs <- function(x, ...) {
+  x <- upgrade(x, "gibbs")
   table <- tidy(x)
   size <- format_count(length(x$posterior))
   if (is_sampled(x)) {
     cat("Gibbs posterior, from ", size, " draws\n", sep = "")
     cat(evidence_split(x), "\n", sep = "")
-    cat("Standard error of the log evidence:", signif(x$std_error, 2), "\n\n")
+    cat("Standard error of the log evidence:", signif(x$std_error, 2), "\n")
+    if (x$std_error == Inf) cat("The runs disagree: see ?gibbs_posterior.\n")
+    cat("\n")
     print_rows(table)
   } else {
     cat("Gibbs posterior over ", size, " hypotheses\n", sep = "")

@@ -10,30 +10,56 @@
 #' minimises \eqn{\lambda E_Q q_h + KL(Q \| P)}, and the minimum is
 #' \eqn{-\ln Z}. With the mean negative log-likelihood as risk and `lambda` the
 #' number of rows, \eqn{Q} is the Bayesian posterior and \eqn{Z} the marginal
-#' likelihood. For a bounded loss, [bound_evidence()] turns \eqn{Z} into a
-#' bound on the true risk, provided that `lambda` and the prior were fixed
-#' without looking at the rows.
+#' likelihood, which [compare_evidence()] takes. For a bounded loss,
+#' [certify()][certify_gibbs] draws one hypothesis and bounds its true risk,
+#' provided that `lambda` and the prior were fixed without looking at the rows.
 #'
 #' @section The sampler:
 #' Tempered sequential Monte Carlo takes particles from the prior to the
 #' posterior by raising the temperature from 0 to `lambda`. At each step it
 #' reweights them, resamples them and makes some Metropolis moves. It uses no
 #' gradients, so `risk` may have jumps, as the 0-1 loss has. It must give the
-#' same answer whenever it is asked about the same parameters.
+#' same answer whenever it is asked about the same parameters, so it cannot use
+#' a random batch of rows. Some draws are asked about twice, with a warning if
+#' their risks change.
 #'
 #' A pilot run with twice the particles chooses the temperatures and the moves,
 #' and is thrown away. Then `runs` fresh runs follow that fixed plan, and their
 #' estimates of \eqn{Z} are averaged. This makes `exp(log_evidence)` unbiased.
 #' Sampling again until you like the answer would undo that.
 #'
+#' @section A start near the posterior:
+#' From a wide prior the way is long, and at about ten parameters the particles
+#' may already fall behind. With a Gaussian `start` \eqn{S}, they pass through
+#' \eqn{S^{1 - t} (P e^{-\lambda q})^t} for \eqn{t} from 0 to 1, in smaller
+#' steps and with more moves. The posterior and its evidence are the same, and
+#' the estimate stays unbiased even if \eqn{S} was fitted to the rows. Too wide
+#' a start does less harm than too narrow a one.
+#'
+#' `"laplace"` finds the mode and the curvature there by Newton's method, and
+#' then corrects for skew. It takes differences of `risk` about one posterior
+#' standard deviation apart, so it needs neither gradients nor scaled
+#' parameters. For \eqn{d} parameters a step asks about \eqn{2 d^2} vectors, in
+#' batches, and it takes up to 40 steps. Of the Gaussians on its way, the one
+#' nearest to the posterior is kept. It suits a smooth loss with one minimum. It
+#' misses any other mode, and does not help with the 0-1 loss or with classes
+#' that a line separates.
+#'
 #' @section Accuracy:
 #' The finite case works in log space, from the differences between risks, so
 #' weights keep their accuracy however large `lambda * risk` is.
 #'
-#' For the sampler, `std_error` is that of `log_evidence`, from the spread of
-#' the runs. A warning says when their log evidences have a standard deviation
-#' above 0.7; `std_error` is then likely to be too small. No diagnostic can see
-#' a narrow peak that every run missed.
+#' For the sampler, `log_evidence` should be within two of its `std_error` of
+#' the truth in about 95% of calls. That comes from the spread of the runs,
+#' widened by Student's factor for their number. Runs can also all fall short
+#' alike, so four more start from the Gaussian of the draws, and count for
+#' nothing else. If they find more evidence than chance explains, `std_error` is
+#' at least the difference.
+#'
+#' The runs disagree if that difference, or the standard deviation of their log
+#' evidences, is above 0.7. Then there is a warning and `std_error` is `Inf`,
+#' since the truth may be higher by any amount. Bounds stay true, and only get
+#' looser. No diagnostic can see a peak that every run missed.
 #'
 #' @param risk A numeric vector with the empirical risk of each hypothesis. Or a
 #'   function that takes a matrix with one parameter vector per row, and returns
@@ -43,6 +69,8 @@
 #' @param prior For a vector of risks, their weights, or `NULL` for equal ones.
 #'   For a function, a [gaussian_distribution()]; the names of its mean name the
 #'   columns that the function gets.
+#' @param start For a function, where the sampler starts: `NULL` for the prior,
+#'   `"laplace"`, or a [gaussian_distribution()] of the prior's parameters.
 #' @param ... Must be empty.
 #' @param particles,runs Whole numbers: the particles in each run of the
 #'   sampler, and its independent runs.
@@ -52,13 +80,16 @@
 #' * `posterior`: weights that sum to 1, one per hypothesis or per draw;
 #' * `log_evidence`: \eqn{\ln Z};
 #' * `risk` and `divergence`: \eqn{E_Q q_h} and \eqn{KL(Q \| P)}, so that
-#'   `-log_evidence` is `lambda * risk + divergence`. The sampler's divergence
-#'   is estimated from that identity;
+#'   `-log_evidence` is `lambda * risk + divergence`. The sampler only estimates
+#'   them, so its values are no valid inputs to [pac_bound()] and its like;
 #' * `lambda`, and `risks`, the risk of each hypothesis or draw.
 #'
 #' The sampler adds `draws` (a matrix, one per row), `std_error`,
-#' `run_log_evidence` and `temperatures`. Draws from one run weigh the same, and
-#' runs weigh in proportion to their evidence.
+#' `run_log_evidence`, `temperatures` (the weight of the risk at each step), the
+#' Gaussian `start` if it had one, `risk_range` (the least and the largest
+#' finite risk that it met) and `is_random` (whether `risk` changed its
+#' answers). Draws from one run weigh the same, and runs weigh in proportion to
+#' their evidence.
 #' @references `r cite_sources("germain2016")`
 #' @seealso [gibbs_methods] to summarise and plot the result, and
 #'   `vignette("own-loss")`.
@@ -73,8 +104,17 @@
 #' prior <- gaussian_distribution(c(median = 60), cov = 30^2)
 #' set.seed(1)
 #' gibbs_posterior(absolute, lambda = 50, prior, particles = 100)
-gibbs_posterior <- function(risk, lambda, prior = NULL, ..., particles = 500,
-                            runs = 16, moves = 30) {
+#'
+#' # A Bayesian logistic regression
+#' x <- model.matrix(~ spontaneous + induced + age, infert)
+#' signed <- x * ifelse(infert$case == 1, 1, -1)
+#' log_loss <- function(theta) {
+#'   -colMeans(plogis(tcrossprod(signed, theta), log.p = TRUE))
+#' }
+#' prior <- gaussian_distribution(0 * x[1, ], cov = 100)
+#' gibbs_posterior(log_loss, nrow(x), prior, start = "laplace", particles = 100)
+gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
+                            particles = 500, runs = 16, moves = 30) {
   check_dots(...)
   check_given(risk)
   lambda <- check_number(lambda, 0, Inf, open = c(FALSE, TRUE))
@@ -84,8 +124,12 @@ gibbs_posterior <- function(risk, lambda, prior = NULL, ..., particles = 500,
     moves = check_count(moves, 1, limits$moves)
   )
   fields <- if (is.function(risk)) {
-    sample_posterior(risk, lambda, prior, settings)
+    sample_posterior(risk, lambda, prior, start, settings)
   } else {
+    if (!is.null(start)) {
+      expected <- "NULL for a vector of risks, whose posterior is exact"
+      stop_argument("start", expected, start)
+    }
     finite_posterior(risk, lambda, prior)
   }
   if (!is.finite(fields$log_evidence)) {
@@ -112,85 +156,4 @@ finite_posterior <- function(risk, lambda, prior, call = caller_env()) {
   fields <- with_core(cpp_finite_posterior(risks, prior, lambda), call)
   names(fields$posterior) <- names(risk)
   c(fields, list(risks = risks, prior = prior))
-}
-
-sample_posterior <- function(risk, lambda, prior, settings,
-                             call = caller_env()) {
-  if (!inherits(prior, "pacbayes_gaussian")) {
-    expected <- "a `gaussian_distribution()` where `risk` is a function"
-    stop_argument("prior", expected, prior, call = call)
-  }
-  prior <- upgrade(prior, "gaussian", call = call)
-  size <- length(prior$mean)
-  cells <- as.double(size) * settings$particles * settings$runs
-  check_limit(cells, "draw_cells", "particles", call)
-  loss <- function(points) batch_risks(risk, from_standard(points, prior), call)
-  sample <- with_core(cpp_sample_gibbs(
-    loss, size, settings$particles, settings$runs, settings$moves, lambda,
-    draw_seed(), progress_reporter("Sampling")
-  ), call)
-  pool_runs(sample, lambda, prior)
-}
-
-# Rows that are standard normal become rows drawn from `gaussian`.
-from_standard <- function(points, gaussian) {
-  draws <- t(backsolve(gaussian$precision_root, t(points)) + gaussian$mean)
-  colnames(draws) <- names(gaussian$mean)
-  draws
-}
-
-batch_risks <- function(risk, draws, call) {
-  values <- with_context(
-    risk(draws), "`risk` failed on a matrix of parameter vectors.", call
-  )
-  if (!(is.numeric(values) || is.logical(values)) ||
-        length(values) != nrow(draws)) {
-    stop_pacbayes(
-      c(
-        "{.arg risk} must return one number for each of the {nrow(draws)} rows
-         that it gets, not {describe(values)}.",
-        i = "If `f` takes one parameter vector, use
-             `function(theta) apply(theta, 1, f)`."
-      ),
-      call = call
-    )
-  }
-  values <- as.double(values)
-  bad <- which(is.na(values) | values == -Inf)[1]
-  if (!is.na(bad)) {
-    stop_pacbayes(
-      c(
-        "{.arg risk} must return numbers, but it gave {values[bad]} at
-         ({toString(signif(draws[bad, ], 4), width = 60)}).",
-        i = "Return `Inf` for parameters that are ruled out."
-      ),
-      call = call
-    )
-  }
-  values
-}
-
-pool_runs <- function(sample, lambda, prior) {
-  runs <- sample$log_evidence
-  relative <- exp(runs - max(runs))
-  log_evidence <- max(runs) + log(mean(relative))
-  weights <- rep(relative, each = length(sample$risks) / length(runs))
-  weights <- weights / sum(weights)
-  risk <- sum((weights * sample$risks)[weights > 0])
-  spread <- if (all(is.finite(runs))) stats::sd(runs) else Inf
-  if (spread > 0.7 && is.finite(log_evidence)) {
-    warn_pacbayes(c(
-      "The sampler's runs disagree: their log evidences have a standard
-       deviation of {signif(spread, 2)}.",
-      i = "The draws and the standard error are unreliable. Raise
-           {.arg particles} or {.arg moves}."
-    ), class = "pacbayes_runs_disagree")
-  }
-  list(
-    posterior = weights, log_evidence = log_evidence, risk = risk,
-    divergence = max(-log_evidence - lambda * risk, 0), risks = sample$risks,
-    prior = prior, draws = from_standard(sample$points, prior),
-    std_error = stats::sd(relative) / mean(relative) / sqrt(length(runs)),
-    run_log_evidence = runs, temperatures = sample$temperatures
-  )
 }

@@ -1,7 +1,8 @@
-#' Compare regressions by their evidence
+#' Compare models by their evidence
 #'
-#' Sets models of the same response on the same rows side by side. The one of
-#' highest evidence is also the one of least \eqn{n q + KL}, the part of a
+#' Sets models of the same response on the same rows side by side: regressions
+#' from [bayes_lm()], and any likelihood through [gibbs_posterior()]. The one of
+#' highest evidence is also the one of least \eqn{\lambda q + KL}, the part of a
 #' PAC-Bayes bound that depends on the model. The plot shows both terms.
 #'
 #' @details
@@ -10,20 +11,34 @@
 #' `sigma` or `prior_sd` chosen by evidence to be known. A fit made in chunks
 #' counts with all of its rows.
 #'
-#' Evidences are densities of the response, so fits to other rows, to a
-#' transformed response or at another `lambda` are refused. The rows are told by
-#' their responses, in any order.
+#' Evidences are densities of the response, so models at another `lambda` are
+#' refused, and so are regressions on other rows or of a transformed response.
+#' The rows are told by their responses, in any order.
+#'
+#' @section Gibbs posteriors:
+#' A Gibbs posterior does not know its rows, so the printout states the
+#' assumption that all the models share them. For marginal likelihoods, each
+#' `risk` is the mean negative log-likelihood with all of its constants, such as
+#' a Poisson model's `lgamma(y + 1)`, and `lambda` is the number of rows.
+#' Posteriors that share another loss can be ranked too, but their `probability`
+#' is only a weight.
+#'
+#' A difference within a few standard errors ranks nothing. A warning names any
+#' posterior whose runs disagree.
 #'
 #' @section Accuracy:
 #' Probabilities come from differences of log evidences, so they neither
 #' overflow nor become `NaN`, whatever the number of rows.
 #'
-#' @param ... [bayes_lm()] fits, or one list of them. Their names, or else their
-#'   variables or formulas, label the models. For the methods, it must be empty.
+#' @param ... Results of [bayes_lm()] or [gibbs_posterior()], or one list of
+#'   them. Their names, or else their variables or formulas, label the models.
+#'   For the methods, it must be empty.
 #' @return A data frame with a row per model, in the order given: `model`,
-#'   `log_evidence`, `risk`, `divergence` and `probability`. `autoplot()` gives
-#'   a ggplot, which `plot()` draws.
+#'   `log_evidence`, `risk`, `divergence` and `probability`. If any is a Gibbs
+#'   posterior, it also has the `std_error` of each log evidence, which is 0
+#'   where that is exact. `autoplot()` gives a ggplot, which `plot()` draws.
 #' @references `r cite_sources("germain2016")`
+#' @order 1
 #' @export
 #' @examples
 #' models <- compare_evidence(
@@ -33,6 +48,21 @@
 #' )
 #' models
 #' plot(models)
+#'
+#' poisson_model <- function(formula) {
+#'   x <- model.matrix(formula, warpbreaks)
+#'   y <- warpbreaks$breaks
+#'   risk <- function(theta) {
+#'     score <- tcrossprod(x, theta)
+#'     colMeans(exp(score) - y * score + lgamma(y + 1))
+#'   }
+#'   prior <- gaussian_distribution(numeric(ncol(x)), cov = 4)
+#'   gibbs_posterior(risk, nrow(x), prior, start = "laplace", particles = 100)
+#' }
+#' set.seed(1)
+#' compare_evidence(
+#'   tension = poisson_model(~tension), both = poisson_model(~ tension * wool)
+#' )
 compare_evidence <- function(...) {
   fits <- with_context(list(...), "The models could not be evaluated.")
   written <- as.list(substitute(list(...)))[-1]
@@ -41,22 +71,40 @@ compare_evidence <- function(...) {
     written <- vector("list", length(fits))
   }
   if (length(fits) == 0) {
-    stop_pacbayes("{.arg ...} must hold at least one `bayes_lm()` fit.")
+    stop_pacbayes(
+      "{.arg ...} must hold at least one result of `bayes_lm()` or
+       `gibbs_posterior()`."
+    )
   }
   for (i in seq_along(fits)) {
-    fits[[i]] <- upgrade(fits[[i]], "bayes_lm", paste0("..", i))
+    fits[[i]] <- check_model(fits[[i]], paste0("..", i))
   }
   labels <- model_labels(fits, written)
-  for (i in seq_along(fits)[-1]) {
-    check_comparable(fits[[1]], fits[[i]], labels[c(1, i)])
+  is_gibbs <- vapply(fits, inherits, TRUE, "pacbayes_gibbs")
+  regressions <- which(!is_gibbs)
+  for (i in regressions[-1]) {
+    pair <- c(regressions[1], i)
+    check_same_rows(fits[[pair[1]]], fits[[i]], labels[pair])
   }
+  totals <- lapply(unname(fits), function(x) x[["total"]] %||% x)
+  column <- function(field) vapply(totals, function(x) x[[field]] %||% 0, 0)
+  check_same_lambda(column("lambda"), labels)
   table <- data.frame(model = labels)
-  for (field in evidence_fields) {
-    table[[field]] <- vapply(unname(fits), function(x) x$total[[field]], 0)
-  }
+  table[evidence_fields] <- lapply(evidence_fields, column)
   odds <- exp(table$log_evidence - max(table$log_evidence))
   table$probability <- odds / sum(odds)
+  if (any(is_gibbs)) table$std_error <- column("std_error")
+  warn_unsure_evidence(labels[table[["std_error"]] == Inf])
   new_table(table, "evidence")
+}
+
+check_model <- function(x, arg, call = caller_env()) {
+  if (!inherits(x, c("pacbayes_bayes_lm", "pacbayes_gibbs"))) {
+    expected <- "a result of `bayes_lm()` or `gibbs_posterior()`"
+    stop_argument(arg, expected, x, call = call)
+  }
+  class <- if (inherits(x, "pacbayes_gibbs")) "gibbs" else "bayes_lm"
+  upgrade(x, class, arg, call)
 }
 
 model_labels <- function(fits, written) {
@@ -64,6 +112,8 @@ model_labels <- function(fits, written) {
   for (i in which(labels == "")) {
     labels[i] <- if (is.symbol(written[[i]])) {
       as.character(written[[i]])
+    } else if (inherits(fits[[i]], "pacbayes_gibbs")) {
+      paste("posterior", i)
     } else {
       describe_lm(fits[[i]])
     }
@@ -71,7 +121,7 @@ model_labels <- function(fits, written) {
   make.unique(labels)
 }
 
-check_comparable <- function(a, b, labels, call = caller_env()) {
+check_same_rows <- function(a, b, labels, call = caller_env()) {
   responses <- function(gaussian) {
     gaussian[["learned_from"]]$responses %||% list(n = 0, checksum = 0)
   }
@@ -87,8 +137,6 @@ check_comparable <- function(a, b, labels, call = caller_env()) {
       "were fitted to different rows or responses.",
       "Fit every model to the same response, untransformed, on the same rows."
     )
-  } else if (abs(a$total$lambda / b$total$lambda - 1) > 1e-12) {
-    c("were fitted at different values of `lambda`.", "Give them the same.")
   }
   if (!is.null(fault)) {
     stop_pacbayes(
@@ -98,7 +146,40 @@ check_comparable <- function(a, b, labels, call = caller_env()) {
   }
 }
 
+check_same_lambda <- function(lambdas, labels, call = caller_env()) {
+  other <- which(abs(lambdas - lambdas[1]) > 1e-12 * lambdas)[1]
+  if (!is.na(other)) {
+    stop_pacbayes(
+      c(
+        "Models {.val {labels[c(1, other)]}} were fitted at different values of
+         `lambda`: {lambdas[1]} and {lambdas[other]}.",
+        i = "Give them the same, on the same rows."
+      ),
+      call = call
+    )
+  }
+}
+
+warn_unsure_evidence <- function(labels) {
+  if (length(labels) > 0) {
+    warn_pacbayes(c(
+      "The sampler's runs disagree for {.val {labels}}, so the probabilities are
+       unreliable.",
+      i = "Sample again with a {.arg start}; see `?gibbs_posterior`."
+    ), class = "pacbayes_runs_disagree")
+  }
+}
+
 #' @export
 print.pacbayes_evidence <- function(x, ...) {
   print_plain_table(x)
+  # Only a table with a Gibbs posterior has this column.
+  if (!is.null(x[["std_error"]])) {
+    writeLines(strwrap(
+      "It assumes that the models share the same rows, which cannot be checked
+       for a Gibbs posterior, and that each risk is a mean negative
+       log-likelihood with all of its constants, or that all are of one loss."
+    ))
+  }
+  invisible(x)
 }

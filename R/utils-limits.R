@@ -27,7 +27,10 @@ limit_table <- list(
   replicates = list(1e5, "replicates of an experiment"),
 
   # Gibbs posteriors and regression
-  coefficients = list(5000, "coefficients of a regression or a Gaussian"),
+  coefficients = list(
+    5000, "coefficients of a regression, the sampler or a covariance matrix"
+  ),
+  parameters = list(1e7, "parameters of a Gaussian with a diagonal covariance"),
   particles = list(1e6, "particles in one run of the sampler"),
   runs = list(1e4, "runs of the sampler"),
   moves = list(1e4, "moves of the sampler at one temperature"),

@@ -13,6 +13,8 @@ sources <- c(
     bounds for the majority vote. *Journal of Machine Learning Research*.",
   germain2016 = "Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian
     theory meets Bayesian inference. *NeurIPS*.",
+  mhammedi2019 = "Mhammedi, Gr\u00fcnwald and Guedj (2019). PAC-Bayes
+    un-expected Bernstein inequality. *NeurIPS*.",
   zantedeschi2021 = "Zantedeschi et al. (2021). Learning stochastic majority
     votes by minimizing a PAC-Bayes generalization bound. *NeurIPS*."
 )

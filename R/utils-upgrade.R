@@ -21,6 +21,7 @@ upgrade <- function(x, class, arg = caller_arg(x), call = caller_env()) {
   if (version < 2) x <- migrate(x, 1L, format_1_migrations)
   if (version < 3) x <- migrate(x, 2L, format_2_migrations)
   if (version < 4) x <- migrate(x, 3L, format_3_migrations)
+  if (version < 5) x <- migrate(x, 4L, format_4_migrations)
   x
 }
 
@@ -47,6 +48,21 @@ migrate <- function(x, version, changes) {
   }
   (changes[[kind]] %||% identity)(x)
 }
+
+# In format 4, the sampler had no start and kept only the risks of its draws.
+# It gave a finite standard error even where its runs disagreed.
+format_4_migrations <- list(
+  pacbayes_gibbs = function(x) {
+    if (is.null(x[["draws"]])) {
+      return(x)
+    }
+    if (!isTRUE(stats::sd(x$run_log_evidence) <= 0.7)) x$std_error <- Inf
+    x[c("start", "risk_range", "is_random")] <- list(
+      NULL, range(x$risks, finite = TRUE), NA
+    )
+    x
+  }
+)
 
 # In format 3, cross_vote() had no refit and knew its rows only with their
 # labels.

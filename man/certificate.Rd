@@ -46,8 +46,9 @@ it must be empty.}
 \value{
 \code{predict()} runs the very predictor that is certified. It gives a
 factor with the training levels, a vector of numbers, or for a metric of
-probabilities a matrix of them. \code{augment()} adds that to \code{newdata} as
-\code{.pred_class}, \code{.pred} or \verb{.pred_<class>}.
+probabilities a matrix of them; for a Gibbs posterior, whatever its
+\code{predictor} does. \code{augment()} adds that to \code{newdata} as \code{.pred_class},
+\code{.pred} or \verb{.pred_<class>}.
 
 \code{format()} gives the sentence as a string. \code{as.data.frame()} gives a row
 for each limit, with \code{metric}, \code{estimate}, \code{bound}, \code{side}, \code{n}, \code{delta}
@@ -83,8 +84,9 @@ rescaled to [0, 1]. For a bound on a vote that is the voters' mean error,
 not the error of the vote.
 \item \code{divergence}: the Kullback-Leibler divergence paid for learned weights. A
 vote's margin bound has a risk and a divergence of its own, in \code{margin}.
-\item \code{posterior}: the voters' weights, the Gaussian of a linear model, or \code{NULL}
-for any other single model.
+\item \code{posterior}: the weights of the voters or draws, the Gaussian of a linear
+model, or \code{NULL} for any other single model.
+\item \code{parameters}: the certified draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}.
 \item \code{method}: the name of the bound reported.
 \item \code{candidates}: a named vector of all the bounds that hold together.
 \item \code{dropped}: how many incomplete rows were left out.

@@ -46,7 +46,7 @@ certify(
 }
 \arguments{
 \item{object}{A fitted model, a table of predictions, or the result of
-\code{\link[=votes]{votes()}} or \code{\link[=cross_vote]{cross_vote()}}.}
+\code{\link[=votes]{votes()}}, \code{\link[=cross_vote]{cross_vote()}} or \code{\link[=gibbs_posterior]{gibbs_posterior()}}.}
 
 \item{...}{Named settings that the model takes, such as \code{rounds} for
 \code{\link[=adaboost]{adaboost()}} or \code{s} for glmnet; see \code{\link[=model_adapter]{model_adapter()}}. Otherwise empty, so
@@ -128,6 +128,7 @@ no valid bound exists, it stops and says what would give one.
    many voters' labels \tab \code{certify(votes())} \tab \link{certify_votes} \cr
    an \code{\link[=adaboost]{adaboost()}} fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_adaboost} \cr
    a \code{\link[=bayes_lm]{bayes_lm()}} fit \tab the same, and \verb{tolerance =} \tab \link{certify_bayes_lm} \cr
+   a \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{certify(fit, n = )} \tab \link{certify_gibbs} \cr
    a tidymodels fit \tab \verb{data =} or \verb{newdata =} \tab \link{certify_tidymodels} \cr
 }
 

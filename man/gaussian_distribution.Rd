@@ -21,7 +21,8 @@ not standard deviations.}
 \value{
 A \code{pacbayes_gaussian}: a list with \code{mean}, the matrix \code{cov}, and
 \code{precision_root}, the upper triangular matrix whose cross-product is the
-inverse of \code{cov}. To change one, make a new distribution.
+inverse of \code{cov}. Above 5000 parameters, both are vectors that hold just
+the diagonal. To change one, make a new distribution.
 }
 \description{
 A multivariate normal distribution over a model's parameters. Use it as the
@@ -39,6 +40,15 @@ independent components, with means \eqn{z_i} and variances \eqn{v_i}. With
 \eqn{D_\alpha} is infinite unless every \eqn{c_i} is positive, that is,
 unless the posterior is not much wider than the prior in any direction.
 }
+\section{Size}{
+
+A diagonal covariance, given as one variance or a vector of them, may have up
+to 1e7 parameters, such as all the weights of a network. The divergence
+between two such Gaussians is a sum over the parameters, and takes linear
+time and memory. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} or
+\code{\link[=gibbs_posterior]{gibbs_posterior()}}, may have 5000.
+}
+
 \section{Accuracy}{
 
 Divergences come from triangular factors, never from an inverted covariance,
@@ -50,4 +60,10 @@ variance within rounding error of the prior's counts as equal to it.
 \examples{
 gaussian_distribution(c(intercept = 0, slope = 0), cov = 4)
 gaussian_distribution(c(1, 2), cov = matrix(c(2, 1, 1, 2), 2))
+
+weights <- rnorm(1e5, sd = 0.001)
+kl_divergence(
+  gaussian_distribution(weights, cov = 0.0099),
+  gaussian_distribution(numeric(1e5), cov = 0.01)
+)
 }

@@ -8,6 +8,7 @@ gibbs_posterior(
   risk,
   lambda,
   prior = NULL,
+  start = NULL,
   ...,
   particles = 500,
   runs = 16,
@@ -26,6 +27,9 @@ the prior.}
 For a function, a \code{\link[=gaussian_distribution]{gaussian_distribution()}}; the names of its mean name the
 columns that the function gets.}
 
+\item{start}{For a function, where the sampler starts: \code{NULL} for the prior,
+\code{"laplace"}, or a \code{\link[=gaussian_distribution]{gaussian_distribution()}} of the prior's parameters.}
+
 \item{...}{Must be empty.}
 
 \item{particles, runs}{Whole numbers: the particles in each run of the
@@ -40,14 +44,17 @@ A \code{pacbayes_gibbs}: a list with
 \item \code{posterior}: weights that sum to 1, one per hypothesis or per draw;
 \item \code{log_evidence}: \eqn{\ln Z};
 \item \code{risk} and \code{divergence}: \eqn{E_Q q_h} and \eqn{KL(Q \| P)}, so that
-\code{-log_evidence} is \code{lambda * risk + divergence}. The sampler's divergence
-is estimated from that identity;
+\code{-log_evidence} is \code{lambda * risk + divergence}. The sampler only estimates
+them, so its values are no valid inputs to \code{\link[=pac_bound]{pac_bound()}} and its like;
 \item \code{lambda}, and \code{risks}, the risk of each hypothesis or draw.
 }
 
 The sampler adds \code{draws} (a matrix, one per row), \code{std_error},
-\code{run_log_evidence} and \code{temperatures}. Draws from one run weigh the same, and
-runs weigh in proportion to their evidence.
+\code{run_log_evidence}, \code{temperatures} (the weight of the risk at each step), the
+Gaussian \code{start} if it had one, \code{risk_range} (the least and the largest
+finite risk that it met) and \code{is_random} (whether \code{risk} changed its
+answers). Draws from one run weigh the same, and runs weigh in proportion to
+their evidence.
 }
 \description{
 The distribution over hypotheses that best trades empirical risk against
@@ -60,9 +67,9 @@ For a prior \eqn{P} and empirical risks \eqn{q_h}, the Gibbs posterior
 minimises \eqn{\lambda E_Q q_h + KL(Q \| P)}, and the minimum is
 \eqn{-\ln Z}. With the mean negative log-likelihood as risk and \code{lambda} the
 number of rows, \eqn{Q} is the Bayesian posterior and \eqn{Z} the marginal
-likelihood. For a bounded loss, \code{\link[=bound_evidence]{bound_evidence()}} turns \eqn{Z} into a
-bound on the true risk, provided that \code{lambda} and the prior were fixed
-without looking at the rows.
+likelihood, which \code{\link[=compare_evidence]{compare_evidence()}} takes. For a bounded loss,
+\link[=certify_gibbs]{certify()} draws one hypothesis and bounds its true risk,
+provided that \code{lambda} and the prior were fixed without looking at the rows.
 }
 \section{The sampler}{
 
@@ -70,7 +77,9 @@ Tempered sequential Monte Carlo takes particles from the prior to the
 posterior by raising the temperature from 0 to \code{lambda}. At each step it
 reweights them, resamples them and makes some Metropolis moves. It uses no
 gradients, so \code{risk} may have jumps, as the 0-1 loss has. It must give the
-same answer whenever it is asked about the same parameters.
+same answer whenever it is asked about the same parameters, so it cannot use
+a random batch of rows. Some draws are asked about twice, with a warning if
+their risks change.
 
 A pilot run with twice the particles chooses the temperatures and the moves,
 and is thrown away. Then \code{runs} fresh runs follow that fixed plan, and their
@@ -78,15 +87,41 @@ estimates of \eqn{Z} are averaged. This makes \code{exp(log_evidence)} unbiased.
 Sampling again until you like the answer would undo that.
 }
 
+\section{A start near the posterior}{
+
+From a wide prior the way is long, and at about ten parameters the particles
+may already fall behind. With a Gaussian \code{start} \eqn{S}, they pass through
+\eqn{S^{1 - t} (P e^{-\lambda q})^t} for \eqn{t} from 0 to 1, in smaller
+steps and with more moves. The posterior and its evidence are the same, and
+the estimate stays unbiased even if \eqn{S} was fitted to the rows. Too wide
+a start does less harm than too narrow a one.
+
+\code{"laplace"} finds the mode and the curvature there by Newton's method, and
+then corrects for skew. It takes differences of \code{risk} about one posterior
+standard deviation apart, so it needs neither gradients nor scaled
+parameters. For \eqn{d} parameters a step asks about \eqn{2 d^2} vectors, in
+batches, and it takes up to 40 steps. Of the Gaussians on its way, the one
+nearest to the posterior is kept. It suits a smooth loss with one minimum. It
+misses any other mode, and does not help with the 0-1 loss or with classes
+that a line separates.
+}
+
 \section{Accuracy}{
 
 The finite case works in log space, from the differences between risks, so
 weights keep their accuracy however large \code{lambda * risk} is.
 
-For the sampler, \code{std_error} is that of \code{log_evidence}, from the spread of
-the runs. A warning says when their log evidences have a standard deviation
-above 0.7; \code{std_error} is then likely to be too small. No diagnostic can see
-a narrow peak that every run missed.
+For the sampler, \code{log_evidence} should be within two of its \code{std_error} of
+the truth in about 95\% of calls. That comes from the spread of the runs,
+widened by Student's factor for their number. Runs can also all fall short
+alike, so four more start from the Gaussian of the draws, and count for
+nothing else. If they find more evidence than chance explains, \code{std_error} is
+at least the difference.
+
+The runs disagree if that difference, or the standard deviation of their log
+evidences, is above 0.7. Then there is a warning and \code{std_error} is \code{Inf},
+since the truth may be higher by any amount. Bounds stay true, and only get
+looser. No diagnostic can see a peak that every run missed.
 }
 
 \examples{
@@ -99,6 +134,15 @@ absolute <- function(theta) {
 prior <- gaussian_distribution(c(median = 60), cov = 30^2)
 set.seed(1)
 gibbs_posterior(absolute, lambda = 50, prior, particles = 100)
+
+# A Bayesian logistic regression
+x <- model.matrix(~ spontaneous + induced + age, infert)
+signed <- x * ifelse(infert$case == 1, 1, -1)
+log_loss <- function(theta) {
+  -colMeans(plogis(tcrossprod(signed, theta), log.p = TRUE))
+}
+prior <- gaussian_distribution(0 * x[1, ], cov = 100)
+gibbs_posterior(log_loss, nrow(x), prior, start = "laplace", particles = 100)
 }
 \references{
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.

@@ -21,7 +21,8 @@ aside for them.
    sample size \code{n} of \code{mushroom_experiment()} \tab 10,000,000 \cr
    pairs of a comparator and an order in an experiment \tab 1,000 \cr
    replicates of an experiment \tab 100,000 \cr
-   coefficients of a regression or a Gaussian \tab 5,000 \cr
+   coefficients of a regression, the sampler or a covariance matrix \tab 5,000 \cr
+   parameters of a Gaussian with a diagonal covariance \tab 10,000,000 \cr
    particles in one run of the sampler \tab 1,000,000 \cr
    runs of the sampler \tab 10,000 \cr
    moves of the sampler at one temperature \tab 10,000 \cr

@@ -180,6 +180,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_bernstein
+std::vector<double> cpp_bernstein(const std::vector<double>& risk, const std::vector<double>& variance, const std::vector<double>& divergence, const std::vector<double>& n, const std::vector<double>& delta);
+RcppExport SEXP _pacbayes_cpp_bernstein(SEXP riskSEXP, SEXP varianceSEXP, SEXP divergenceSEXP, SEXP nSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type risk(riskSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type divergence(divergenceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bernstein(risk, variance, divergence, n, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tree_leaves
 Rcpp::IntegerVector cpp_tree_leaves(const Rcpp::List& tree, const Rcpp::LogicalVector& is_set, const Rcpp::NumericMatrix& x, int threads);
 RcppExport SEXP _pacbayes_cpp_tree_leaves(SEXP treeSEXP, SEXP is_setSEXP, SEXP xSEXP, SEXP threadsSEXP) {
@@ -308,20 +322,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_sample_gibbs
-Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, int dimension, int particles, int runs, int moves, double lambda, double seed, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_sample_gibbs(SEXP lossSEXP, SEXP dimensionSEXP, SEXP particlesSEXP, SEXP runsSEXP, SEXP movesSEXP, SEXP lambdaSEXP, SEXP seedSEXP, SEXP progressSEXP) {
+// cpp_find_laplace
+Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_find_laplace(SEXP lossSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
-    Rcpp::traits::input_parameter< int >::type dimension(dimensionSEXP);
-    Rcpp::traits::input_parameter< int >::type particles(particlesSEXP);
-    Rcpp::traits::input_parameter< int >::type runs(runsSEXP);
-    Rcpp::traits::input_parameter< int >::type moves(movesSEXP);
-    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
-    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sample_gibbs(loss, dimension, particles, runs, moves, lambda, seed, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_find_laplace(loss, settings, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sample_gibbs
+Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_sample_gibbs(SEXP lossSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_gibbs(loss, settings, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -683,6 +704,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
     {"_pacbayes_cpp_ratio_limit", (DL_FUNC) &_pacbayes_cpp_ratio_limit, 4},
+    {"_pacbayes_cpp_bernstein", (DL_FUNC) &_pacbayes_cpp_bernstein, 5},
     {"_pacbayes_cpp_tree_leaves", (DL_FUNC) &_pacbayes_cpp_tree_leaves, 4},
     {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 4},
     {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},
@@ -692,7 +714,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_miss_rate", (DL_FUNC) &_pacbayes_cpp_miss_rate, 5},
     {"_pacbayes_cpp_learn_drawn", (DL_FUNC) &_pacbayes_cpp_learn_drawn, 12},
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
-    {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 8},
+    {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 3},
+    {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 3},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},

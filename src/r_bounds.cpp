@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "bounds/bernstein.h"
 #include "bounds/divergence.h"
 #include "bounds/moment.h"
 #include "bounds/proof_steps.h"
@@ -169,4 +170,18 @@ double cpp_ratio_limit(const Rcpp::NumericVector& a, const Rcpp::NumericVector& 
   }
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   return pacbayes::ratio_limit(std::move(units), delta, monitor);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_bernstein(const std::vector<double>& risk,
+                                  const std::vector<double>& variance,
+                                  const std::vector<double>& divergence,
+                                  const std::vector<double>& n, const std::vector<double>& delta) {
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  Vector bounds(risk.size());
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    bounds[i] = pacbayes::bernstein_bound(risk[i], variance[i], divergence[i], n[i], delta[i]);
+    monitor.tick();
+  }
+  return bounds;
 }

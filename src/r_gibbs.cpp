@@ -6,6 +6,7 @@
 #include "gibbs/drawn.h"
 #include "gibbs/evidence_search.h"
 #include "gibbs/finite.h"
+#include "gibbs/laplace.h"
 #include "gibbs/regression.h"
 #include "gibbs/sampler.h"
 #include "r_support.h"
@@ -58,6 +59,31 @@ pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
     }
   }
   return design;
+}
+
+// Borrows `loss`.
+pacbayes::BatchLoss as_batch_loss(const Rcpp::Function& loss) {
+  return [&loss](const Matrix& points) {
+    auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
+    require(risks.size() == points.rows);
+    return risks;
+  };
+}
+
+pacbayes::SamplerSettings as_settings(const Rcpp::List& settings) {
+  const auto count = [&settings](const char* name) {
+    const int value = Rcpp::as<int>(settings[name]);
+    require(value > 0);
+    return static_cast<std::size_t>(value);
+  };
+  return {count("dimension"),
+          count("particles"),
+          count("runs"),
+          count("moves"),
+          Rcpp::as<bool>(settings["is_near"]),
+          Rcpp::as<bool>(settings["wants_draws"]),
+          Rcpp::as<double>(settings["lambda"]),
+          static_cast<std::uint64_t>(Rcpp::as<double>(settings["seed"]))};
 }
 
 }  // namespace
@@ -161,20 +187,19 @@ Rcpp::List cpp_finite_posterior(const std::vector<double>& risk, const std::vect
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, int dimension, int particles, int runs,
-                            int moves, double lambda, double seed, SEXP progress) {
-  require(std::min({dimension, particles, runs, moves}) > 0);
-  const pacbayes::BatchLoss batch_loss = [&loss](const Matrix& points) {
-    auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
-    require(risks.size() == points.rows);
-    return risks;
-  };
-  const auto count = [](int value) { return static_cast<std::size_t>(value); };
-  const pacbayes::SamplerSettings settings{count(dimension), count(particles),
-                                           count(runs),      count(moves),
-                                           lambda,           static_cast<std::uint64_t>(seed)};
+Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress) {
   pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
-  const pacbayes::Sample sample = pacbayes::sample_gibbs(batch_loss, settings, monitor);
+  const pacbayes::Gaussian found =
+      pacbayes::find_laplace(as_batch_loss(loss), as_settings(settings), monitor);
+  return Rcpp::List::create(Rcpp::Named("mean") = found.mean.values,
+                            Rcpp::Named("root") = to_r(found.root));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress) {
+  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
+  const pacbayes::Sample sample =
+      pacbayes::sample_gibbs(as_batch_loss(loss), as_settings(settings), monitor);
   return Rcpp::List::create(Rcpp::Named("points") = to_r(sample.points),
                             Rcpp::Named("risks") = sample.risks,
                             Rcpp::Named("log_evidence") = sample.log_evidence,

@@ -19,6 +19,14 @@ Matrix from_eigen(const Eigen::MatrixXd& a) {
 
 }  // namespace
 
+Matrix identity(std::size_t size) {
+  Matrix result(size, size);
+  for (std::size_t j = 0; j < size; ++j) result(j, j) = 1;
+  return result;
+}
+
+Matrix transpose(const Matrix& a) { return from_eigen(view(a).transpose()); }
+
 Matrix corner(const Matrix& a, std::size_t rows, std::size_t columns) {
   return from_eigen(view(a).topLeftCorner(extent(rows), extent(columns)));
 }
@@ -39,6 +47,11 @@ Matrix triangle_of(const Matrix& a) {
     }
   }
   return upper;
+}
+
+Eigensystem eigensystem_of(const Matrix& symmetric) {
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(view(symmetric));
+  return {from_eigen(solver.eigenvalues()).values, from_eigen(solver.eigenvectors())};
 }
 
 Matrix multiply(const Matrix& a, const Matrix& b) { return from_eigen(view(a) * view(b)); }

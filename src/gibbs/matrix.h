@@ -22,6 +22,10 @@ struct Matrix {
   double* column(std::size_t j) { return values.data() + j * rows; }
 };
 
+Matrix identity(std::size_t size);
+
+Matrix transpose(const Matrix& a);
+
 // The `rows` by `columns` corner at the top left of `a`.
 Matrix corner(const Matrix& a, std::size_t rows, std::size_t columns);
 
@@ -31,6 +35,14 @@ void place(Matrix& a, std::size_t top, const Matrix& part, double scale = 1);
 // The square upper triangular R with R'R = a'a and no negative diagonal entry, by Householder
 // reflections. Needs a.rows >= a.columns.
 Matrix triangle_of(const Matrix& a);
+
+// The eigenvalues of a symmetric matrix, and a unit eigenvector for each, as columns.
+struct Eigensystem {
+  std::vector<double> values;
+  Matrix vectors;
+};
+
+Eigensystem eigensystem_of(const Matrix& symmetric);
 
 Matrix multiply(const Matrix& a, const Matrix& b);
 

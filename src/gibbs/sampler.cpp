@@ -4,16 +4,29 @@
 #include <cmath>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 #include "support/log_space.h"
 
 namespace pacbayes {
 namespace {
 
-constexpr double kept_share = 0.6;  // Of the effective sample size, at each rise in temperature.
 constexpr double wanted_acceptance = 0.3;
 constexpr double wanted_travel = 0.7;  // Of the squared distance between independent draws.
 constexpr std::size_t most_stages = 2000;
+
+struct Pace {
+  double kept_share;      // Of the effective sample size, at each rise in temperature.
+  std::size_t crossings;  // How often the moves there should forget where the points stood.
+  double memory;          // See fit_shape().
+};
+
+// A start near the target leaves few temperatures, so each can have more care. Its shape is also
+// better than one that the points give, whose error grows with the square of the dimension.
+Pace pace_of(const SamplerSettings& settings) {
+  const auto size = static_cast<double>(settings.dimension);
+  return settings.is_near ? Pace{0.8, 4, size + size * size / 4} : Pace{0.6, 1, size};
+}
 
 struct Stage {
   double lambda = 0;
@@ -29,7 +42,7 @@ double effective_size(const Particles& particles, double rise) {
 
 // The next temperature on the way to `goal`. The loss has no known scale, so the rise is bisected
 // in its logarithm.
-double next_temperature(const Particles& particles, double lambda, double goal) {
+double next_temperature(const Particles& particles, double lambda, double goal, double kept_share) {
   const double wanted = kept_share * effective_size(particles, 0);
   if (effective_size(particles, goal - lambda) >= wanted) return goal;
   double low = std::log(std::numeric_limits<double>::min());
@@ -41,12 +54,11 @@ double next_temperature(const Particles& particles, double lambda, double goal) 
   return std::min(lambda + std::exp(high), goal);
 }
 
-// The points' mean and covariance. A little of the `earlier` covariance is mixed in, which keeps it
-// positive definite however few of the points differ.
-Shape fit_shape(const Matrix& points, const Shape& earlier) {
+// The points' mean and covariance. The `earlier` covariance is mixed in as if it came from `memory`
+// points, which keeps the result positive definite however few of the points differ.
+Shape fit_shape(const Matrix& points, const Shape& earlier, double memory) {
   const auto count = static_cast<double>(points.rows);
-  const auto size = static_cast<double>(points.columns);
-  const double borrowed = size / (size + count);
+  const double borrowed = memory / (memory + count);
   const double scale = std::sqrt((1 - borrowed) / count);
   Shape shape{std::vector<double>(points.columns), {}};
   Matrix stack(points.rows + points.columns, points.columns);
@@ -72,13 +84,13 @@ double travel(const Matrix& from, Matrix to) {
 std::vector<Stage> run_pilot(const BatchLoss& loss, const SamplerSettings& settings,
                              Monitor& monitor) {
   const std::size_t size = settings.dimension;
+  const Pace pace = pace_of(settings);
   Random random(settings.seed, 0);
   Particles particles(2 * settings.particles, size, loss, random);
   if (effective_size(particles, 0) == infinity) {
-    throw std::runtime_error("`risk` is infinite at every draw from the prior.");
+    throw std::runtime_error("`risk` is infinite at every draw from the prior, or from `start`.");
   }
-  Stage stage{0, {std::vector<double>(size), Matrix(size, size)}, {}};
-  for (std::size_t j = 0; j < size; ++j) stage.shape.factor(j, j) = 1;
+  Stage stage{0, {std::vector<double>(size), identity(size)}, {}};
   std::vector<Move> kinds{{true, 1}, {false, 2 / std::sqrt(static_cast<double>(size))}};
   std::vector<Stage> stages;
   while (stages.empty() || stage.lambda < settings.lambda) {
@@ -87,19 +99,25 @@ std::vector<Stage> run_pilot(const BatchLoss& loss, const SamplerSettings& setti
           "The sampler did not reach `lambda` in 2000 temperatures. Lower `lambda`, move the prior "
           "nearer to the low risks, or check that `risk` is bounded below and not random.");
     }
-    const double lambda = next_temperature(particles, stage.lambda, settings.lambda);
+    const double lambda =
+        next_temperature(particles, stage.lambda, settings.lambda, pace.kept_share);
     particles.resample(particles.weigh(lambda - stage.lambda).weights);
-    stage = {lambda, fit_shape(particles.points(), stage.shape), {}};
-    const Matrix start = particles.standardised(stage.shape);
-    while (stage.moves.size() < settings.most_moves) {
+    stage = {lambda, fit_shape(particles.points(), stage.shape, pace.memory), {}};
+    Matrix start = particles.standardised(stage.shape);
+    const bool is_wanted = settings.wants_draws || lambda < settings.lambda;
+    std::size_t crossings = 0;
+    while (is_wanted && stage.moves.size() < settings.most_moves && crossings < pace.crossings) {
       Move& move = kinds[stage.moves.size() % 2];
       stage.moves.push_back(move);
       const double accepted = particles.move(move, stage.shape, lambda);
       move.step *= std::exp(2 * (accepted - wanted_acceptance));
       move.step = std::clamp(move.step, 1e-6, move.is_reverting ? 1.0 : 4.0);
       monitor.tick();
-      const double travelled = travel(start, particles.standardised(stage.shape));
-      if (stage.moves.size() >= 2 && travelled >= wanted_travel) break;
+      Matrix reached = particles.standardised(stage.shape);
+      if (stage.moves.size() >= 2 * (crossings + 1) && travel(start, reached) >= wanted_travel) {
+        start = std::move(reached);
+        ++crossings;
+      }
     }
     stages.push_back(stage);
   }

@@ -17,6 +17,8 @@ struct SamplerSettings {
   std::size_t particles = 1;
   std::size_t runs = 1;
   std::size_t most_moves = 1;  // At one temperature.
+  bool is_near = false;        // Whether the standard normal is a start fitted to the target.
+  bool wants_draws = true;     // If not, nothing moves at the last temperature.
   double lambda = 0;
   std::uint64_t seed = 0;
 };

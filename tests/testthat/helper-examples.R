@@ -33,6 +33,7 @@ make_examples <- function() {
     fits, example_results(fits, train), example_certificates(fits, train, new),
     example_metrics(fits, train, new), example_own_rows(train, new)
   )
+  objects <- c(objects, example_draws(objects$sampled$prior))
   list(objects = objects, train = train, new = new)
 }
 
@@ -115,6 +116,21 @@ example_own_rows <- function(train, new) {
   )
 }
 
+example_draws <- function(prior) {
+  loss <- function(theta) stats::plogis(theta[, "u"])
+  started <- gibbs_posterior(loss, 2, prior, "laplace", particles = 9, runs = 2)
+  rule <- rootless(function(parameters, newdata) newdata$a * parameters[["u"]])
+  list(
+    started = started, diagonal = gaussian_distribution(numeric(5001), 2),
+    gibbs_evidence = compare_evidence(started, gibbs_posterior(0:1, 2)),
+    certificate_draw = certify(started, n = 50, predictor = rule),
+    certificate_draws = certify(
+      started,
+      n = 50, target = "gibbs", predictor = rule
+    )
+  )
+}
+
 # Calls that use an example, which they know as `x`. Each gives numbers, labels
 # or a data frame of them.
 uses_by_kind <- local({
@@ -123,8 +139,12 @@ uses_by_kind <- local({
   certifies <- alist(certify(x, newdata = new)$bound)
   pool <- c(predicts, alist(adaboost(y ~ ., train, 3, voters = x)$weights))
   gibbs <- c(summarises, alist(bound_evidence(x, 100)))
+  draws <- alist(withr::with_seed(1, predict(x, new)))
   list(
     pool = pool, stumps = pool, gibbs = gibbs, sampled = gibbs,
+    started = c(gibbs, alist(withr::with_seed(1, certify(x, n = 9)$risk))),
+    certificate_drawn = draws, certificate_draws = draws,
+    diagonal = alist(+kl_divergence(x, gaussian_distribution(1:5001, 1))),
     adaboost = c(predicts, summarises, certifies, alist(
       predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
       boost_importance(x), augment(x, new)
@@ -134,7 +154,6 @@ uses_by_kind <- local({
       min(certify(x, data = train, delta = 0.05 / 0.98)$candidates[1:3])
     )),
     refitted = alist(certify(x, unlabelled = new, target = "refit")$bound),
-    certificate_drawn = alist(withr::with_seed(1, predict(x, new))),
     bayes_lm = c(summarises, alist(
       predict(x, new, interval = "prediction"), vcov(x), confint(x), nobs(x),
       residuals(x), fitted(x), augment(x, new), compare_evidence(a = x, b = x),

@@ -79,7 +79,9 @@ seeded_routes <- alist(
   folds_refit = certify(
     cross_vote(form, train, rounds = 5, refit = TRUE),
     unlabelled = new, target = "refit"
-  )
+  ),
+  draw = certify(cutting(), n = 300, predictor = cut_rule),
+  draws = certify(cutting(), n = 300, target = "gibbs", predictor = cut_rule)
 )
 
 # The certificate of the route called `name`, and its `new` rows.
@@ -97,6 +99,14 @@ run_seeded_route <- function(name) {
       pool <- tree_voters(form, example_rows(80), size = 20)
       adaboost(form, train, 10, voters = pool)
     },
+    cutting = function() {
+      risk <- function(theta) {
+        colMeans(outer(train$a, theta[, 1], ">") != (train$y == "high"))
+      }
+      start <- gaussian_distribution(0, 0.1)
+      gibbs_posterior(risk, 80, gaussian_distribution(0, 1), start, runs = 2)
+    },
+    cut_rule = function(parameters, newdata) newdata$a > parameters,
     regression = function() bayes_lm(size ~ a + g, train),
     breiman = function(...) {
       do.call(randomForest::randomForest, list(

@@ -32,7 +32,8 @@ test_that("impossible Gaussians are refused", {
   expect_refusal(gaussian_distribution(1:3, diag(2)), "3 x 3")
   expect_refusal(gaussian_distribution(1:2, matrix(1:4, 2)), "symmetric")
   expect_refusal(gaussian_distribution(1:2, matrix(1, 2, 2)), "definite")
-  expect_refusal(gaussian_distribution(numeric(1e6), 1), "limit")
+  expect_refusal(gaussian_distribution(numeric(1e7 + 1), 1), "limit")
+  expect_refusal(gaussian_distribution(numeric(6000), 1:2), "vector of 6000")
   one <- gaussian_distribution(0, 1)
   expect_refusal(
     gaussian_divergence(one, gaussian_distribution(1:2, 1)), "dimension"
@@ -81,4 +82,62 @@ test_that("a posterior that is too wide has infinite Renyi divergence", {
   expect_equal(gaussian_divergence(gaussian_distribution(0:1, 1), p, Inf), Inf)
   half <- gaussian_distribution(0, c(1, 0.25))
   expect_equal(gaussian_divergence(half, p, Inf), log(2))
+})
+
+test_that("diagonal Gaussians have the divergences of their rotations", {
+  set.seed(3)
+  turn <- qr.Q(qr(matrix(rnorm(36), 6)))
+  turned <- function(x) {
+    gaussian_distribution(drop(turn %*% x$mean), turn %*% x$cov %*% t(turn))
+  }
+  q <- gaussian_distribution(rnorm(6), runif(6, 0.1, 0.9))
+  p <- gaussian_distribution(rnorm(6), runif(6, 1, 3))
+  for (alpha in c(1, 1 + 1e-12, 1.5, 7, Inf)) {
+    expect_equal(
+      gaussian_divergence(q, p, alpha),
+      gaussian_divergence(turned(q), turned(p), alpha)
+    )
+  }
+})
+
+test_that("a million parameters give the sum of their divergences", {
+  block <- function(times, mean, cov) {
+    gaussian_distribution(rep(mean, times), rep(cov, times))
+  }
+  both <- function(times, divergence, ...) {
+    as.double(divergence(
+      block(times, c(0.001, 0), c(0.999, 2)), block(times, c(0, 0), 1:2), ...
+    ))
+  }
+  expect_equal(both(5e5, kl_divergence), 5e5 * (1e-6 - 1e-3 - log(0.999)) / 2)
+  for (alpha in c(1.5, Inf)) {
+    expect_equal(
+      both(5e5, renyi_divergence, alpha),
+      5e5 * both(1, renyi_divergence, alpha)
+    )
+  }
+  expect_equal(both(5e5, chi2_divergence), expm1(both(5e5, renyi_divergence)))
+
+  prior <- gaussian_distribution(numeric(1e6), 0.3)
+  expect_lt(object.size(prior), 25e6)
+  expect_identical(gaussian_divergence(prior, prior), 0)
+  near <- gaussian_distribution(numeric(1e6), 0.3 * (1 + 1e-6))
+  expect_equal(gaussian_divergence(near, prior) / 2.5e-7, 1, tolerance = 1e-5)
+  wider <- gaussian_distribution(numeric(1e6), 0.3 * (1 + 1e-12))
+  expect_equal(gaussian_divergence(wider, prior, Inf), Inf)
+})
+
+test_that("only a Gaussian beyond the limit of a matrix holds vectors", {
+  largest <- gaussian_distribution(numeric(5000), 4)
+  expect_equal(dim(largest$cov), c(5000, 5000))
+  expect_equal(dim(largest$precision_root), c(5000, 5000))
+  long <- gaussian_distribution(setNames(1:5001, paste0("w", 1:5001)), 4)
+  expect_equal(long$cov, rep(4, 5001))
+  expect_equal(long$precision_root, rep(0.5, 5001))
+  expect_equal(
+    as.list(tidy(long)[5001, ]), list(term = "w5001", mean = 5001, sd = 2)
+  )
+  expect_output(print(long), "dimension 5001.*4981 more$")
+  expect_refusal(gibbs_posterior(rowSums, 1, long), "limit")
+  expect_refusal(bayes_lm(mpg ~ wt, mtcars, prior = long), "dimension")
 })

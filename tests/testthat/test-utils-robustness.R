@@ -22,7 +22,7 @@ sound_calls <- alist(
   bound_seeger(0.1, 1, 20), bound_mcallester(0.1, 1, 20),
   bound_chi2(0.1, 1, 20), bound_catoni(0.1, 1, 20), bound_test_set(1, 20),
   bound_evidence(-3, 20, 20), bound_subgamma(0.1, 1, 20, 1),
-  bound_vote(0.2, 0.1, 1, 20, 20),
+  bound_vote(0.2, 0.1, 1, 20, 20), bound_bernstein(0.1, 0.05, 1, 20),
   bound_vote(0.2, 0.1, 1, 20, 20, 0.1, "c_bound"),
   kl_divergence(weights), renyi_divergence(gaussian, gaussian),
   chi2_divergence(weights), gaussian_distribution(1:2, 1),
@@ -30,6 +30,10 @@ sound_calls <- alist(
   binomial_sup(20, alpha = 2), proof_steps(weights, weights, weights, 20),
   gibbs_posterior(weights, 2),
   gibbs_posterior(rowMeans, 1, gaussian, particles = 9, runs = 2, moves = 1),
+  gibbs_posterior(rowMeans, 1, gaussian, "laplace", particles = 9, runs = 2),
+  certify(sampled, n = 20), certify(gibbs, n = 20, target = "gibbs"),
+  predict(certificate_draw, new), predict(certificate_draws, new),
+  compare_evidence(a = started, b = sampled),
   stump_voters(form, train), tree_voters(form, train, size = 3),
   adaboost(form, train, 3), adaboost(x = predictors, y = train$y, rounds = 3),
   adaboost(form, train, 3, voters = pool), boost_errors(adaboost, new),
@@ -73,7 +77,8 @@ name_arguments <- function(call) {
   name <- as.character(call[[1]])
   fun <- get(name, mode = "function")
   first <- if (length(call) > 1) class(eval(call[[2]], scope))[1]
-  if (name == "certify" && first != "pacbayes_votes") first <- "default"
+  has_method <- first %in% c("pacbayes_votes", "pacbayes_gibbs")
+  if (name == "certify" && !has_method) first <- "default"
   method <- utils::getS3method(name, first, optional = TRUE)
   call <- match.call(method %||% fun, call)
   arguments <- c(names(formals(method %||% fun)), names(call))

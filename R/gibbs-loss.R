@@ -1,0 +1,70 @@
+# The user's function `risk`, with its answers checked and watched. The list has
+# three functions:
+#
+#   risks(draws)    the risk of each row: a number or Inf
+#   explore(draws)  the same for rows that need not matter to the posterior, and
+#                   where an overflow to `NaN` therefore counts as Inf, quietly
+#   range()         the least and the largest finite risk so far
+watch_loss <- function(risk, call) {
+  seen <- c(Inf, -Inf)
+  ask <- function(draws) {
+    values <- batch_risks(risk, draws, call)
+    finite <- values[is.finite(values)]
+    seen <<- c(min(seen[1], finite), max(seen[2], finite))
+    values
+  }
+  list(
+    risks = function(draws) check_risks(ask(draws), draws, call),
+    explore = function(draws) {
+      values <- suppressWarnings(ask(draws))
+      replace(values, !is.finite(values), Inf)
+    },
+    range = function() seen
+  )
+}
+
+# Whether `size` of the `sample`'s draws get other risks when asked about again,
+# by enough to change their weights. It warns if so: the sampler keeps the lucky
+# answers, which inflates the evidence.
+is_random_risk <- function(loss, sample, lambda, size) {
+  rows <- spaced_rows(nrow(sample$draws), size)
+  again <- quietly(loss$explore(sample$draws[rows, , drop = FALSE]))
+  changes <- lambda * abs(again - sample$risks[rows])
+  is_random <- any(changes > 0.01, na.rm = TRUE)
+  if (is_random) warn_pacbayes(random_risk_fault, "pacbayes_random_risk")
+  is_random
+}
+
+batch_risks <- function(risk, draws, call) {
+  values <- with_context(
+    risk(draws), "`risk` failed on a matrix of parameter vectors.", call
+  )
+  if (!(is.numeric(values) || is.logical(values)) ||
+        length(values) != nrow(draws)) {
+    stop_pacbayes(
+      c(
+        "{.arg risk} must return one number for each of the {nrow(draws)} rows
+         that it gets, not {describe(values)}.",
+        i = "If `f` takes one parameter vector, use
+             `function(theta) apply(theta, 1, f)`."
+      ),
+      call = call
+    )
+  }
+  as.double(values)
+}
+
+check_risks <- function(values, draws, call) {
+  bad <- which(is.na(values) | values == -Inf)[1]
+  if (!is.na(bad)) {
+    stop_pacbayes(
+      c(
+        "{.arg risk} must return numbers, but it gave {values[bad]} at
+         ({toString(signif(draws[bad, ], 4), width = 60)}).",
+        i = "Return `Inf` for parameters that are ruled out."
+      ),
+      call = call
+    )
+  }
+  values
+}

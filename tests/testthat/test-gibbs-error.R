@@ -1,0 +1,74 @@
+test_that("runs that disagree have no standard error, and point to `start`", {
+  set.seed(1)
+  model <- gaussian_model(30, 200)
+  expect_warning(
+    fit <- sample_model(model, particles = 20, runs = 4, moves = 2),
+    "start = \"laplace\"",
+    class = "pacbayes_runs_disagree"
+  )
+  expect_lt(evidence_miss(fit, model), -10)
+  expect_equal(glance(fit)$std_error, Inf)
+  expect_output(print(fit), "runs disagree")
+})
+
+test_that("runs that all fall short alike are found out", {
+  set.seed(1)
+  x <- matrix(rnorm(1100), 100)
+  chances <- plogis(cbind(1, x) %*% rnorm(12, sd = 0.7))
+  rows <- data.frame(x, y = rbinom(100, 1, chances))
+  model <- glm_model(y ~ ., "binomial", rows)
+  expect_warning(
+    fit <- sample_model(model, particles = 2000, runs = 4), "higher by",
+    class = "pacbayes_runs_disagree"
+  )
+  expect_lt(sd(fit$run_log_evidence), 0.7)
+  expect_lt(evidence_miss(fit, model), -0.7)
+  expect_equal(fit$std_error, Inf)
+})
+
+test_that("two standard errors cover the truth, from few runs or many", {
+  set.seed(2)
+  for (runs in c(2, 4, 16)) {
+    scores <- replicate(2000, {
+      logs <- rnorm(runs, -0.08, 0.4)
+      pool_evidence(logs) / spread_error(logs)
+    })
+    expect_gt(mean(abs(scores) < 2), 0.93)
+    expect_lt(mean(abs(scores) < 2), 0.98)
+  }
+  expect_equal(spread_error(c(-5960, -6400, -7000)), Inf)
+  expect_equal(spread_error(c(0, -Inf)), Inf)
+  expect_equal(spread_error(c(-3, -3)), 0)
+})
+
+test_that("without a start, a seed gives the released draws and evidence", {
+  set.seed(1)
+  absolute <- function(w) colMeans(abs(outer(faithful$waiting, w[, 1], "-")))
+  prior <- gaussian_distribution(c(60, 0), c(900, 1))
+  fit <- gibbs_posterior(absolute, 50, prior, particles = 100)
+  expect_equal(
+    c(fit$log_evidence, sum(fit$draws * fit$posterior), runif(1)),
+    c(-572.9942360527, 75.68618789345, 0.5728533633519),
+    tolerance = 1e-10
+  )
+})
+
+test_that("the checks leave R's random numbers where the sampler left them", {
+  used <- integer()
+  risk <- function(w) {
+    used <<- c(used, sample.int(1e9, 1))
+    abs(w[, 1])
+  }
+  set.seed(3)
+  gibbs_posterior(risk, 20, gaussian_distribution(0, 1), particles = 50)
+  expect_true(sample.int(1e9, 1) %in% used)
+})
+
+test_that("a saved posterior whose runs disagreed loses its standard error", {
+  saved <- readRDS(test_path("fixtures", "saved", "format-4.rds"))
+  old <- saved$objects$sampled
+  expect_identical(glance(old)$std_error, old$std_error)
+  old$run_log_evidence <- c(-5960, -6400)
+  expect_equal(glance(old)$std_error, Inf)
+  expect_equal(upgrade(old, "gibbs")$risk_range, range(old$risks))
+})
