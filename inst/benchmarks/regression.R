@@ -1,14 +1,9 @@
-# Speed, memory and scaling of bayes_lm(), and the accuracy of the sampler.
+# Speed, memory and scaling of bayes_lm(). It needs about 4 GB of memory.
 #
-#   Rscript inst/benchmarks/regression.R [fit] [sampler]
-#
-# With no argument it runs both parts. The first needs about 4 GB of memory.
+#   Rscript inst/benchmarks/regression.R
 
 library(pacbayes)
 options(cli.progress_show_after = Inf)
-
-parts <- commandArgs(trailingOnly = TRUE)
-if (length(parts) == 0) parts <- c("fit", "sampler")
 
 simulate <- function(n, columns = 20) {
   x <- rnorm(n * columns)
@@ -77,67 +72,13 @@ measure_scaling <- function() {
   )
 }
 
-# A score is the error in standard errors. If those are honest, the scores
-# follow Student's t with one degree of freedom fewer than the 16 runs: a
-# standard deviation of 1.07, and 93% of them within 2.
-judge_sampler <- function(loss, lambda, prior, exact, seeds = 200) {
-  started <- Sys.time()
-  results <- vapply(seq_len(seeds), function(seed) {
-    set.seed(seed)
-    fit <- gibbs_posterior(loss, lambda, prior)
-    c(fit$log_evidence - exact, fit$std_error)
-  }, numeric(2))
-  scores <- results[1, ] / results[2, ]
-  data.frame(
-    seeds,
-    worst_error = max(abs(results[1, ])), sd_error = sd(results[1, ]),
-    std_error = mean(results[2, ]), mean_score = mean(scores),
-    sd_score = sd(scores), within_2 = mean(abs(scores) < 2),
-    seconds = as.double(Sys.time() - started, units = "secs") / seeds
-  )
-}
-
-sample_regression <- function(n = 100) {
-  rows <- simulate(n, 4)
-  stacked <- crossprod(cbind(1, rows$x, rows$y))
-  loss <- function(w) {
-    w <- cbind(w, -1)
-    (log(2 * pi) + rowSums(w %*% stacked * w) / n) / 2
-  }
-  exact <- bayes_lm(rows$x, rows$y, sigma = 1, prior_sd = 3)
-  judge_sampler(loss, n, exact$prior, exact$log_evidence)
-}
-
-# A half-plane through the origin is an angle, uniform under this prior, and its
-# errors change only where its edge crosses a point. That makes Z a finite sum.
-sample_classifier <- function(n = 100) {
-  x <- matrix(rnorm(2 * n), n)
-  label <- xor(x[, 1] > x[, 2], runif(n) < 0.1)
-  loss <- function(w) colMeans((tcrossprod(x, w) > 0) != label)
-  edges <- sort((atan2(x[, 2], x[, 1]) + rep(c(-1, 1), each = n) * pi / 2) %%
-    (2 * pi))
-  widths <- diff(c(edges, edges[1] + 2 * pi))
-  middles <- edges + widths / 2
-  risks <- loss(cbind(cos(middles), sin(middles)))
-  exact <- gibbs_posterior(risks, n, widths)$log_evidence
-  judge_sampler(loss, n, gaussian_distribution(c(0, 0), 1), exact, seeds = 100)
-}
-
 report <- function(title, table) {
   cat("\n", title, "\n", sep = "")
   print(table, digits = 3, row.names = FALSE)
 }
 
 set.seed(1)
-if ("fit" %in% parts) {
-  rows <- simulate(1e6)
-  report("Extra memory of bayes_lm(x, y), 1e6 x 20", measure_memory(rows))
-  report("Seconds from y ~ ., 1e6 rows (medians of 5)", measure_speed(rows))
-  report("Ten times the rows, from x, y", measure_scaling())
-}
-if ("sampler" %in% parts) {
-  set.seed(1)
-  report("Sampled log evidence, 5 coefficients", sample_regression())
-  set.seed(1)
-  report("Sampled log evidence, 0-1 loss", sample_classifier())
-}
+rows <- simulate(1e6)
+report("Extra memory of bayes_lm(x, y), 1e6 x 20", measure_memory(rows))
+report("Seconds from y ~ ., 1e6 rows (medians of 5)", measure_speed(rows))
+report("Ten times the rows, from x, y", measure_scaling())
