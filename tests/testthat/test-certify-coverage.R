@@ -68,6 +68,17 @@ test_that("the routes on a model's own rows hold, and their leaks are caught", {
   expect_identical(controls$route[controls$p_value >= 0.001], character())
 })
 
+test_that("certified draws and the watched Bernstein bound hold", {
+  study <- load_study()
+  set.seed(1)
+  part <- study$coverage_parts()$gibbs
+  table <- study$coverage_study(part, 25, c("noise", "wide", "lax"))
+  expect_length(unique(table$route[!table$is_control]), 8)
+  expect_length(unique(table$route[table$is_control]), 2)
+  is_caught <- table$p_value < 0.001
+  expect_identical(table$route[is_caught], table$route[table$is_control])
+})
+
 test_that("two worker processes give the sequential study", {
   study <- load_study()
   run <- function() {

@@ -17,6 +17,9 @@ coverage_parts <- function() {
     ),
     own_rows = list(
       seed = 3, samples = 150, cases = own_row_cases, plan = own_row_plan()
+    ),
+    gibbs = list(
+      seed = 4, samples = 1000, cases = gibbs_cases, plan = gibbs_plan()
     )
   )
 }
@@ -72,6 +75,15 @@ own_row_plan <- function() {
     list(route_unlabelled_memoriser, c("noise", "lax")),
     list(route_choice_leak, "useless"), list(route_pool_leak, "noise"),
     list(route_linear_leak, "wide"), list(route_unlabelled_leak, "signal")
+  )
+}
+
+gibbs_plan <- function() {
+  narrow <- c("signal", "noise", "small", "lax")
+  list(
+    list(route_finite_draw, c(narrow, "useless")),
+    list(route_sampled_draw, c(narrow, "wide")), list(route_bernstein, narrow),
+    list(route_prior_leak, "wide")
   )
 }
 
