@@ -57,6 +57,10 @@ cpp_bernstein <- function(risk, variance, divergence, n, delta) {
     .Call(`_pacbayes_cpp_bernstein`, risk, variance, divergence, n, delta)
 }
 
+cpp_gaussian_terms <- function(mean, root, prior_mean, prior_root, alpha, noise) {
+    .Call(`_pacbayes_cpp_gaussian_terms`, mean, root, prior_mean, prior_root, alpha, noise)
+}
+
 cpp_tree_leaves <- function(tree, is_set, x, threads) {
     .Call(`_pacbayes_cpp_tree_leaves`, tree, is_set, x, threads)
 }

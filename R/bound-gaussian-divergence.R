@@ -4,23 +4,30 @@ gaussian_divergence <- function(posterior, prior, alpha = 1,
   posterior <- upgrade(posterior, "gaussian", call = call)
   prior <- upgrade(prior, "gaussian", call = call)
   check_dimensions(posterior, prior, "posterior", call)
-  is_apart <- is_diagonal(posterior) && is_diagonal(prior)
-  whiten <- if (is_apart) whiten_diagonal else whiten_gaussian
-  parts <- whiten(posterior, prior)
+  noise <- 8 * .Machine$double.eps
+  if (is_diagonal(posterior) && is_diagonal(prior)) {
+    terms <- with_core(cpp_gaussian_terms(
+      posterior$mean, diagonal_of(posterior$precision_root),
+      prior$mean, diagonal_of(prior$precision_root), alpha, noise
+    ), call)
+    return(max(sum(terms), 0))
+  }
+  parts <- whiten_gaussian(posterior, prior)
   if (!all(is.finite(parts$spread), is.finite(parts$shift))) {
     return(Inf)
   }
-  if (!is_apart) {
-    if (alpha == 1) {
-      return(whitened_kl(parts))
-    }
-    axes <- svd(parts$spread, nv = 0)
-    parts$shift <- drop(crossprod(axes$u, parts$shift))
-    parts$spread <- axes$d
+  if (alpha == 1) {
+    return(whitened_kl(parts))
   }
-  gap <- (1 - parts$spread) * (1 + parts$spread)
-  noise <- 8 * .Machine$double.eps * if (is_apart) 1 else length(gap)
-  max(renyi_terms(parts$shift, gap, alpha, noise) / 2 + parts$log_ratio, 0)
+  # Both are diagonal along these axes. The least of their lengths lose digits,
+  # so the volumes still come from the triangular factors.
+  axes <- svd(parts$spread, nv = 0)
+  size <- length(axes$d)
+  terms <- cpp_gaussian_terms(
+    crossprod(axes$u, parts$shift), 1 / axes$d, numeric(size), rep(1, size),
+    alpha, size * noise
+  )
+  max(terms[1] + parts$log_ratio, 0)
 }
 
 # `arg` is the argument that gave the `gaussian`.
@@ -46,16 +53,6 @@ whiten_gaussian <- function(posterior, prior) {
   )
 }
 
-# The same for two diagonal Gaussians, with the diagonal alone as `spread`.
-whiten_diagonal <- function(posterior, prior) {
-  other <- diagonal_of(prior$precision_root)
-  spread <- other / diagonal_of(posterior$precision_root)
-  list(
-    shift = other * (posterior$mean - prior$mean), spread = spread,
-    log_ratio = -sum(log(spread))
-  )
-}
-
 # KL after the posterior's standard deviations are multiplied by `scale`, and
 # the prior's by `prior_scale`.
 whitened_kl <- function(parts, scale = 1, prior_scale = 1) {
@@ -64,21 +61,4 @@ whitened_kl <- function(parts, scale = 1, prior_scale = 1) {
   squares <- sum(parts$shift^2) / prior_scale^2 +
     (scale^2 * sum(parts$spread^2) - size)
   pmax(squares / 2 + parts$log_ratio - size * log(scale), 0)
-}
-
-# `gap` is 1 minus the posterior's variance along each of its axes, and
-# `noise` the rounding error that it may have.
-renyi_terms <- function(shift, gap, alpha, noise) {
-  if (alpha == 1) {
-    return(sum(shift^2 - gap))
-  }
-  if (is.finite(alpha)) {
-    excess <- (alpha - 1) * gap
-    if (any(excess <= -1)) {
-      return(Inf)
-    }
-    return(sum(shift^2 * (alpha / (1 + excess)) - log1p(excess) / (alpha - 1)))
-  }
-  is_equal <- abs(gap) <= noise & abs(shift) <= noise * max(abs(shift))
-  if (any(gap[!is_equal] <= 0)) Inf else sum((shift^2 / gap)[!is_equal])
 }

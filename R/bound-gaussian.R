@@ -19,7 +19,7 @@
 #' A diagonal covariance, given as one variance or a vector of them, may have up
 #' to 1e7 parameters, such as all the weights of a network. The divergence
 #' between two such Gaussians is a sum over the parameters, and takes linear
-#' time and memory. A covariance matrix, and the prior of [bayes_lm()] or
+#' time. A covariance matrix, and the prior of [bayes_lm()] or
 #' [gibbs_posterior()], may have 5000.
 #'
 #' @section Accuracy:

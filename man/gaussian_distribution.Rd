@@ -45,7 +45,7 @@ unless the posterior is not much wider than the prior in any direction.
 A diagonal covariance, given as one variance or a vector of them, may have up
 to 1e7 parameters, such as all the weights of a network. The divergence
 between two such Gaussians is a sum over the parameters, and takes linear
-time and memory. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} or
+time. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} or
 \code{\link[=gibbs_posterior]{gibbs_posterior()}}, may have 5000.
 }
 

@@ -194,6 +194,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_gaussian_terms
+std::vector<double> cpp_gaussian_terms(const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root, const Rcpp::NumericVector& prior_mean, const Rcpp::NumericVector& prior_root, double alpha, double noise);
+RcppExport SEXP _pacbayes_cpp_gaussian_terms(SEXP meanSEXP, SEXP rootSEXP, SEXP prior_meanSEXP, SEXP prior_rootSEXP, SEXP alphaSEXP, SEXP noiseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type prior_mean(prior_meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type prior_root(prior_rootSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gaussian_terms(mean, root, prior_mean, prior_root, alpha, noise));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tree_leaves
 Rcpp::IntegerVector cpp_tree_leaves(const Rcpp::List& tree, const Rcpp::LogicalVector& is_set, const Rcpp::NumericMatrix& x, int threads);
 RcppExport SEXP _pacbayes_cpp_tree_leaves(SEXP treeSEXP, SEXP is_setSEXP, SEXP xSEXP, SEXP threadsSEXP) {
@@ -705,6 +720,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
     {"_pacbayes_cpp_ratio_limit", (DL_FUNC) &_pacbayes_cpp_ratio_limit, 4},
     {"_pacbayes_cpp_bernstein", (DL_FUNC) &_pacbayes_cpp_bernstein, 5},
+    {"_pacbayes_cpp_gaussian_terms", (DL_FUNC) &_pacbayes_cpp_gaussian_terms, 6},
     {"_pacbayes_cpp_tree_leaves", (DL_FUNC) &_pacbayes_cpp_tree_leaves, 4},
     {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 4},
     {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},

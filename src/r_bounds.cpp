@@ -8,6 +8,7 @@
 
 #include "bounds/bernstein.h"
 #include "bounds/divergence.h"
+#include "bounds/gaussian.h"
 #include "bounds/moment.h"
 #include "bounds/proof_steps.h"
 #include "bounds/ratio_limit.h"
@@ -184,4 +185,19 @@ std::vector<double> cpp_bernstein(const std::vector<double>& risk,
     monitor.tick();
   }
   return bounds;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_gaussian_terms(const Rcpp::NumericVector& mean,
+                                       const Rcpp::NumericVector& root,
+                                       const Rcpp::NumericVector& prior_mean,
+                                       const Rcpp::NumericVector& prior_root, double alpha,
+                                       double noise) {
+  const R_xlen_t size = mean.size();
+  if (root.size() != size || prior_mean.size() != size || prior_root.size() != size) {
+    throw std::invalid_argument("The parts of a Gaussian do not match in size.");
+  }
+  const pacbayes::GaussianTerms terms = pacbayes::gaussian_terms(
+      {mean.begin(), root.begin()}, {prior_mean.begin(), prior_root.begin()}, size, alpha, noise);
+  return {terms.rest, terms.log_ratio};
 }
