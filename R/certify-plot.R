@@ -38,7 +38,7 @@ autoplot.pacbayes_certificate <- function(object, ...) {
       } else if (is_share) {
         "Share of cases"
       } else {
-        object$label
+        sub("^custom", "mean loss", object$label)
       },
       y = NULL, fill = NULL, title = wrap_title(format(object)),
       caption = caption
