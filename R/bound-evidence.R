@@ -17,8 +17,8 @@
 #' `delta / k`. `lambda` is the one that the evidence was computed at, and every
 #' row's loss lies in `range`. A log-likelihood has no range unless you clip it,
 #' so the evidence of [bayes_lm()] does not qualify. A [gibbs_posterior()] that
-#' holds a risk outside `range` is refused. A warning says if its sampler met one
-#' on the way, or found `risk` to be random.
+#' holds a risk outside `range` is refused. A warning says if its sampler met
+#' one on the way, or found `risk` to be random.
 #'
 #' An unbiased estimate may stand in for \eqn{Z}, such as the one that
 #' [gibbs_posterior()] samples. `delta` then covers the sampler's luck too. The
@@ -100,8 +100,8 @@ check_own_risks <- function(posterior, range, call = caller_env()) {
     if (length(outside) > 0) {
       c(
         paste0(
-          "The loss must lie in {.arg range}, [", toString(range), "], but the ",
-          "posterior has met a risk of ", signif(outside[1], 4), "."
+          "The loss must lie in {.arg range}, [", toString(range), "], but ",
+          "the posterior has met a risk of ", signif(outside[1], 4), "."
         ),
         i = range_hint
       )

@@ -41,8 +41,8 @@ without looking at them; for the best of \code{k} values of \code{lambda}, use
 \code{delta / k}. \code{lambda} is the one that the evidence was computed at, and every
 row's loss lies in \code{range}. A log-likelihood has no range unless you clip it,
 so the evidence of \code{\link[=bayes_lm]{bayes_lm()}} does not qualify. A \code{\link[=gibbs_posterior]{gibbs_posterior()}} that
-holds a risk outside \code{range} is refused. A warning says if its sampler met one
-on the way, or found \code{risk} to be random.
+holds a risk outside \code{range} is refused. A warning says if its sampler met
+one on the way, or found \code{risk} to be random.
 
 An unbiased estimate may stand in for \eqn{Z}, such as the one that
 \code{\link[=gibbs_posterior]{gibbs_posterior()}} samples. \code{delta} then covers the sampler's luck too. The
