@@ -5,7 +5,7 @@ new_adaboost <- function(boosted, voters, settings, bridged) {
   size <- voters$size %||% length(boosted$chosen)
   fields <- list(
     posterior = sum_by_voter(boosted$weights, boosted$chosen, size),
-    rounds = length(boosted$chosen), voters = voters
+    rounds = length(boosted$chosen), voters = voters, validation = NULL
   )
   new_object(
     c(fields, boosted, settings, training_record(bridged)), "adaboost"

@@ -22,6 +22,7 @@ upgrade <- function(x, class, arg = caller_arg(x), call = caller_env()) {
   if (version < 3) x <- migrate(x, 2L, format_2_migrations)
   if (version < 4) x <- migrate(x, 3L, format_3_migrations)
   if (version < 5) x <- migrate(x, 4L, format_4_migrations)
+  if (version < 6) x <- migrate(x, 5L, format_5_migrations)
   x
 }
 
@@ -48,6 +49,11 @@ migrate <- function(x, version, changes) {
   }
   (changes[[kind]] %||% identity)(x)
 }
+
+# In format 5, adaboost() had no validation rows.
+format_5_migrations <- list(
+  pacbayes_adaboost = function(x) replace(x, "validation", list(NULL))
+)
 
 # In format 4, the sampler had no start and kept only the risks of its draws.
 # It gave a finite standard error even where its runs disagreed.
