@@ -1,14 +1,10 @@
 #include "votes/popcount.h"
 
+#include "support/cpu.h"
 #include "votes/bits.h"
 
-#if defined(__x86_64__) && (defined(__clang__) ? __clang_major__ >= 11 : __GNUC__ >= 8)
-#define PACBAYES_POPCNT
-// GCC on Windows does not align the stack for spilled AVX registers.
-#ifndef _WIN32
-#define PACBAYES_AVX
+#ifdef PACBAYES_AVX
 #include <immintrin.h>
-#endif
 #endif
 
 namespace pacbayes {
