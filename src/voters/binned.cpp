@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <numeric>
+#include <utility>
 
 #include "support/parallel.h"
 
@@ -9,7 +12,7 @@ namespace pacbayes::voters {
 
 BinnedTable::BinnedTable(const Table& table, const Labels& labels, int threads, Monitor& monitor)
     : rows(table.rows), classes(labels.classes), columns(table.columns.size()) {
-  if (rows * columns.size() < 500000) threads = 1;
+  if (rows * columns.size() < 50000) threads = 1;
   sort_by_class(labels);
   const std::vector<std::size_t> sample = Bins::sample_rows(rows);
   parallel_for(columns.size(), threads, monitor, [&](std::size_t column, std::size_t) {
@@ -37,23 +40,50 @@ void BinnedTable::sort_by_class(const Labels& labels) {
   for (std::size_t row = 0; row < rows; ++row) position[row] = next[labels.of_row[row]]++;
 }
 
+// Columns with about as many bins go together, so that few slots are wasted.
 void BinnedTable::lay_out_columns() {
-  for (const bool is_wide : {false, true}) {
-    for (std::size_t index = 0; index < columns.size(); ++index) {
-      BinnedColumn& column = columns[index];
-      if ((column.bins.size() > Bins::most_ranges) != is_wide) continue;
-      if (is_wide || panels.empty() || panels.back().columns.size() == 8) {
-        panels.push_back({{}, is_wide});
-      }
-      column.panel = panels.size() - 1;
-      column.shift = static_cast<unsigned>(8 * panels.back().columns.size());
-      column.mask = is_wide ? ~std::uint64_t{0} : 0xffU;
-      column.slot = slots;
-      slots += column.bins.size() + 1;
-      panels.back().columns.push_back(index);
+  const auto kind = [&](std::size_t index) {
+    return std::pair(columns[index].bins.is_factor(), columns[index].bins.size());
+  };
+  std::vector<std::size_t> order(columns.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::size_t a, std::size_t b) { return kind(a) < kind(b); });
+  for (const std::size_t index : order) {
+    const Bins& bins = columns[index].bins;
+    const bool is_alone = bins.size() > Bins::most_ranges;
+    if (is_alone || panels.empty() || panels.back().columns.size() == Panel::most_lanes ||
+        panels.back().has_factors != bins.is_factor()) {
+      panels.emplace_back();
+    }
+    Panel& panel = panels.back();
+    if (is_alone) panel.lanes = 1;
+    panel.height = 2 * groups_of(2, bins.size() + 1);
+    panel.has_factors = bins.is_factor();
+    panel.columns.push_back(index);
+  }
+  for (std::size_t index = 0; index < panels.size(); ++index) {
+    Panel& panel = panels[index];
+    panel.slot = slots;
+    slots += panel.size();
+    most_codes = std::max(most_codes, panel.height);
+    for (std::size_t lane = 0; lane < panel.columns.size(); ++lane) {
+      BinnedColumn& column = columns[panel.columns[lane]];
+      column.panel = index;
+      column.lane = lane;
+      column.shift = static_cast<unsigned>(8 * lane);
+      column.mask = panel.lanes == 1 ? ~std::uint64_t{0} : 0xffU;
+      column.missing = panel.height - 1;
     }
   }
-  slots = 4 * groups_of(4, slots);
+  slots +=
+      Panel::most_lanes;  // Or the same slot of every class could fall in one set of the cache.
+}
+
+bool BinnedTable::merits_histogram(std::size_t node_rows, std::size_t node_classes) const {
+  const std::size_t size = node_classes * slots;
+  const bool is_cached = size < 65536;
+  return node_rows * columns.size() >= (is_cached ? 2 : 6) * size;
 }
 
 void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor) {
@@ -61,6 +91,7 @@ void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor)
   // Left uninitialised, so that the threads share the cost of first touching the pages.
   words_.reset(new std::uint64_t[panels.size() * rows]);
   const std::size_t blocks = groups_of(block_rows, rows);
+  std::vector<std::atomic<bool>> has_missing(panels.size());
   parallel_for(panels.size() * blocks, threads, monitor, [&](std::size_t task, std::size_t) {
     const std::size_t panel = task / blocks;
     const std::size_t first = task % blocks * block_rows;
@@ -68,11 +99,17 @@ void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor)
     std::array<std::uint64_t, block_rows> block{};
     for (const std::size_t index : panels[panel].columns) {
       const BinnedColumn& column = columns[index];
-      column.bins.encode(table.columns[index], first, count, column.shift, block.data());
+      if (column.bins.encode(table.columns[index], first, count, column.missing, column.shift,
+                             block.data())) {
+        has_missing[panel] = true;
+      }
     }
     std::uint64_t* out = &words_[panel * rows];
     for (std::size_t i = 0; i < count; ++i) out[position[first + i]] = block[i];
   });
+  for (std::size_t panel = 0; panel < panels.size(); ++panel) {
+    panels[panel].has_missing = has_missing[panel];
+  }
 }
 
 }  // namespace pacbayes::voters

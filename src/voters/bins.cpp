@@ -97,14 +97,16 @@ Bins::Bins(const Column& column, std::size_t rows, const std::vector<std::size_t
   tops_.resize(padded, infinity);
 }
 
-void Bins::encode(const Column& column, std::size_t first, std::size_t count, unsigned shift,
-                  std::uint64_t* words) const {
+bool Bins::encode(const Column& column, std::size_t first, std::size_t count, std::uint64_t missing,
+                  unsigned shift, std::uint64_t* words) const {
+  bool has_missing = false;
   if (is_factor_) {
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t code = static_cast<std::uint64_t>(column.integers[first + i]) - 1;
-      words[i] |= std::min<std::uint64_t>(code, size_) << shift;
+      words[i] |= (code < size_ ? code : missing) << shift;
+      has_missing |= code >= size_;
     }
-    return;
+    return has_missing;
   }
   // Several binary searches advance together, to overlap their waits for memory.
   constexpr std::size_t batch = 8;
@@ -121,9 +123,11 @@ void Bins::encode(const Column& column, std::size_t first, std::size_t count, un
       }
     }
     for (std::size_t i = 0; i < size; ++i) {
-      words[start + i] |= (std::isnan(values[i]) ? size_ : codes[i]) << shift;
+      words[start + i] |= (std::isnan(values[i]) ? missing : codes[i]) << shift;
+      has_missing |= std::isnan(values[i]);
     }
   }
+  return has_missing;
 }
 
 double Bins::threshold(std::size_t left, std::size_t right) const {

@@ -10,7 +10,6 @@
 namespace pacbayes::voters {
 
 // The bins of one column: one for each level of a factor, or at most 255 ranges of numbers.
-// Missing values have the code after the last bin.
 class Bins {
  public:
   static constexpr std::size_t most_ranges = 255;
@@ -25,8 +24,9 @@ class Bins {
   bool is_factor() const { return is_factor_; }
 
   // Sets the code of row `first + i` in words[i], from bit `shift` up, for i below `count`.
-  void encode(const Column& column, std::size_t first, std::size_t count, unsigned shift,
-              std::uint64_t* words) const;
+  // Returns whether any was missing, and got the code `missing`.
+  bool encode(const Column& column, std::size_t first, std::size_t count, std::uint64_t missing,
+              unsigned shift, std::uint64_t* words) const;
 
   // A number that no value in bin `left` exceeds and all in the higher bin `right` do.
   double threshold(std::size_t left, std::size_t right) const;

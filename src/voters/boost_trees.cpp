@@ -18,7 +18,7 @@ class BoostedRows {
       : table_(table),
         grower_(grower),
         team_(team),
-        sample_(table),
+        sample_(table, table.rows),
         all_rows_(std::min(table.rows, Shard::most_rows)),
         sums_(table.shards.size()) {
     std::iota(all_rows_.begin(), all_rows_.end(), Row{0});
@@ -105,8 +105,8 @@ Samme boost_trees(const Table& table, const Labels& labels, const std::vector<do
   Monitor binning([&](double) { monitor.tick(); });
   const BinnedTable binned(table, labels, settings.threads, binning);
   // A thread needs about this many cells to itself before it gains more than it costs.
-  const std::size_t useful = table.rows * table.columns.size() / 250000;
-  Team team(std::min({static_cast<std::size_t>(settings.threads), useful, binned.shards.size()}));
+  const std::size_t useful = table.rows * table.columns.size() / 40000;
+  Team team(std::min(static_cast<std::size_t>(settings.threads), useful));
   Grower grower(binned, depth, team, monitor);
   BoostedRows rows(binned, weights, grower, team);
   Samme samme(labels.classes, settings.learning_rate);

@@ -26,7 +26,8 @@ Grower::Grower(const BinnedTable& table, int depth, Team& team, Monitor& monitor
       team_(team),
       monitor_(monitor),
       accumulator_(table, team),
-      search_(table, monitor),
+      screen_(table, team),
+      search_(table, table.most_codes, monitor),
       root_{std::vector<Range>(table.shards.size()), std::vector<Mass>(table.classes), {}},
       children_(depth, {root_, root_}),
       rows_(table.rows),
@@ -51,24 +52,34 @@ void Grower::grow(const Sample& sample, Forest& forest, Random* random, std::siz
     root_.ranges[shard] = {&rows_[first], list.count};
     mistakes_[shard] = {&wrong_rows_[first], 0};
   }
-  const BinnedColumn& any = table_.columns[0];
-  for (std::size_t label = 0; label < table_.classes; ++label) {
-    const Mass* masses = &sample.histogram[label * table_.slots + any.slot];
-    root_.totals[label] = std::accumulate(masses, masses + any.bins.size() + 1, Mass{0});
+  const Mass* histogram = sample.histogram.empty() ? nullptr : sample.histogram.data();
+  std::fill(root_.totals.begin(), root_.totals.end(), 0);
+  if (histogram == nullptr) {
+    gather_rows(root_);
+    for (const Piece& piece : pieces_) {
+      root_.totals[piece.label] +=
+          std::accumulate(piece.masses, piece.masses + piece.list.count, Mass{0});
+    }
+  } else {
+    const Panel& any = table_.panels[0];
+    for (std::size_t label = 0; label < table_.classes; ++label) {
+      const Mass* masses = histogram + label * table_.slots + any.slot;
+      for (std::size_t at = 0; at < any.size(); at += any.lanes) root_.totals[label] += masses[at];
+    }
   }
   total_ = static_cast<double>(sum(root_.totals));
   tolerance_ = tie_share * total_;
-  grow_branch(root_, sample.histogram, 0);
+  grow_branch(root_, histogram, 0);
 }
 
-void Grower::grow_branch(const Branch& branch, const Histogram& histogram, int depth) {
+void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth) {
   if (!can_split(branch, depth) || !find_split(branch, histogram)) {
     add_leaf(branch, heaviest_class(branch));
     return;
   }
   Children& children = children_[depth];
   search_.mark_left(goes_left_);
-  divide_totals(branch, histogram, children);
+  divide_totals(branch, children);
   const bool is_last = !can_split(children[0], depth + 1) && !can_split(children[1], depth + 1);
   if (is_last && heaviest_class(children[0]) == heaviest_class(children[1])) {
     add_leaf(branch, heaviest_class(children[0]));
@@ -79,8 +90,15 @@ void Grower::grow_branch(const Branch& branch, const Histogram& histogram, int d
   const std::size_t sets = forest_->sets.size();
   add_split(children);
   divide_rows(branch, children);
-  if (!is_last) divide_histogram(branch, histogram, children);
-  for (const Branch& child : children) grow_branch(child, child.histogram, depth + 1);
+  const auto needs_histogram = [&](const Branch& child) {
+    return can_split(child, depth + 1) && merits_histogram(child);
+  };
+  const bool is_divided =
+      histogram != nullptr && std::any_of(children.begin(), children.end(), needs_histogram);
+  if (is_divided) divide_histogram(histogram, children);
+  for (const Branch& child : children) {
+    grow_branch(child, is_divided ? child.histogram.data() : nullptr, depth + 1);
+  }
   if (nodes.size() == index + 3 && nodes[index + 1].label == nodes[index + 2].label) {
     nodes[index] = nodes[index + 1];
     nodes.resize(index + 1);
@@ -115,18 +133,21 @@ void Grower::add_leaf(const Branch& branch, int label) {
   }
 }
 
-bool Grower::find_split(const Branch& branch, const Histogram& histogram) {
+bool Grower::find_split(const Branch& branch, const Mass* histogram) {
   monitor_.tick();
-  search_.start(histogram, branch.totals, tolerance_);
+  if (histogram == nullptr) gather_rows(branch);
+  node_.describe(branch.totals, branch.rows(), histogram, pieces_);
   const std::size_t size = columns_.size();
   if (random_ == nullptr) {
-    for (std::size_t column = 0; column < size; ++column) search_.try_column(column);
+    search_.start(node_, tolerance_, screen_.run(node_, tolerance_));
+    for (std::size_t column = 0; column < size; ++column) {
+      if (screen_.most_gain(column) > search_.bar()) search_.try_column(column);
+    }
   } else {
+    search_.start(node_, tolerance_, -infinity);
     for (std::size_t drawn = 0, tried = 0; drawn < size && tried < mtry_; ++drawn) {
       std::swap(columns_[drawn], columns_[drawn + random_->index(size - drawn)]);
-      if (!search_.varies(columns_[drawn])) continue;
-      search_.try_column(columns_[drawn]);
-      ++tried;
+      if (search_.try_column(columns_[drawn])) ++tried;
     }
   }
   return search_.best().column >= 0;
@@ -135,26 +156,27 @@ bool Grower::find_split(const Branch& branch, const Histogram& histogram) {
 void Grower::add_split(const Children& children) {
   const Split& split = search_.best();
   const BinnedColumn& column = table_.columns[split.column];
-  const std::size_t bins = column.bins.size();
-  const auto has_rows = [&](std::size_t code) { return search_.mass_in(column.slot + code) > 0; };
+  const Profile& profile = search_.best_profile();
   const Mass lead = sum(children[0].totals) - sum(children[1].totals);
   Node node;
   node.column = split.column;
   node.gain = split.gain / total_;
-  node.missing_left =
-      has_rows(bins) ? goes_left_[bins] != 0 : static_cast<double>(lead) >= -tolerance_;
+  node.missing_left = profile.has_missing() ? goes_left_[column.missing] != 0
+                                            : static_cast<double>(lead) >= -tolerance_;
   if (column.bins.is_factor()) {
     node.threshold = std::nan("");
     const std::size_t start = forest_->sets.size();
-    forest_->sets.resize(start + set_bytes(bins));
-    for (std::size_t bit = 0; bit <= bins; ++bit) {
-      const bool left = bit > 0 && has_rows(bit - 1) ? goes_left_[bit - 1] != 0 : node.missing_left;
+    forest_->sets.resize(start + set_bytes(column.bins.size()));
+    for (std::size_t bit = 0, entry = 0; bit <= column.bins.size(); ++bit) {
+      const bool is_seen = entry < profile.size() && profile.code(entry) + 1 == bit;
+      const bool left = is_seen ? goes_left_[profile.code(entry++)] != 0 : node.missing_left;
       if (left) forest_->sets[start + bit / 8] |= 1U << (bit % 8);
     }
   } else {
-    std::size_t next = split.last + 1;
-    while (next < bins && !has_rows(next)) ++next;
-    node.threshold = next < bins ? column.bins.threshold(split.last, next) : infinity;
+    node.threshold =
+        split.last + 1 < profile.bins()
+            ? column.bins.threshold(profile.code(split.last), profile.code(split.last + 1))
+            : infinity;
   }
   forest_->nodes.push_back(node);
 }

@@ -11,6 +11,7 @@
 #include "voters/binned.h"
 #include "voters/forest.h"
 #include "voters/histogram.h"
+#include "voters/screen.h"
 #include "voters/split.h"
 #include "voters/team.h"
 
@@ -18,12 +19,15 @@ namespace pacbayes::voters {
 
 // Weighted rows to grow a tree on.
 struct Sample {
-  explicit Sample(const BinnedTable& table)
-      : weights(table.rows), lists(table.shards.size()), histogram(table.classes * table.slots) {}
+  // For about `rows` rows of the table.
+  Sample(const BinnedTable& table, std::size_t rows)
+      : weights(table.rows),
+        lists(table.shards.size()),
+        histogram(table.merits_histogram(rows, table.classes) ? table.classes * table.slots : 0) {}
 
   std::vector<double> weights;  // By position.
   std::vector<RowList> lists;   // The rows that count, for each shard.
-  Histogram histogram;          // Of mass_of() their weights.
+  Histogram histogram;          // Of mass_of() their weights, or empty if they merit none.
 };
 
 // Grows one tree after another, depth first. Its buffers are made the first time that a tree
@@ -39,11 +43,17 @@ class Grower {
   // For each shard, the rows that the last tree gets wrong.
   const std::vector<RowList>& mistakes() const { return mistakes_; }
 
-  // Adds rows to a histogram of all classes; see Accumulator::add().
+  // Adds rows to a histogram of all classes, and calls mass(position) once for each even if the
+  // histogram is empty.
   template <typename MassAt>
   void add_rows(const std::vector<RowList>& lists, Histogram& histogram, const MassAt& mass) {
+    if (histogram.empty()) {
+      pieces_.gather(table_, lists, mass);
+      return;
+    }
     for (std::size_t k = 0; k < table_.classes; ++k) targets_[k] = &histogram[k * table_.slots];
-    accumulator_.add(lists, targets_, mass);
+    const auto nothing = [](const Panel&) {};
+    accumulator_.add(lists, targets_, mass, nothing, nothing);
   }
 
  private:
@@ -54,27 +64,37 @@ class Grower {
 
   // A node that is being grown.
   struct Branch {
+    std::size_t rows() const {
+      std::size_t count = 0;
+      for (const Range& range : ranges) count += range.count;
+      return count;
+    }
+
     std::vector<Range> ranges;  // Its rows in each shard.
     std::vector<Mass> totals;   // Its mass in each class.
     Histogram histogram;        // Kept up only for the classes that it has.
   };
   using Children = std::array<Branch, 2>;
 
-  void grow_branch(const Branch& branch, const Histogram& histogram, int depth);
+  // In these, `histogram` is the branch's, or null if it has none.
+  void grow_branch(const Branch& branch, const Mass* histogram, int depth);
   bool can_split(const Branch& branch, int depth) const;
   int heaviest_class(const Branch& branch) const;
   void add_leaf(const Branch& branch, int label);
-  bool find_split(const Branch& branch, const Histogram& histogram);
-  void divide_totals(const Branch& branch, const Histogram& histogram, Children& children);
+  bool find_split(const Branch& branch, const Mass* histogram);
   void add_split(const Children& children);
+  void gather_rows(const Branch& branch);
+  bool merits_histogram(const Branch& branch) const;
+  void divide_totals(const Branch& branch, Children& children);
   void divide_rows(const Branch& branch, Children& children);
-  void divide_histogram(const Branch& branch, const Histogram& histogram, Children& children);
+  void divide_histogram(const Mass* histogram, Children& children);
 
   const BinnedTable& table_;
   int depth_;
   Team& team_;
   Monitor& monitor_;
   Accumulator accumulator_;
+  Screen screen_;
   SplitSearch search_;
 
   // The tree in hand.
@@ -84,6 +104,10 @@ class Grower {
   std::size_t mtry_ = 0;
   double total_ = 0;
   double tolerance_ = 0;
+
+  // The node in hand.
+  NodeMasses node_;
+  Pieces pieces_;
 
   Branch root_;
   std::vector<Children> children_;  // Of the branch being grown at each depth.

@@ -5,26 +5,37 @@
 
 namespace pacbayes::voters {
 
-void Grower::divide_totals(const Branch& branch, const Histogram& histogram, Children& children) {
-  const BinnedColumn& column = table_.columns[search_.best().column];
-  for (std::size_t label = 0; label < table_.classes; ++label) {
+void Grower::gather_rows(const Branch& branch) {
+  for (std::size_t shard = 0; shard < lists_.size(); ++shard) {
+    lists_[shard] = {branch.ranges[shard].rows, branch.ranges[shard].count};
+  }
+  const double* weights = sample_->weights.data();
+  pieces_.gather(table_, lists_, [weights](std::size_t at) { return mass_of(weights[at]); });
+}
+
+bool Grower::merits_histogram(const Branch& branch) const {
+  const std::size_t absent = std::count(branch.totals.begin(), branch.totals.end(), Mass{0});
+  return table_.merits_histogram(branch.rows(), table_.classes - absent);
+}
+
+void Grower::divide_totals(const Branch& branch, Children& children) {
+  const Profile& profile = search_.best_profile();
+  std::fill(children[0].totals.begin(), children[0].totals.end(), 0);
+  for (std::size_t k = 0; k < node_.labels.size(); ++k) {
     Mass left = 0;
-    if (branch.totals[label] > 0) {
-      const Mass* masses = &histogram[label * table_.slots + column.slot];
-      for (std::size_t code = 0; code < goes_left_.size(); ++code) {
-        left += masses[code] * goes_left_[code];
-      }
+    for (std::size_t entry = 0; entry < profile.size(); ++entry) {
+      left += profile.masses(entry)[k] * goes_left_[profile.code(entry)];
     }
-    children[0].totals[label] = left;
-    children[1].totals[label] = branch.totals[label] - left;
+    children[0].totals[node_.labels[k]] = left;
+  }
+  for (std::size_t label = 0; label < table_.classes; ++label) {
+    children[1].totals[label] = branch.totals[label] - children[0].totals[label];
   }
 }
 
 void Grower::divide_rows(const Branch& branch, Children& children) {
   const BinnedColumn& column = table_.columns[search_.best().column];
-  std::size_t rows = 0;
-  for (const Range& range : branch.ranges) rows += range.count;
-  team_.run(table_.shards.size(), 3 * rows, [&](std::size_t shard, std::size_t worker) {
+  team_.run(table_.shards.size(), 3 * branch.rows(), [&](std::size_t shard, std::size_t worker) {
     const Range range = branch.ranges[shard];
     const std::size_t label = table_.shards[shard].label;
     std::size_t left = children[0].totals[label] == 0 ? 0 : range.count;
@@ -41,10 +52,9 @@ void Grower::divide_rows(const Branch& branch, Children& children) {
 
 // Each class is counted on the side where it has fewer rows, and subtracted for the other. A good
 // split parts the classes, so this reads far fewer rows than the smaller child has.
-void Grower::divide_histogram(const Branch& branch, const Histogram& histogram,
-                              Children& children) {
+void Grower::divide_histogram(const Mass* histogram, Children& children) {
   const std::size_t slots = table_.slots;
-  for (Branch& child : children) child.histogram.resize(histogram.size());
+  for (Branch& child : children) child.histogram.resize(table_.classes * slots);
   std::fill(surplus_.begin(), surplus_.end(), 0);
   for (std::size_t shard = 0; shard < table_.shards.size(); ++shard) {
     surplus_[table_.shards[shard].label] +=
@@ -58,15 +68,22 @@ void Grower::divide_histogram(const Branch& branch, const Histogram& histogram,
   }
   for (std::size_t label = 0; label < table_.classes; ++label) {
     targets_[label] = &children[lesser(label)].histogram[label * slots];
-    if (branch.totals[label] > 0) std::fill_n(targets_[label], slots, 0);
   }
   const double* weights = sample_->weights.data();
-  accumulator_.add(lists_, targets_, [weights](std::size_t at) { return mass_of(weights[at]); });
-  for (std::size_t label = 0; label < table_.classes; ++label) {
-    if (branch.totals[label] == 0) continue;
-    subtract_masses(&histogram[label * slots], targets_[label], slots,
-                    &children[1 - lesser(label)].histogram[label * slots]);
-  }
+  const auto clear = [&](const Panel& panel) {
+    for (const std::size_t label : node_.labels) {
+      std::fill_n(targets_[label] + panel.slot, panel.size(), 0);
+    }
+  };
+  const auto subtract = [&](const Panel& panel) {
+    for (const std::size_t label : node_.labels) {
+      const std::size_t at = label * slots + panel.slot;
+      subtract_masses(histogram + at, targets_[label] + panel.slot, panel.size(),
+                      &children[1 - lesser(label)].histogram[at]);
+    }
+  };
+  const auto mass = [weights](std::size_t at) { return mass_of(weights[at]); };
+  accumulator_.add(lists_, targets_, mass, clear, subtract);
 }
 
 }  // namespace pacbayes::voters

@@ -3,60 +3,74 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <vector>
 
 #include "voters/binned.h"
-#include "voters/partition.h"
+#include "voters/pieces.h"
 #include "voters/team.h"
 
 namespace pacbayes::voters {
 
-// Histograms add weights as integers. Their sums are then exact: the same in any order and for any
-// number of threads, and with no rounding left behind when one is subtracted from another.
-using Mass = std::int64_t;
+// Keeps each line of a panel within one line of the cache.
+template <typename T>
+struct LineAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t line{64};
 
-// The weights of all rows sum to a number between these two.
-inline constexpr double least_total_weight = 0x1p54;
-inline constexpr double most_total_weight = 0x1p62;
+  LineAllocator() = default;
+  template <typename U>
+  explicit LineAllocator(const LineAllocator<U>& /*other*/) {}
 
-// Never 0, so that a bin has mass exactly when it has rows.
-inline Mass mass_of(double weight) { return static_cast<Mass>(weight) + 1; }
+  T* allocate(std::size_t size) { return static_cast<T*>(::operator new(size * sizeof(T), line)); }
+  void deallocate(T* start, std::size_t /*size*/) { ::operator delete(start, line); }
+  bool operator==(const LineAllocator& /*other*/) const { return true; }
+  bool operator!=(const LineAllocator& /*other*/) const { return false; }
+};
 
 // The mass in each slot of a BinnedTable, for one class after another.
-using Histogram = std::vector<Mass>;
+using Histogram = std::vector<Mass, LineAllocator<Mass>>;
 
-// rest = whole - part, for a `size` that is a multiple of four.
+// rest = whole - part, for an even `size`.
 void subtract_masses(const Mass* whole, const Mass* part, std::size_t size, Mass* rest);
-
-// Some of a shard's rows, counted from its first position.
-struct RowList {
-  const Row* rows = nullptr;
-  std::size_t count = 0;
-};
 
 // Adds rows to histograms, with a team of threads.
 class Accumulator {
  public:
   Accumulator(const BinnedTable& table, Team& team);
 
-  // Adds lists[shard] of each shard to targets[its class], which is `slots` long.
-  // mass(position) is called once for each of those rows, on any thread.
-  template <typename MassAt>
-  void add(const std::vector<RowList>& lists, const std::vector<Mass*>& targets,
-           const MassAt& mass) {
+  // Adds lists[shard] of each shard to targets[its class], which is `slots` long. On any thread,
+  // it calls mass(position) once for each of those rows, and before(panel) and after(panel) around
+  // the additions to each panel.
+  template <typename MassAt, typename Before, typename After>
+  void add(const std::vector<RowList>& lists, const std::vector<Mass*>& targets, const MassAt& mass,
+           const Before& before, const After& after) {
     std::size_t rows = 0;
     for (const RowList& list : lists) rows += list.count;
-    // A helper's own histogram has to be merged, which only pays if the rows far outnumber it.
     const std::size_t cells = rows * table_.columns.size();
-    const bool is_shared = cells > 4 * team_.size() * table_.classes * table_.slots;
-    team_.run(lists.size(), is_shared ? cells : 0, [&](std::size_t shard, std::size_t worker) {
-      const RowList list = lists[shard];
-      const std::size_t first = table_.shards[shard].first;
-      Mass* masses = workers_[worker].masses.data();
-      for (std::size_t i = 0; i < list.count; ++i) masses[i] = mass(first + list.rows[i]);
-      if (list.count > 0) add_list(table_.shards[shard], list, targets, worker);
+    const std::size_t size = table_.classes * table_.slots;
+    // Threads share out the shards only if the rows far outnumber the slots, since each then needs
+    // a histogram of its own. Otherwise they share out the panels.
+    if (cells > 8 * team_.size() * size) {
+      for (const Panel& panel : table_.panels) before(panel);
+      prepare_workers();
+      team_.run(lists.size(), cells, [&](std::size_t shard, std::size_t worker) {
+        Mass* room = workers_[worker].masses.data();
+        add_piece(Piece(table_.shards[shard], lists[shard], mass, room), targets, worker);
+      });
+      merge(targets);
+      for (const Panel& panel : table_.panels) after(panel);
+      return;
+    }
+    pieces_.gather(table_, lists, mass);
+    team_.run(table_.panels.size(), cells + size, [&](std::size_t index, std::size_t) {
+      const Panel& panel = table_.panels[index];
+      before(panel);
+      for (const Piece& piece : pieces_) {
+        piece.count(table_, index, targets[piece.label] + panel.slot);
+      }
+      after(panel);
     });
-    if (is_shared) merge(targets);
   }
 
  private:
@@ -67,13 +81,14 @@ class Accumulator {
     std::vector<std::uint8_t> has_class;
   };
 
-  void add_list(const Shard& shard, RowList list, const std::vector<Mass*>& targets,
-                std::size_t worker);
+  void prepare_workers();
+  void add_piece(const Piece& piece, const std::vector<Mass*>& targets, std::size_t worker);
   void merge(const std::vector<Mass*>& targets);
 
   const BinnedTable& table_;
   Team& team_;
   std::vector<Worker> workers_;
+  Pieces pieces_;
 };
 
 }  // namespace pacbayes::voters

@@ -18,7 +18,7 @@ class Nursery {
         settings_(settings),
         monitor_(monitor != nullptr ? *monitor : silent_),
         grower_(table, settings.depth, alone_, monitor_),
-        sample_(table) {}
+        sample_(table, std::min(settings.sample_size, table.rows)) {}
 
   void grow(std::size_t tree, Forest& forest) {
     Random random(settings_.seed, tree);

@@ -1,6 +1,7 @@
 #include "voters/split.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace pacbayes::voters {
 namespace {
@@ -10,23 +11,23 @@ double square(double x) { return x * x; }
 
 }  // namespace
 
-SplitSearch::SplitSearch(const BinnedTable& table, Monitor& monitor)
-    : table_(table), monitor_(monitor) {}
+SplitSearch::SplitSearch(const BinnedTable& table, std::size_t codes, Monitor& monitor)
+    : table_(table),
+      monitor_(monitor),
+      profile_(codes, table.classes),
+      best_profile_(codes, table.classes),
+      left_(table.classes) {
+  order_.reserve(codes);
+}
 
-void SplitSearch::start(const Histogram& histogram, const std::vector<Mass>& totals,
-                        double tolerance) {
-  present_.clear();
-  total_ = 0;
+void SplitSearch::start(const NodeMasses& node, double tolerance, double floor) {
+  node_ = &node;
   purity_ = 0;
-  for (std::size_t label = 0; label < totals.size(); ++label) {
-    if (totals[label] == 0) continue;
-    present_.push_back({&histogram[label * table_.slots], totals[label], 0});
-    total_ += totals[label];
-    purity_ += square(real(totals[label]));
-  }
-  purity_ /= real(total_);
+  for (const Mass total : node.totals) purity_ += square(real(total));
+  purity_ /= real(node.total);
   tolerance_ = tolerance;
-  bar_ = -real(total_);  // A split with no gain may still open the way to one, as in XOR.
+  // A split with no gain may still open the way to one, as in XOR.
+  bar_ = std::max(floor, -real(node.total));
   best_ = Split();
 }
 
@@ -37,36 +38,41 @@ void SplitSearch::accept(Split split, std::size_t last, double gain) {
   bar_ = gain + tolerance_;
 }
 
-bool SplitSearch::varies(std::size_t column) const {
-  std::size_t slot = table_.columns[column].slot;
-  while (mass_in(slot) == 0) ++slot;
-  return mass_in(slot) < total_;
-}
-
-void SplitSearch::try_column(std::size_t column) {
-  const BinnedColumn& own = table_.columns[column];
+bool SplitSearch::try_column(std::size_t column) {
+  profile_.read(table_, *node_, column);
+  if (profile_.size() == 1) return false;
   Split split;
   split.column = static_cast<int>(column);
-  if (own.bins.is_factor()) {
-    // With two classes the best subset is a run of the levels in this one order.
-    const std::size_t orders = present_.size() == 2 ? 1 : present_.size();
-    for (; split.sorted_by < orders; ++split.sorted_by) {
-      sort_levels(own, split.sorted_by);
-      scan_order(split);
-      if (order_.size() * present_.size() > 10000) monitor_.tick();
-    }
-    return;
+  if (table_.columns[column].bins.is_factor()) {
+    try_sets(split);
+  } else {
+    try_cuts(split);
   }
-  if (present_.size() > 2) {
+  if (best_.column == split.column) std::swap(profile_, best_profile_);
+  return true;
+}
+
+void SplitSearch::try_sets(Split split) {
+  const std::size_t classes = node_->labels.size();
+  // With two classes the best subset is a run of the levels in this one order.
+  const std::size_t orders = classes == 2 ? 1 : classes;
+  for (; split.sorted_by < orders; ++split.sorted_by) {
+    sort_levels(profile_, split.sorted_by);
+    scan_order(split);
+    if (order_.size() * classes > 10000) monitor_.tick();
+  }
+}
+
+void SplitSearch::try_cuts(Split split) {
+  const bool has_two = node_->labels.size() == 2;
+  if (!has_two) {
     order_.clear();
-    for (std::size_t bin = 0; bin < own.bins.size(); ++bin) {
-      if (mass_in(own.slot + bin) > 0) order_.emplace_back(0, bin);
-    }
+    for (std::size_t entry = 0; entry < profile_.bins(); ++entry) order_.emplace_back(0, entry);
   }
-  const int directions = mass_in(own.slot + own.bins.size()) > 0 ? 2 : 1;
+  const int directions = profile_.has_missing() ? 2 : 1;
   for (int direction = 0; direction < directions; ++direction) {
     split.missing_left = direction == 1;
-    if (present_.size() == 2) {
+    if (has_two) {
       scan_two_classes(split);
     } else {
       scan_order(split);
@@ -74,93 +80,71 @@ void SplitSearch::try_column(std::size_t column) {
   }
 }
 
-void SplitSearch::sort_levels(const BinnedColumn& column, std::size_t by) {
+void SplitSearch::sort_levels(const Profile& profile, std::size_t by) {
   order_.clear();
-  for (std::size_t code = 0; code <= column.bins.size(); ++code) {
-    const Mass mass = mass_in(column.slot + code);
-    if (mass == 0) continue;
-    order_.emplace_back(real(present_[by].masses[column.slot + code]) / real(mass), code);
+  for (std::size_t entry = 0; entry < profile.size(); ++entry) {
+    const Mass* masses = profile.masses(entry);
+    const Mass mass = std::accumulate(masses, masses + node_->labels.size(), Mass{0});
+    order_.emplace_back(real(masses[by]) / real(mass), entry);
   }
   std::sort(order_.begin(), order_.end());
 }
 
 void SplitSearch::scan_order(Split split) {
-  const BinnedColumn& column = table_.columns[split.column];
-  for (Class& own : present_) {
-    own.left = split.missing_left ? own.masses[column.slot + column.bins.size()] : 0;
+  const std::size_t classes = node_->labels.size();
+  const Mass* totals = node_->totals.data();
+  const Mass total = node_->total;
+  for (std::size_t k = 0; k < classes; ++k) {
+    left_[k] = split.missing_left ? profile_.masses(profile_.bins())[k] : 0;
   }
-  for (const auto& entry : order_) {
+  for (const auto& sorted : order_) {
+    const Mass* masses = profile_.masses(sorted.second);
     Mass left = 0;
     double left_squares = 0;
     double right_squares = 0;
-    for (Class& own : present_) {
-      own.left += own.masses[column.slot + entry.second];
-      left += own.left;
-      left_squares += square(real(own.left));
-      right_squares += square(real(own.total - own.left));
+    for (std::size_t k = 0; k < classes; ++k) {
+      const Mass own = left_[k] += masses[k];
+      left += own;
+      left_squares += square(real(own));
+      right_squares += square(real(totals[k] - own));
     }
-    if (left == total_) return;
-    const double gain = left_squares / real(left) + right_squares / real(total_ - left) - purity_;
-    if (gain > bar_) accept(split, entry.second, gain);
+    if (left == total) return;
+    const double gain = left_squares / real(left) + right_squares / real(total - left) - purity_;
+    if (gain > bar_) accept(split, sorted.second, gain);
   }
 }
 
 // With masses a and b of the two classes on the left, and c and d on the right, the gain is
-// 2 (ad - bc)^2 / ((a + b) (c + d) total). Along a run of bins, ad - bc lies between its values
-// with only one class moved left, and the denominator is least at one end. That rules out most
-// runs at once.
+// 2 (ad - bc)^2 / ((a + b) (c + d) total).
 void SplitSearch::scan_two_classes(Split split) {
-  constexpr std::size_t run = 8;
-  const BinnedColumn& column = table_.columns[split.column];
-  const std::size_t bins = column.bins.size();
-  const Mass* first = present_[0].masses + column.slot;
-  const Mass* second = present_[1].masses + column.slot;
-  const auto cross = [&](Mass a, Mass b) {
-    return square(real(a) * real(present_[1].total - b) - real(b) * real(present_[0].total - a));
-  };
-  const auto sides = [&](Mass left) { return real(left) * real(total_ - left); };
-  const double half = real(total_) / 2;
-  Mass a = split.missing_left ? first[bins] : 0;
-  Mass b = split.missing_left ? second[bins] : 0;
-  for (std::size_t bin = 0; bin < bins && a + b < total_;) {
-    if (bin + run <= bins) {
-      Mass a_end = a;
-      Mass b_end = b;
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < run; ++i) {
-        a_end += first[bin + i];
-        b_end += second[bin + i];
-      }
-      const double most = std::max(cross(a_end, b), cross(a, b_end));
-      if (most <= bar_ * half * std::min(sides(a + b), sides(a_end + b_end))) {
-        a = a_end;
-        b = b_end;
-        bin += run;
-        continue;
-      }
-    }
-    for (const std::size_t end = std::min(bin + run, bins); bin < end; ++bin) {
-      a += first[bin];
-      b += second[bin];
-      if (cross(a, b) > bar_ * half * sides(a + b) && first[bin] + second[bin] > 0) {
-        accept(split, bin, cross(a, b) / (half * sides(a + b)));
-      }
-    }
+  const Mass first = node_->totals[0];
+  const Mass second = node_->totals[1];
+  const double half = real(first + second) / 2;
+  const std::size_t bins = profile_.bins();
+  const Mass* masses = profile_.masses(0);
+  Mass a = split.missing_left ? masses[2 * bins] : 0;
+  Mass b = split.missing_left ? masses[2 * bins + 1] : 0;
+  for (std::size_t entry = 0; entry < bins; ++entry) {
+    a += masses[2 * entry];
+    b += masses[2 * entry + 1];
+    const double cross = square(real(a) * real(second - b) - real(b) * real(first - a));
+    const double sides = real(a + b) * real(first + second - a - b);
+    if (cross > bar_ * half * sides) accept(split, entry, cross / (half * sides));
   }
 }
 
 void SplitSearch::mark_left(std::vector<std::uint8_t>& goes_left) {
   const BinnedColumn& column = table_.columns[best_.column];
-  goes_left.assign(column.bins.size() + 1, 0);
+  goes_left.assign(column.missing + 1, 0);
   if (!column.bins.is_factor()) {
-    std::fill_n(goes_left.begin(), best_.last + 1, 1);
+    std::fill_n(goes_left.begin(), best_profile_.code(best_.last) + 1, 1);
     goes_left.back() = best_.missing_left;
     return;
   }
-  sort_levels(column, best_.sorted_by);
-  for (const auto& entry : order_) {
-    goes_left[entry.second] = 1;
-    if (entry.second == best_.last) return;
+  sort_levels(best_profile_, best_.sorted_by);
+  for (const auto& sorted : order_) {
+    goes_left[best_profile_.code(sorted.second)] = 1;
+    if (sorted.second == best_.last) return;
   }
 }
 

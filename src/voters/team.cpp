@@ -7,21 +7,19 @@
 namespace pacbayes::voters {
 namespace {
 
-// Returns with the mutex held once `is_ready()`. Polling first saves the cost of waking from
-// sleep, which is more than the usual gap between two steps.
+// Whether `is_ready()` comes true within a moment. Polling saves the cost of waking from sleep,
+// which is more than the usual gap between two steps. After the first microseconds it yields the
+// core, in case the thread that it waits for needs it.
 template <typename Ready>
-std::unique_lock<std::mutex> await(std::mutex& mutex, std::condition_variable& signal,
-                                   const Ready& is_ready) {
+bool poll(const Ready& is_ready) {
   using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + std::chrono::microseconds(200);
-  std::unique_lock<std::mutex> lock(mutex, std::defer_lock);
-  while (Clock::now() < deadline) {
-    if (is_ready() && lock.try_lock()) break;
-    std::this_thread::yield();
+  const auto start = Clock::now();
+  while (!is_ready()) {
+    const auto waited = Clock::now() - start;
+    if (waited > std::chrono::microseconds(300)) return false;
+    if (waited > std::chrono::microseconds(20)) std::this_thread::yield();
   }
-  if (!lock.owns_lock()) lock.lock();
-  signal.wait(lock, is_ready);
-  return lock;
+  return true;
 }
 
 }  // namespace
@@ -30,6 +28,7 @@ Team::Team(std::size_t threads) {
   if (threads <= 1) return;
   const std::size_t cores = std::thread::hardware_concurrency();
   if (cores > 0) threads = std::min(threads, cores);
+  runs_ = std::vector<Run>(threads);
   helpers_.reserve(threads);
   for (std::size_t worker = 1; worker < threads; ++worker) {
     try {
@@ -41,47 +40,55 @@ Team::Team(std::size_t threads) {
 }
 
 Team::~Team() {
-  {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    is_over_ = true;
-    ++news_;
-  }
-  has_news_.notify_all();
+  is_over_ = true;
+  announce();
   for (std::thread& helper : helpers_) helper.join();
 }
 
-void Team::share(const Job& job) {
-  {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    job_ = job;
-    next_ = 0;
-    has_job_ = true;
-    ++news_;
-  }
+void Team::announce() {
+  ++news_;
+  if (sleeping_ == 0) return;
+  const std::lock_guard<std::mutex> lock(mutex_);
   has_news_.notify_all();
+}
+
+void Team::share(const Job& job) {
+  job_ = job;
+  for (std::size_t worker = 0; worker < size(); ++worker) {
+    runs_[worker].next.store(job.tasks * worker / size(), std::memory_order_relaxed);
+    runs_[worker].end = job.tasks * (worker + 1) / size();
+  }
+  is_open_ = true;
+  announce();
   take_tasks(0);
-  const auto lock = await(mutex_, is_idle_, [this] { return busy_ == 0; });
-  has_job_ = false;
+  is_open_ = false;
+  while (!poll([this] { return busy_ == 0; })) std::this_thread::yield();
 }
 
 void Team::take_tasks(std::size_t worker) {
-  for (std::size_t task = next_++; task < job_.tasks; task = next_++) {
-    job_.call(job_.work, task, worker);
+  for (std::size_t turn = 0; turn < size(); ++turn) {
+    Run& run = runs_[(worker + turn) % size()];
+    for (std::size_t task = run.next++; task < run.end; task = run.next++) {
+      job_.call(job_.work, task, worker);
+    }
   }
 }
 
 void Team::help(std::size_t worker) {
   std::size_t seen = 0;
+  const auto has_news = [&] { return news_ != seen; };
   for (;;) {
-    auto lock = await(mutex_, has_news_, [&] { return news_ != seen; });
+    if (!poll(has_news)) {
+      std::unique_lock<std::mutex> lock(mutex_);
+      ++sleeping_;
+      has_news_.wait(lock, has_news);
+      --sleeping_;
+    }
     seen = news_;
     if (is_over_) return;
-    if (!has_job_) continue;
     ++busy_;
-    lock.unlock();
-    take_tasks(worker);
-    lock.lock();
-    if (--busy_ == 0) is_idle_.notify_one();
+    if (is_open_) take_tasks(worker);
+    --busy_;
   }
 }
 

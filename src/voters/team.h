@@ -11,8 +11,8 @@
 namespace pacbayes::voters {
 
 // Threads that stay for the length of one fit. Boosting has thousands of parallel steps, each too
-// short to pay for starting a thread as parallel_for() does. An idle helper yields its core for a
-// moment and then sleeps, and the caller never waits for one that has not taken a task.
+// short to pay for starting a thread as parallel_for() does. An idle helper polls for a moment
+// and then sleeps, and the caller never waits for one that has not taken a task.
 class Team {
  public:
   // At most `threads`, counting the caller, and no more than the machine has.
@@ -37,7 +37,7 @@ class Team {
   }
 
  private:
-  static constexpr std::size_t least_shared_cost = 50000;
+  static constexpr std::size_t least_shared_cost = 8000;
 
   struct Job {
     std::size_t tasks = 0;
@@ -45,20 +45,29 @@ class Team {
     void (*call)(const void*, std::size_t, std::size_t) = nullptr;
   };
 
+  // Each worker starts on its own run of the tasks, the same in every step, so that their data stay
+  // in its cache. It then helps with the others' runs.
+  struct alignas(64) Run {
+    std::atomic<std::size_t> next{0};
+    std::size_t end = 0;
+  };
+
   void share(const Job& job);
+  void announce();
   void take_tasks(std::size_t worker);
   void help(std::size_t worker);
 
-  // All but `next_` change only under the mutex; the atomic ones are also polled without it.
+  // A helper reads the job and the runs only after it has counted itself busy and then found the
+  // job open. The caller changes them only after it has closed the job and then found none busy.
   Job job_;
-  bool has_job_ = false;
-  bool is_over_ = false;
+  std::vector<Run> runs_;
+  std::atomic<bool> is_open_{false};
+  std::atomic<bool> is_over_{false};
   std::atomic<std::size_t> news_{0};
   std::atomic<std::size_t> busy_{0};
-  std::atomic<std::size_t> next_{0};
+  std::atomic<std::size_t> sleeping_{0};
   std::mutex mutex_;
   std::condition_variable has_news_;
-  std::condition_variable is_idle_;
   std::vector<std::thread> helpers_;
 };
 

@@ -1,0 +1,60 @@
+#include "voters/pieces.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace pacbayes::voters {
+namespace {
+
+struct PanelPass {
+  const std::uint64_t* words;
+  const std::uint64_t* next_words;  // What the next pass will read, to fetch ahead.
+  RowList list;
+  const Mass* masses;
+  Mass* lines;
+  unsigned coarseness;
+};
+
+// Most of a large fit's time is spent here. The codes are spread to 16 bits each, and multiplied by
+// the length of a line four at a time.
+template <std::size_t... Lane>
+void add_lanes(const PanelPass& shared, std::index_sequence<Lane...> /*lanes*/) {
+  static_assert(Panel::most_lanes == 8);
+  const PanelPass pass = shared;  // A copy, which the stores below cannot alias.
+  const std::uint64_t mask = 0x0001000100010001U * (0xffU >> pass.coarseness);
+  for (std::size_t i = 0; i < pass.list.count; ++i) {
+    const Row row = pass.list.rows[i];
+    const std::uint64_t word = pass.words[row] >> pass.coarseness;
+    const std::uint64_t starts[] = {(word & mask) << 3U, (word >> 8U & mask) << 3U};
+    const Mass mass = pass.masses[i];
+    __builtin_prefetch(pass.next_words + row, 0, 2);
+    ((pass.lines[(starts[Lane % 2] >> (16 * (Lane / 2)) & 0xffffU) + Lane] += mass), ...);
+  }
+}
+
+template <std::size_t Lanes>
+void add_narrow(const PanelPass& pass, std::size_t lanes) {
+  if (lanes == Lanes) {
+    add_lanes(pass, std::make_index_sequence<Lanes>());
+  } else if constexpr (Lanes > 1) {
+    add_narrow<Lanes - 1>(pass, lanes);
+  }
+}
+
+}  // namespace
+
+void Piece::count(const BinnedTable& table, std::size_t panel, Mass* lines,
+                  unsigned coarseness) const {
+  const std::uint64_t* words = table.words(panel) + first;
+  if (table.panels[panel].lanes == 1) {
+    for (std::size_t i = 0; i < list.count; ++i) {
+      lines[words[list.rows[i]] >> coarseness] += masses[i];
+    }
+    return;
+  }
+  const std::uint64_t* next = table.words(std::min(panel + 1, table.panels.size() - 1)) + first;
+  add_narrow<Panel::most_lanes>({words, next, list, masses, lines, coarseness},
+                                table.panels[panel].columns.size());
+}
+
+}  // namespace pacbayes::voters
