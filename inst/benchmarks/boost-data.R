@@ -34,9 +34,9 @@ load_set <- function(name) {
   )
 }
 
-gaussian_set <- function(rows) {
-  x <- stats::rnorm(rows * 50)
-  dim(x) <- c(rows, 50)
+gaussian_set <- function(rows, columns = 50) {
+  x <- stats::rnorm(rows * columns)
+  dim(x) <- c(rows, columns)
   list(x = x, y = rowSums(x[, 1:10]^2) > 9.34)
 }
 

@@ -1,79 +1,128 @@
-# Time to fit 100 rounds at depth 3 from a matrix, on two threads, binning
-# included. The targets are 1.5 times as fast as the faster of xgboost and
-# lightgbm, and 100 times as fast as adabag on the three small sets.
+# Time to fit 100 rounds from a matrix, on two threads, binning included. The
+# targets are 3 times as fast as the faster of xgboost and lightgbm on every
+# shape, and 100 times as fast as adabag on three small sets.
 #
-#   Rscript inst/benchmarks/boost-speed.R [mushroom spam letter gaussian]
+#   Rscript inst/benchmarks/boost-speed.R [widest wide deep tall spam letter
+#                                          alphabet mushroom adabag]
 #
-# Needs xgboost, lightgbm, adabag, kernlab and mlbench. The gradient boosters
-# use a learning rate of 0.3, and their defaults otherwise.
+# Needs xgboost, lightgbm, kernlab and mlbench, and adabag for its part. The
+# gradient boosters use a learning rate of 0.3, and their defaults otherwise.
+# The boosters take turns, so that a busy moment slows all of them.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "boost-data.R"))
 
-# Each is fitted to a matrix and 0/1 labels, and predicts whether a label is 1.
+# Each is fitted to a matrix and labels from 0 up, and returns a function that
+# predicts such labels.
 boosters <- list(
-  pacbayes = list(
-    fit = function(x, y) adaboost(x, y, rounds = 100, depth = 3, threads = 2),
-    predict = function(fit, x) predict(fit, x) == "1"
-  ),
-  xgboost = list(
-    fit = function(x, y) {
-      settings <- list(
-        objective = "binary:logistic", tree_method = "hist", max_depth = 3,
-        eta = 0.3, nthread = 2
-      )
-      rows <- xgboost::xgb.DMatrix(x, label = y, nthread = 2)
-      xgboost::xgb.train(settings, rows, nrounds = 100, verbose = 0)
-    },
-    predict = function(fit, x) predict(fit, x) > 0.5
-  ),
-  lightgbm = list(
-    fit = function(x, y) {
-      settings <- list(
-        objective = "binary", max_depth = 3, num_leaves = 8,
-        learning_rate = 0.3, num_threads = 2, verbosity = -1
-      )
-      rows <- lightgbm::lgb.Dataset(x, label = y)
-      lightgbm::lgb.train(settings, rows, nrounds = 100, verbose = -1)
-    },
-    predict = function(fit, x) predict(fit, x) > 0.5
-  ),
-  adabag = list(
-    fit = function(x, y) fit_adabag(data.frame(x, class = factor(y))),
-    predict = function(fit, x) predict(fit, data.frame(x))$class == "1"
-  )
+  pacbayes = function(x, y, depth) {
+    fit <- adaboost(x, y, rounds = 100, depth = depth, threads = 2)
+    function(x) as.integer(predict(fit, x)) - 1
+  },
+  xgboost = function(x, y, depth) {
+    settings <- c(
+      objective_for(y, "binary:logistic", "multi:softprob"),
+      tree_method = "hist", max_depth = depth, eta = 0.3, nthread = 2
+    )
+    rows <- xgboost::xgb.DMatrix(x, label = y, nthread = 2)
+    fit <- xgboost::xgb.train(settings, rows, nrounds = 100, verbose = 0)
+    function(x) most_probable(predict(fit, x))
+  },
+  lightgbm = function(x, y, depth) {
+    settings <- c(
+      objective_for(y, "binary", "multiclass"),
+      max_depth = depth, num_leaves = 2^depth, learning_rate = 0.3,
+      num_threads = 2, verbosity = -1
+    )
+    rows <- lightgbm::lgb.Dataset(x, label = y)
+    fit <- lightgbm::lgb.train(settings, rows, nrounds = 100, verbose = -1)
+    function(x) most_probable(predict(fit, x))
+  },
+  adabag = function(x, y, depth) {
+    fit <- fit_adabag(data.frame(x, class = factor(y)))
+    function(x) as.integer(predict(fit, data.frame(x))$class)
+  }
 )
 
-results <- NULL
-for (name in chosen_sets(c("mushroom", "spam", "letter", "gaussian"))) {
-  set.seed(1)
+objective_for <- function(y, two_classes, more) {
+  if (max(y) == 1) {
+    return(list(objective = two_classes))
+  }
+  list(objective = more, num_class = max(y) + 1)
+}
+
+most_probable <- function(prob) {
+  if (is.matrix(prob)) max.col(prob, "first") - 1 else as.integer(prob > 0.5)
+}
+
+# Training and test rows, as matrices with labels from 0 up.
+simulated <- function(rows, columns, depth = 3) {
+  list(
+    train = gaussian_set(rows, columns), test = gaussian_set(2000, columns),
+    depth = depth
+  )
+}
+
+real <- function(name) {
   data <- load_set(name)
   rows <- training_rows(data)
   x <- data.matrix(data[names(data) != "class"]) + 0
   y <- as.integer(data$class) - 1
-  x_train <- x[rows, ]
-  repeats <- if (name == "gaussian") c(5, 5, 5, 0) else c(21, 21, 21, 3)
-  table <- NULL
-  for (i in which(repeats > 0)) {
-    runs <- replicate(repeats[i], simplify = FALSE, {
-      timed(function() boosters[[i]]$fit(x_train, y[rows]))
-    })
-    predicted <- boosters[[i]]$predict(runs[[1]]$value, x[-rows, ])
-    table <- rbind(table, data.frame(
-      data = name, size = paste(dim(x_train), collapse = " x "),
-      booster = names(boosters)[i],
-      seconds = median(vapply(runs, `[[`, 0, "seconds")),
-      test_error = sprintf("%.2f%%", 100 * mean(predicted != y[-rows]))
-    ))
-  }
-  table$ratio <- table$seconds / table$seconds[1]
-  target <- c(NA, 1.5, 1.5, 100)[repeats > 0]
-  table$met <- ifelse(is.na(target), "", table$ratio >= target)
-  results <- rbind(results, table)
+  list(
+    train = list(x = x[rows, ], y = y[rows]),
+    test = list(x = x[-rows, ], y = y[-rows]), depth = 3
+  )
 }
-results$seconds <- sprintf("%.4f", results$seconds)
-results$ratio <- round(results$ratio, 1)
-print(results, row.names = FALSE)
-for (package in names(boosters)) {
-  cat(package, format(utils::packageVersion(package)), "\n")
+
+shape <- function(name) {
+  set.seed(1)
+  switch(name,
+    widest = simulated(200, 10000),
+    wide = simulated(2000, 1000),
+    deep = simulated(50000, 30, depth = 8),
+    tall = simulated(300000, 30),
+    real(name)
+  )
+}
+
+# One line: the median seconds and test error of pacbayes and each of `peers`.
+race <- function(name, peers, repeats, target) {
+  set <- shape(name)
+  x <- set$train$x
+  y <- as.integer(set$train$y)
+  runs <- replicate(repeats, simplify = FALSE, {
+    lapply(boosters[c("pacbayes", peers)], function(booster) {
+      timed(function() booster(x, y, set$depth))
+    })
+  })
+  seconds <- apply(sapply(runs, sapply, `[[`, "seconds"), 1, median)
+  errors <- sapply(runs[[1]], function(run) {
+    mean(run$value(set$test$x) != set$test$y)
+  })
+  ratio <- min(seconds[peers]) / seconds[["pacbayes"]]
+  data.frame(
+    data = name, size = paste(dim(x), collapse = " x "), depth = set$depth,
+    as.list(signif(seconds, 3)), ratio = round(ratio, 1), met = ratio >= target,
+    test_errors = paste(sprintf("%.1f%%", 100 * errors), collapse = " ")
+  )
+}
+
+report <- function(lines, peers) {
+  print(do.call(rbind, lines), row.names = FALSE, width = 120)
+  for (package in c("pacbayes", peers)) {
+    cat(package, format(utils::packageVersion(package)), "\n")
+  }
+}
+
+small <- c("mushroom", "spam", "letter")
+large <- c("alphabet", "widest", "wide", "deep", "tall")
+chosen <- chosen_sets(c(small, large, "adabag"))
+peers <- c("xgboost", "lightgbm")
+if (any(chosen != "adabag")) {
+  report(lapply(setdiff(chosen, "adabag"), function(name) {
+    race(name, peers, repeats = if (name %in% small) 21 else 5, target = 3)
+  }), peers)
+}
+if ("adabag" %in% chosen) {
+  report(lapply(small, race, "adabag", repeats = 3, target = 100), "adabag")
 }

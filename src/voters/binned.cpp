@@ -76,8 +76,8 @@ void BinnedTable::lay_out_columns() {
       column.missing = panel.height - 1;
     }
   }
-  slots +=
-      Panel::most_lanes;  // Or the same slot of every class could fall in one set of the cache.
+  // Or the same slot of every class could fall in one set of the cache.
+  slots += Panel::most_lanes;
 }
 
 bool BinnedTable::merits_histogram(std::size_t node_rows, std::size_t node_classes) const {

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "support/cpu.h"
+
 namespace pacbayes::voters {
 namespace {
 
@@ -169,8 +171,7 @@ PACBAYES_INLINE LaneGains find_gains(const PanelMasses& panel) {
 
 LaneGains find_portable(const PanelMasses& panel) { return find_gains<TwoLanes>(panel); }
 
-#if defined(__x86_64__) && !defined(_WIN32)
-#define PACBAYES_AVX
+#ifdef PACBAYES_AVX
 struct FourLanes {
   using Whole = std::uint64_t __attribute__((vector_size(32)));
   using Real = double __attribute__((vector_size(32)));

@@ -108,7 +108,8 @@ void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth)
 
 bool Grower::can_split(const Branch& branch, int depth) const {
   const Mass heaviest = *std::max_element(branch.totals.begin(), branch.totals.end());
-  return depth<depth_&& static_cast<double>(sum(branch.totals) - heaviest)> tolerance_;
+  const bool is_mixed = static_cast<double>(sum(branch.totals) - heaviest) > tolerance_;
+  return is_mixed && depth < depth_;
 }
 
 int Grower::heaviest_class(const Branch& branch) const {

@@ -1,7 +1,6 @@
 #include "voters/screen.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "support/log_space.h"
 
@@ -9,7 +8,6 @@ namespace pacbayes::voters {
 namespace {
 
 constexpr std::size_t most_codes = Bins::most_ranges + 1;
-const std::size_t knob = std::getenv("KNOB") ? std::atoi(std::getenv("KNOB")) : 2;
 
 }  // namespace
 
@@ -53,7 +51,7 @@ void Screen::screen_panel(std::size_t index, Worker& worker) {
   const bool is_counted = node_->histogram == nullptr;
   unsigned coarseness = 0;
   if (is_counted && classes == 2 && !panel.has_missing) {
-    const std::size_t enough = std::max<std::size_t>(node_->rows * 2 / knob, 16);
+    const std::size_t enough = std::max<std::size_t>(node_->rows, 16);
     while (panel.height >> coarseness > enough) ++coarseness;
     if (coarseness == 1) coarseness = 0;
   }
