@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "support/log_space.h"
+#include "voters/radix_sort.h"
 
 namespace pacbayes::voters {
 namespace {
@@ -36,7 +37,7 @@ std::vector<double> distinct_values(const Column& column, std::size_t rows) {
     seen[slot] = value;
     values.push_back(value);
   }
-  std::sort(values.begin(), values.end());
+  radix_sort(values);
   return values;
 }
 
@@ -87,7 +88,7 @@ Bins::Bins(const Column& column, std::size_t rows, const std::vector<std::size_t
     }
     // The sample can miss all that varies in a column that is nearly constant or nearly empty.
     if (rows > sample.size()) values.insert(values.end(), tops_.begin(), tops_.end());
-    std::sort(values.begin(), values.end());
+    radix_sort(values);
     tops_ = even_cuts(values);
     tops_.push_back(infinity);
   }

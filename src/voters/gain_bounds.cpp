@@ -51,7 +51,7 @@ class Cuts {
     sum += masses;
   }
 
-  // Below AVX-512 no instruction converts these, so they are set into the bits of 2^52.
+  // Few processors can convert vectors of these, so they are set into the bits of 2^52.
   PACBAYES_INLINE void convert(const Whole& sum, Real& real) const {
     const Whole bits = sum >> shift_ | 0x4330000000000000U;
     std::memcpy(&real, &bits, sizeof real);
@@ -180,6 +180,15 @@ struct FourLanes {
 __attribute__((target("avx2,fma"))) LaneGains find_avx2(const PanelMasses& panel) {
   return find_gains<FourLanes>(panel);
 }
+
+struct EightLanes {
+  using Whole = std::uint64_t __attribute__((vector_size(64)));
+  using Real = double __attribute__((vector_size(64)));
+};
+
+__attribute__((target("avx512f"))) LaneGains find_avx512(const PanelMasses& panel) {
+  return find_gains<EightLanes>(panel);
+}
 #endif
 
 }  // namespace
@@ -187,6 +196,7 @@ __attribute__((target("avx2,fma"))) LaneGains find_avx2(const PanelMasses& panel
 std::vector<GainKernel> gain_kernels() {
   std::vector<GainKernel> kernels;
 #ifdef PACBAYES_AVX
+  if (__builtin_cpu_supports("avx512f")) kernels.push_back({"avx512", find_avx512});
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     kernels.push_back({"avx2", find_avx2});
   }
