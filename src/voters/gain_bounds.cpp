@@ -11,9 +11,11 @@ namespace pacbayes::voters {
 namespace {
 
 // Vectors go by reference throughout, since how they are passed by value depends on the target.
+// Each kind has its own comparison, which GCC takes apart if it first meets it for another target.
 struct TwoLanes {
   using Whole = std::uint64_t __attribute__((vector_size(16)));
   using Real = double __attribute__((vector_size(16)));
+  static void raise(Real& most, const Real& other) { most = most > other ? most : other; }
 };
 
 #define PACBAYES_INLINE __attribute__((always_inline)) inline
@@ -62,10 +64,6 @@ class Cuts {
     return static_cast<double>(panel_.totals[k] >> shift_);
   }
 
-  PACBAYES_INLINE static void raise(Real& most, const Real& other) {
-    most = most > other ? most : other;
-  }
-
   // A cut with masses a and b on the left, of A and B, gains 2 (aB - bA)^2 / (left right total).
   // That rises as either class moves to the side where its share is larger. So no cut within a
   // coarse line beats both corners, where all of one class has crossed and none of the other.
@@ -107,8 +105,8 @@ class Cuts {
       const Real sides0 = left0 * (both - left0) + both;
       const Real sides1 = left1 * (both - left1) + both;
       Real top = cross0 * cross0 * sides1;
-      raise(top, cross1 * cross1 * sides0);
-      raise(best, top / (sides0 * sides1));
+      Lanes::raise(top, cross1 * cross1 * sides0);
+      Lanes::raise(best, top / (sides0 * sides1));
       if (IsCoarse) {
         a0 = a1;
         b0 = b1;
@@ -117,7 +115,7 @@ class Cuts {
         add(seconds, line + 1, b);
       }
     }
-    raise(most, best * (2 / both));
+    Lanes::raise(most, best * (2 / both));
   }
 
   PACBAYES_INLINE void scan_classes(bool missing_left, Real& most) const {
@@ -147,7 +145,7 @@ class Cuts {
         right_squares += (totals[k] - own) * (totals[k] - own);
       }
       const Real right = all + 2 - left;
-      raise(most, (left_squares * right + right_squares * left) / (left * right) - purity);
+      Lanes::raise(most, (left_squares * right + right_squares * left) / (left * right) - purity);
     }
   }
 
@@ -175,6 +173,9 @@ LaneGains find_portable(const PanelMasses& panel) { return find_gains<TwoLanes>(
 struct FourLanes {
   using Whole = std::uint64_t __attribute__((vector_size(32)));
   using Real = double __attribute__((vector_size(32)));
+  __attribute__((target("avx2,fma"))) static void raise(Real& most, const Real& other) {
+    most = most > other ? most : other;
+  }
 };
 
 __attribute__((target("avx2,fma"))) LaneGains find_avx2(const PanelMasses& panel) {
@@ -184,6 +185,9 @@ __attribute__((target("avx2,fma"))) LaneGains find_avx2(const PanelMasses& panel
 struct EightLanes {
   using Whole = std::uint64_t __attribute__((vector_size(64)));
   using Real = double __attribute__((vector_size(64)));
+  __attribute__((target("avx512f"))) static void raise(Real& most, const Real& other) {
+    most = most > other ? most : other;
+  }
 };
 
 __attribute__((target("avx512f"))) LaneGains find_avx512(const PanelMasses& panel) {

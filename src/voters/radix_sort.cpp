@@ -19,7 +19,9 @@ std::uint32_t key_of(double value) {
   return half ^ (-(half >> 31U) | 0x80000000U);
 }
 
-std::size_t digit_of(double value, std::size_t place) { return key_of(value) >> (8 * place) & 255U; }
+std::size_t digit_of(double value, std::size_t place) {
+  return key_of(value) >> (8 * place) & 255U;
+}
 
 }  // namespace
 
