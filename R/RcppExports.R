@@ -133,6 +133,10 @@ cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, samp
     .Call(`_pacbayes_cpp_random_trees`, predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress)
 }
 
+cpp_lane_gains <- function(masses, has_missing, is_coarse) {
+    .Call(`_pacbayes_cpp_lane_gains`, masses, has_missing, is_coarse)
+}
+
 cpp_tree_labels <- function(trees, classes, predictors, rows, chosen, threads, progress) {
     .Call(`_pacbayes_cpp_tree_labels`, trees, classes, predictors, rows, chosen, threads, progress)
 }

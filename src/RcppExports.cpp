@@ -460,6 +460,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lane_gains
+Rcpp::List cpp_lane_gains(const Rcpp::NumericMatrix& masses, bool has_missing, bool is_coarse);
+RcppExport SEXP _pacbayes_cpp_lane_gains(SEXP massesSEXP, SEXP has_missingSEXP, SEXP is_coarseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type masses(massesSEXP);
+    Rcpp::traits::input_parameter< bool >::type has_missing(has_missingSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_coarse(is_coarseSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lane_gains(masses, has_missing, is_coarse));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tree_labels
 Rcpp::IntegerMatrix cpp_tree_labels(const Rcpp::List& trees, int classes, SEXP predictors, int rows, const std::vector<int>& chosen, int threads, SEXP progress);
 RcppExport SEXP _pacbayes_cpp_tree_labels(SEXP treesSEXP, SEXP classesSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP chosenSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -739,6 +751,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
     {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 11},
+    {"_pacbayes_cpp_lane_gains", (DL_FUNC) &_pacbayes_cpp_lane_gains, 3},
     {"_pacbayes_cpp_tree_labels", (DL_FUNC) &_pacbayes_cpp_tree_labels, 7},
     {"_pacbayes_cpp_tree_errors", (DL_FUNC) &_pacbayes_cpp_tree_errors, 6},
     {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 8},

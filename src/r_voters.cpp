@@ -2,6 +2,7 @@
 
 #include "r_trees.h"
 #include "voters/boost.h"
+#include "voters/gain_bounds.h"
 #include "voters/random_trees.h"
 
 using namespace pacbayes;
@@ -60,6 +61,33 @@ Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, i
   Monitor monitor = r_monitor(progress);
   return write_forest(
       grow_random_trees(table, read_labels(truth, classes, table), settings, monitor));
+}
+
+// For tests: the gains by each kernel that this processor can run, and their allowed error.
+// `masses` has a column of lines for each class, and every lane sums to that class's total.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_lane_gains(const Rcpp::NumericMatrix& masses, bool has_missing, bool is_coarse) {
+  const std::vector<Mass> whole(masses.begin(), masses.end());
+  const std::size_t size = masses.nrow();
+  const std::size_t classes = masses.ncol();
+  if (size % (2 * Panel::most_lanes) != 0 || classes < 2 || classes > PanelMasses::most_classes) {
+    throw std::invalid_argument("The masses are not those of a panel.");
+  }
+  std::vector<const Mass*> lines;
+  std::vector<Mass> totals(classes);
+  Mass total = 0;
+  for (std::size_t k = 0; k < classes; ++k) {
+    lines.push_back(whole.data() + k * size);
+    for (std::size_t at = 0; at < size; at += Panel::most_lanes) totals[k] += lines[k][at];
+    total += totals[k];
+  }
+  Rcpp::List gains;
+  for (const GainKernel& kernel : gain_kernels()) {
+    gains[kernel.name] = kernel.run(
+        {lines.data(), totals.data(), classes, size / Panel::most_lanes, has_missing, is_coarse});
+  }
+  return Rcpp::List::create(Rcpp::Named("gains") = gains,
+                            Rcpp::Named("error") = gain_error(total, classes));
 }
 
 // [[Rcpp::export(rng = false)]]

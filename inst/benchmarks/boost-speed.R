@@ -10,7 +10,8 @@
 # The boosters take turns, so that a busy moment slows all of them.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
-source(file.path(dirname(script), "boost-data.R"))
+shared <- new.env()
+sys.source(file.path(dirname(script), "boost-data.R"), shared)
 
 # Each is fitted to a matrix and labels from 0 up, and returns a function that
 # predicts such labels.
@@ -39,7 +40,7 @@ boosters <- list(
     function(x) most_probable(predict(fit, x))
   },
   adabag = function(x, y, depth) {
-    fit <- fit_adabag(data.frame(x, class = factor(y)))
+    fit <- shared$fit_adabag(data.frame(x, class = factor(y)))
     function(x) as.integer(predict(fit, data.frame(x))$class)
   }
 )
@@ -58,14 +59,14 @@ most_probable <- function(prob) {
 # Training and test rows, as matrices with labels from 0 up.
 simulated <- function(rows, columns, depth = 3) {
   list(
-    train = gaussian_set(rows, columns), test = gaussian_set(2000, columns),
-    depth = depth
+    train = shared$gaussian_set(rows, columns),
+    test = shared$gaussian_set(2000, columns), depth = depth
   )
 }
 
 real <- function(name) {
-  data <- load_set(name)
-  rows <- training_rows(data)
+  data <- shared$load_set(name)
+  rows <- shared$training_rows(data)
   x <- data.matrix(data[names(data) != "class"]) + 0
   y <- as.integer(data$class) - 1
   list(
@@ -92,7 +93,8 @@ race <- function(name, peers, repeats, target) {
   y <- as.integer(set$train$y)
   runs <- replicate(repeats, simplify = FALSE, {
     lapply(boosters[c("pacbayes", peers)], function(booster) {
-      timed(function() booster(x, y, set$depth))
+      Sys.sleep(0.05) # The last one's idle threads spin for a while.
+      shared$timed(function() booster(x, y, set$depth))
     })
   })
   seconds <- apply(sapply(runs, sapply, `[[`, "seconds"), 1, median)
@@ -116,7 +118,7 @@ report <- function(lines, peers) {
 
 small <- c("mushroom", "spam", "letter")
 large <- c("alphabet", "widest", "wide", "deep", "tall")
-chosen <- chosen_sets(c(small, large, "adabag"))
+chosen <- shared$chosen_sets(c(small, large, "adabag"))
 peers <- c("xgboost", "lightgbm")
 if (any(chosen != "adabag")) {
   report(lapply(setdiff(chosen, "adabag"), function(name) {

@@ -73,6 +73,19 @@ plain_cuts <- function(x) {
   }, tried$cut, tried$missing_left)
 }
 
+plain_best_gain <- function(codes, y, w, missing = NULL) {
+  codes[codes %in% missing] <- NA
+  gains <- vapply(plain_cuts(codes), function(cut) {
+    left <- cut$left
+    if (all(left)) {
+      return(0)
+    }
+    plain_gini(y, w) - plain_gini(y[left], w[left]) -
+      plain_gini(y[!left], w[!left])
+  }, 0)
+  max(gains)
+}
+
 plain_sets <- function(x, y, w) {
   x <- droplevels(addNA(x))
   present <- levels(droplevels(y))
