@@ -16,6 +16,7 @@ reference:
   - title: Boosting
     contents:
       - adaboost
+      - adaboost_trees
       - predict.pacbayes_adaboost
       - boost_errors
       - tidy.pacbayes_adaboost

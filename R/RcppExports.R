@@ -125,8 +125,8 @@ cpp_c_bound <- function(gibbs, tandem, divergence, n, delta) {
     .Call(`_pacbayes_cpp_c_bound`, gibbs, tandem, divergence, n, delta)
 }
 
-cpp_boost <- function(predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress) {
-    .Call(`_pacbayes_cpp_boost`, predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress)
+cpp_boost <- function(boosted, held_out, classes, pool, depth, rounds, learning_rate, patience, threads, progress) {
+    .Call(`_pacbayes_cpp_boost`, boosted, held_out, classes, pool, depth, rounds, learning_rate, patience, threads, progress)
 }
 
 cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress) {
@@ -145,12 +145,12 @@ cpp_tree_errors <- function(trees, classes, predictors, truth, threads, progress
     .Call(`_pacbayes_cpp_tree_errors`, trees, classes, predictors, truth, threads, progress)
 }
 
-cpp_boost_scores <- function(trees, classes, chosen, weights, predictors, rows, threads, progress) {
-    .Call(`_pacbayes_cpp_boost_scores`, trees, classes, chosen, weights, predictors, rows, threads, progress)
+cpp_boost_scores <- function(trees, classes, chosen, weights, validation, predictors, rows, threads, progress) {
+    .Call(`_pacbayes_cpp_boost_scores`, trees, classes, chosen, weights, validation, predictors, rows, threads, progress)
 }
 
-cpp_boost_errors <- function(trees, classes, chosen, weights, predictors, truth, threads, progress) {
-    .Call(`_pacbayes_cpp_boost_errors`, trees, classes, chosen, weights, predictors, truth, threads, progress)
+cpp_boost_errors <- function(trees, classes, chosen, weights, validation, predictors, truth, threads, progress) {
+    .Call(`_pacbayes_cpp_boost_errors`, trees, classes, chosen, weights, validation, predictors, truth, threads, progress)
 }
 
 cpp_popcount_kernels <- function() {

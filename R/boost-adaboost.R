@@ -17,7 +17,9 @@
 #' \deqn{w = \eta \left(\ln\frac{1 - e}{e} + \ln(K - 1)\right),}{
 #'   w = eta (ln((1 - e) / e) + ln(K - 1)),}
 #' where \eqn{\eta}{eta} is `learning_rate`, and the weights of the rows that it
-#' gets wrong are multiplied by \eqn{\exp(w)}{exp(w)}. Nothing is random.
+#' gets wrong are multiplied by \eqn{\exp(w)}{exp(w)}. Nothing is random but the
+#' rows that a share in `validation` holds out. [adaboost_trees] has the rules
+#' by which a tree is grown.
 #'
 #' Boosting stops early at a voter with \eqn{e \ge 1 - 1/K}{e >= 1 - 1/K}, which
 #' is left out; in the first round that is an error. It also stops at a voter
@@ -27,52 +29,35 @@
 #' Over a pool, each round picks the voter of least weighted error, and the
 #' first of them in a tie.
 #'
-#' @section Trees:
-#' A node is split if it is less than `depth` splits from the root, holds more
-#' than one class and has a column that varies. The split is the one that most
-#' lowers the weighted Gini impurity \eqn{W - \sum_k W_k^2 / W}{
-#' W - sum(W_k^2) / W}, summed over both sides, where \eqn{W_k} is a side's
-#' weight in class \eqn{k} and \eqn{W} their sum. It is made even if it lowers
-#' nothing. A leaf votes for its heaviest class, and two leaves of one split
-#' that vote alike are merged.
+#' @section Validation:
+#' Without `validation`, the predicted classes are good but **the probabilities
+#' are overconfident**: after many rounds nearly all are close to 0 or 1, and
+#' their log loss can be worse than a constant's. Use `validation` if you need
+#' them.
 #'
-#' * **Numbers**, dates, logicals and ordered factors are cut halfway between
-#'   two bins that are neighbours among the node's rows. Values at or below the
-#'   cut go left. If the node has missing values, all cuts are tried with them
-#'   on the right, then the missing against all the rest, then all cuts with
-#'   them on the left.
-#' * **Factors** and strings are split into two sets of levels, with "missing"
-#'   as one more level, after the last. The node's levels are sorted by their
-#'   share of one class, smallest first and equal shares in level order, and
-#'   each leading run is tried as the left side. With two classes in the node
-#'   this is done for the first, which finds the best of all subsets. With more
-#'   it is done for each in turn.
-#' * **What a node never saw**: missing values go to its heavier side (left in a
-#'   tie), and levels that it never saw go where missing values do.
-#' * **Ties** go to the first column, then to the first split in the order
-#'   above, from the lowest cut up. In a leaf they go to the first class.
+#' The validation rows are not boosted on. After each round, the vote's scores
+#' \eqn{s_k} are calibrated on them: class \eqn{k} gets a probability in
+#' proportion to \eqn{\exp(a s_k + b_k)}{exp(a s_k + b_k)}, with the scale
+#' \eqn{a > 0} and the shifts \eqn{b_k} of least log loss. Boosting stops once
+#' `patience` rounds in a row have not lowered that loss, and the best round is
+#' kept. The predicted class is the most probable one, which the shifts can make
+#' differ from the plain vote's.
 #'
-#' A column with at most 255 distinct values has a bin for each, so its splits
-#' are exact. Any other is cut into at most 255 bins, without regard to weights.
-#' Going up its sorted values, a bin closes halfway to the next value once it,
-#' or that value alone, holds at least `m / b` of them, where `m` values and `b`
-#' bins were left when it opened. Above 20,000 rows, the values are the column's
-#' first 256 distinct ones and those in the rows
-#' `1 + floor(n * ((0:19999 * (sqrt(5) - 1) / 2) %% 1))`.
+#' To keep the scale finite where the vote makes no mistake, the label of a
+#' class with \eqn{m} validation rows is taken to be wrong with chance
+#' \eqn{1 / (m + 2)}, as in Platt's scaling. A few dozen rows therefore give
+#' cautious probabilities.
 #'
-#' @section Accuracy:
-#' Splits are found from exact integer sums of the row weights, each rounded to
-#' \eqn{2^{-54}}{2^-54} of the total or finer. Impurities, errors and weights
-#' that differ by at most `1e-12` of the total weight count as equal (between
-#' the voters of a pool, `1e-12` of the lesser error). No row's weight falls
-#' below about `1e-290` of the total, so every voter's weight is finite.
+#' Validation rows have helped to make the model, so [certify()] counts them as
+#' training rows and refuses them as `newdata`. Their log loss is optimistic for
+#' the same reason.
 #'
 #' @param formula A formula such as `class ~ .`.
 #' @param data A data frame.
 #' @param rounds A whole number: the most rounds to run.
 #' @param depth A whole number: the most splits from a tree's root to a leaf.
 #'   1 gives stumps. Many classes need deeper trees.
-#' @param learning_rate A number from `1e-6` to 100 that multiplies every
+#' @param learning_rate A number from `1e-12` to 100 that multiplies every
 #'   voter's weight. Below 1 it learns more slowly; from 2 up it overshoots and
 #'   fits badly.
 #' @param voters `NULL` to grow trees, or a pool from [stump_voters()] or
@@ -85,6 +70,17 @@
 #' @param ... Must be empty.
 #' @param x A matrix or a data frame of predictors, or a vector for just one.
 #' @param y A vector with the label of each row of `x`.
+#' @param validation Rows to stop early and to calibrate the probabilities on:
+#'
+#' * `NULL` for none.
+#' * A number in (0, 1): that share of each class is held out at random, with
+#'   its `weights`. Call [set.seed()] first to get the same rows again.
+#' * A data frame of further rows, with the formula's response. If `weights`
+#'   names a column of `data`, it needs that too. Otherwise its rows count
+#'   equally.
+#' * `list(x = , y = )` of further predictors and labels, and perhaps `weights`.
+#' @param patience A whole number, or `Inf`: how many rounds without improvement
+#'   on `validation` end the boosting.
 #' @param threads A whole number: the most threads to use. Small data use one.
 #'   The result does not depend on it.
 #' @return A list of class `pacbayes_adaboost`, which holds the trees but not
@@ -95,9 +91,15 @@
 #' * `chosen`, `weights`, `errors`: each round's voter, its weight \eqn{w} and
 #'   its weighted error \eqn{e}.
 #' * `rounds`: how many rounds were kept.
-#' * `stopped`: why there were no more: `"rounds"`, `"perfect"` or `"chance"`.
+#' * `stopped`: why there were no more: `"rounds"`, `"perfect"`, `"chance"` or
+#'   `"validation"`.
 #' * `voters`: the pool, or `NULL`.
-#' * `n`, `dropped`: the rows used, and those dropped for a missing label.
+#' * `n`, `dropped`: the rows used, validation rows included, and those dropped
+#'   for a missing label.
+#' * `validation`: `NULL`, or a list. It has the number `n` of validation rows,
+#'   their positions in the data (`rows`, for a share), the `patience`, and the
+#'   `log_loss` of every round that was run. For each round kept, it has the
+#'   `scale`, a row of the matrix `shift`, and the `best` round up to then.
 #' @source Zhu, Zou, Rosset and Hastie (2009), Multi-class AdaBoost, *Statistics
 #'   and Its Interface* 2, 349-360.
 #' @seealso [predict.pacbayes_adaboost()], [boost_errors()],
@@ -108,18 +110,27 @@
 #' fit
 #' table(predict(fit, iris[-train, ]), iris$Species[-train])
 #'
+#' # Stop early, and get probabilities that can be trusted.
+#' set.seed(1)
+#' fit <- adaboost(Species ~ ., iris, depth = 1, validation = 0.3)
+#' fit
+#' round(predict(fit, iris[c(1, 71, 134), ], type = "prob"), 2)
+#' plot(fit)
+#'
 #' adaboost(as.matrix(mtcars[c("wt", "hp")]), mtcars$am, depth = 1)
 #' @export
 adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
                      voters = NULL, weights = NULL, ..., x, y,
+                     validation = NULL, patience = 50,
                      threads = getOption("pacbayes.threads", 2)) {
   call <- rlang::current_env()
   check_dots(...)
   settings <- list(
     max_rounds = check_size(rounds, "rounds"),
     depth = check_size(depth, "depth"),
-    learning_rate = check_number(learning_rate, 1e-6, 100)
+    learning_rate = check_number(learning_rate, 1e-12, 100)
   )
+  patience <- check_patience(patience, !missing(patience), validation, call)
   threads <- check_threads(threads)
   if (!is.null(voters)) {
     voters <- upgrade(voters, "pool")
@@ -131,16 +142,38 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
   second <- if (given[3]) data else y
   is_xy <- given[2] || is_predictors(first, second)
   bridged <- bridge_boosting(first, second, is_xy, voters, call)
-  weights <- case_weights(
-    rlang::enquo(weights), if (!is_xy) second, bridged, call
-  )
+  quosure <- rlang::enquo(weights)
+  columns <- weight_columns(quosure, if (!is_xy) second)
+  weights <- case_weights(quosure, columns, bridged, call)
   if (is.null(voters)) {
     bridged <- drop_weightless_classes(bridged, weights, call)
     check_tree_data(bridged, call)
     check_growth(bridged, rounds, depth, Inf, "rounds", call)
   }
-  boosted <- run_boosting(bridged, weights, voters, settings, threads, call)
-  new_adaboost(boosted, voters, settings, bridged)
+  weigh <- function(rows, labelled) {
+    if (length(columns) > 0) {
+      inputs <- list(inputs = names(columns))
+      rows <- select_inputs(check_data(rows), inputs, "validation", call)
+      case_weights(quosure, rows, labelled, call)
+    }
+  }
+  sets <- divide_rows(bridged, weights, validation, weigh, call)
+  boosted <- run_boosting(sets, voters, settings, patience, threads, call)
+  record <- join_records(training_record(bridged), sets$added)
+  new_adaboost(boosted, voters, settings, record)
+}
+
+check_patience <- function(patience, is_given, validation, call) {
+  if (is_given && is.null(validation)) {
+    stop_pacbayes(
+      c(
+        "{.arg patience} needs {.arg validation} rows to watch.",
+        i = "Add `validation = 0.2` to hold out a fifth of the rows."
+      ),
+      call = call
+    )
+  }
+  check_number(patience, 1, Inf, whole = TRUE, call = call)
 }
 
 # `given` says which of `formula`, `x`, `data` and `y` came.
@@ -169,16 +202,21 @@ bridge_boosting <- function(first, second, is_xy, voters, call) {
   bridge(first, second, "classification", call)
 }
 
-# The weights of the rows that have a label, summing to 1, or NULL.
-case_weights <- function(quosure, data, bridged, call) {
-  if (rlang::quo_is_null(quosure)) {
-    return(NULL)
-  }
+# The columns of `data` that the expression for the weights names, as a list.
+weight_columns <- function(quosure, data) {
   columns <- if (is.data.frame(data)) as.list(data)
-  columns <- columns[intersect(names(columns), variable_names(quosure))]
+  columns[intersect(names(columns), variable_names(quosure))]
+}
+
+case_weights <- function(quosure, columns, bridged, call) {
   weights <- with_context(
     rlang::eval_tidy(quosure, columns), "`weights` could not be found.", call
   )
+  labelled_weights(weights, bridged, "weights", call)
+}
+
+# The weights of the rows that have a label, summing to 1, or NULL.
+labelled_weights <- function(weights, bridged, arg, call) {
   if (is.null(weights)) {
     return(NULL)
   }
@@ -188,7 +226,7 @@ case_weights <- function(quosure, data, bridged, call) {
     size <- length(weights)
   }
   if (is.atomic(weights)) weights <- plain_column(weights)
-  check_weights(weights, size, "weights", call)
+  check_weights(weights, size, arg, call)
 }
 
 # SAMME's weights depend on the number of classes, so a class whose rows all
@@ -204,20 +242,16 @@ drop_weightless_classes <- function(bridged, weights, call) {
   bridged
 }
 
-run_boosting <- function(bridged, weights, voters, settings, threads, call) {
-  x <- bridged$predictors
-  y <- bridged$response
-  if (any(weights == 0)) {
-    x <- x[weights > 0, , drop = FALSE]
-    y <- factor(y[weights > 0], bridged$blueprint$classes)
-    weights <- weights[weights > 0]
-  }
+# The fit's `rounds` and its `validation`, from the `sets` of divide_rows().
+run_boosting <- function(sets, voters, settings, patience, threads, call) {
+  classes <- levels(sets$boosted$y)
   progress <- progress_reporter("Boosting")
   boosted <- with_core(cpp_boost(
-    x, y, nlevels(y), as.double(weights), voters$trees, settings$depth,
-    settings$max_rounds, settings$learning_rate, threads, progress
+    sets$boosted, sets$held_out, length(classes), voters$trees, settings$depth,
+    settings$max_rounds, settings$learning_rate,
+    min(patience, settings$max_rounds), threads, progress
   ), call)
-  if (length(boosted$chosen) == 0) {
+  if (length(boosted$rounds$chosen) == 0) {
     stop_pacbayes(
       c(
         "No voter does better than chance in the first round, so there is
@@ -229,6 +263,12 @@ run_boosting <- function(bridged, weights, voters, settings, threads, call) {
         }
       ),
       call = call
+    )
+  }
+  if (!is.null(sets$held_out)) {
+    colnames(boosted$validation$shift) <- classes
+    boosted$validation <- c(
+      sets$record, list(patience = patience), boosted$validation
     )
   }
   boosted

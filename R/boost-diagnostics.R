@@ -1,14 +1,16 @@
 #' Look inside a boosted model
 #'
 #' Each function returns a data frame that `plot()` and `autoplot()` draw.
-#' Plotting the fit itself draws its importances.
+#' Plotting the fit itself draws its importances, or if it had `validation` the
+#' log loss of those rows after each round.
 #'
 #' `boost_errors()` gives the vote's error rate after each round, in one pass
-#' over the rows.
+#' over the rows. It is that of `predict()` with so many `rounds`.
 #'
 #' `boost_margins()` gives each row's score for its true class less the highest
 #' score of another class, divided by the sum of all scores. A margin lies in
 #' \eqn{[-1, 1]}. It is positive where the vote is right, and 0 in a tie.
+#' The scores are those of `predict()`, so calibrated if the fit is.
 #'
 #' `boost_importance()` shares each voter's weight among its splits, in
 #' proportion to how much each lowered the Gini impurity when the tree was
@@ -63,8 +65,9 @@ round_errors <- function(object, data, truth, threads, call) {
   progress <- progress_reporter("Predicting")
   wrong <- with_core(cpp_boost_errors(
     fit_trees(object), length(object$blueprint$classes), object$chosen,
-    object$weights, rows$predictors, rows$class, threads, progress
-  ), call)
+    object$weights, object[["validation"]], rows$predictors, rows$class,
+    threads, progress
+  ), call)[best_rounds(object)]
   data.frame(round = seq_along(wrong), error = wrong / length(rows$class))
 }
 

@@ -1,15 +1,15 @@
 # The object that adaboost() returns. A fit over a pool has no `trees` of its
 # own: `chosen` then counts in those of its `voters`.
 
-new_adaboost <- function(boosted, voters, settings, bridged) {
-  size <- voters$size %||% length(boosted$chosen)
+new_adaboost <- function(boosted, voters, settings, record) {
+  rounds <- boosted$rounds
+  size <- voters$size %||% length(rounds$chosen)
   fields <- list(
-    posterior = sum_by_voter(boosted$weights, boosted$chosen, size),
-    rounds = length(boosted$chosen), voters = voters, validation = NULL
+    posterior = sum_by_voter(rounds$weights, rounds$chosen, size),
+    rounds = length(rounds$chosen), voters = voters,
+    validation = boosted$validation
   )
-  new_object(
-    c(fields, boosted, settings, training_record(bridged)), "adaboost"
-  )
+  new_object(c(fields, rounds, settings, record), "adaboost")
 }
 
 # Each voter's share of the `weights` of all rounds.
@@ -25,8 +25,9 @@ sum_by <- function(x, group, size) {
 
 fit_trees <- function(object) (object[["voters"]] %||% object)[["trees"]]
 
-# The indices of the first `rounds` rounds, or of all for NULL. A fit that
-# stopped early stands for any number up to the one that was asked for.
+# The indices of the rounds that a fit of at most `rounds` would have kept, or
+# of all for NULL. A fit that stopped early stands for any number up to the one
+# that was asked for.
 first_rounds <- function(object, rounds, call) {
   if (!is.null(rounds)) {
     rounds <- check_number(
@@ -34,7 +35,12 @@ first_rounds <- function(object, rounds, call) {
       whole = TRUE, hint = "For more rounds, fit the model again.", call = call
     )
   }
-  seq_len(min(rounds, object$rounds))
+  seq_len(best_rounds(object)[min(rounds, object$rounds)])
+}
+
+# How many rounds the fit would have kept, had it ended after each of its own.
+best_rounds <- function(object) {
+  object[["validation"]]$best %||% seq_len(object$rounds)
 }
 
 # The posterior as it stood after `rounds` rounds, as long as `$posterior`.
@@ -49,6 +55,17 @@ stop_reasons <- c(
   rounds = NA, perfect = "the last voter makes no mistake on these rows",
   chance = "no further voter does better than chance"
 )
+
+stop_reason <- function(fit) {
+  validation <- fit[["validation"]]
+  if (fit$stopped == "validation") {
+    paste("no improvement in", count_of(validation$patience, "round"))
+  } else if (fit$stopped == "perfect" && !is.null(validation)) {
+    "a voter makes no mistake on the rows that were boosted on"
+  } else {
+    stop_reasons[[fit$stopped]]
+  }
+}
 
 #' @export
 print.pacbayes_adaboost <- function(x, ...) {
@@ -65,9 +82,8 @@ print.pacbayes_adaboost <- function(x, ...) {
     ),
     paste("Voters:", voters),
     describe_training(x),
-    if (x$stopped != "rounds") {
-      paste0("Stopped early: ", stop_reasons[[x$stopped]], ".")
-    },
+    describe_validation(x),
+    if (x$stopped != "rounds") paste0("Stopped early: ", stop_reason(x), "."),
     sep = "\n"
   )
   invisible(x)

@@ -59,7 +59,25 @@ autoplot.pacbayes_boost_importance <- function(object, ..., top = 20) {
 
 #' @export
 autoplot.pacbayes_adaboost <- function(object, ...) {
-  autoplot(boost_importance(object), ...)
+  object <- upgrade(object, "adaboost")
+  if (is.null(object[["validation"]])) {
+    return(autoplot(boost_importance(object), ...))
+  }
+  check_dots(...)
+  losses <- object$validation$log_loss
+  curve <- data.frame(round = seq_along(losses), loss = losses)
+  ggplot2::ggplot(curve, ggplot2::aes(.data$round, .data$loss)) +
+    (if (nrow(curve) > 1) ggplot2::geom_line(colour = plot_colours[["blue"]])) +
+    ggplot2::geom_point(
+      data = curve[object$rounds, ], colour = plot_colours[["vermilion"]],
+      size = 2.5
+    ) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    ggplot2::labs(
+      x = "Rounds", y = "Calibrated log loss of the validation rows",
+      caption = paste("The dot marks the round that was kept:", object$rounds)
+    ) +
+    theme_pacbayes()
 }
 
 #' @export

@@ -22,7 +22,7 @@
 #' replacement. Each split is the best on `mtry` columns, drawn at random from
 #' those that vary in its node. As with stumps, a factor is cut on its level
 #' codes, unless `subsets` is `TRUE`. Otherwise the trees are grown as
-#' [adaboost()] describes, with bins from all of `data`. Call [set.seed()] first
+#' [adaboost_trees] describes, with bins from all of `data`. Call [set.seed()] first
 #' to get the same pool again.
 #'
 #' @param formula A formula such as `class ~ .`.

@@ -3,8 +3,12 @@
 #' A class's score is the sum of the weights of the voters that vote for it.
 #' The predicted class has the highest score, and a tie goes to the class that
 #' comes first in the training levels. Probabilities are the softmax of the
-#' scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. They rank
-#' rows well, but many rounds push them towards 0 and 1.
+#' scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}.
+#'
+#' Without `validation` in [adaboost()], the probabilities rank rows well but
+#' are overconfident: many rounds push them towards 0 and 1. With it, the scores
+#' are first scaled and shifted by the fit's calibration, and all three types
+#' follow from those.
 #'
 #' Columns are matched by name, or by position if the training matrix had no
 #' names, and levels by label. A level that training never saw is treated as a
@@ -14,7 +18,8 @@
 #' @param newdata A data frame or matrix with the model's predictors.
 #' @param type `"class"`, `"prob"` or `"score"`.
 #' @param rounds A whole number: use only the first so many rounds, which gives
-#'   what a fit with that many would. `NULL` uses all.
+#'   what a fit with that many would. With `validation`, that is the best of
+#'   those rounds, with its own calibration. `NULL` uses all.
 #' @param ... Must be empty.
 #' @inheritParams adaboost
 #' @return For `"class"`, a factor with the training levels and a value for each
@@ -51,8 +56,8 @@ boost_scores <- function(object, x, rounds, threads, call) {
   check_limit(as.double(nrow(x)) * length(classes), "cells", "newdata", call)
   progress <- progress_reporter("Predicting")
   scores <- with_core(cpp_boost_scores(
-    fit_trees(object), length(classes),
-    object$chosen[kept], object$weights[kept], x, nrow(x), threads, progress
+    fit_trees(object), length(classes), object$chosen[kept],
+    object$weights[kept], object[["validation"]], x, nrow(x), threads, progress
   ), call)
   colnames(scores) <- classes
   scores

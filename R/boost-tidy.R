@@ -7,10 +7,12 @@
 #' @return A data frame.
 #'
 #' * `tidy()` has a row for each `round`: the number of its `voter`, that
-#'   voter's `weight` and weighted `error`, and how many `leaves` it has.
+#'   voter's `weight` and weighted `error`, and how many `leaves` it has. A fit
+#'   with `validation` adds the calibrated `log_loss` of those rows.
 #' * `glance()` has one row: `rounds`, the number of different `voters`,
 #'   `depth`, `learning_rate`, the number of `classes`, why boosting `stopped`,
-#'   and the training rows, `nobs`.
+#'   and the training rows, `nobs`. A fit with `validation` adds how many of
+#'   them were `validation_rows`, and their `log_loss`.
 #' * `augment()` has the rows given, with the predicted class in `.pred_class`
 #'   and each class's probability in `.pred_<class>`.
 #' @examples
@@ -24,10 +26,12 @@ tidy.pacbayes_adaboost <- function(x, ...) {
   x <- upgrade(x, "adaboost")
   trees <- fit_trees(x)
   leaves <- tabulate(trees$tree[is.na(trees$column)], count_trees(trees))
-  data.frame(
+  rounds <- data.frame(
     round = seq_along(x$chosen), voter = x$chosen, weight = x$weights,
     error = x$errors, leaves = leaves[x$chosen]
   )
+  rounds$log_loss <- x[["validation"]]$log_loss[rounds$round]
+  rounds
 }
 
 #' @rdname tidy.pacbayes_adaboost
@@ -35,11 +39,14 @@ tidy.pacbayes_adaboost <- function(x, ...) {
 glance.pacbayes_adaboost <- function(x, ...) {
   check_dots(...)
   x <- upgrade(x, "adaboost")
-  data.frame(
+  row <- data.frame(
     rounds = x$rounds, voters = length(unique(x$chosen)), depth = x$depth,
     learning_rate = x$learning_rate, classes = length(x$blueprint$classes),
     stopped = x$stopped, nobs = x$n
   )
+  row$validation_rows <- x[["validation"]]$n
+  row$log_loss <- x[["validation"]]$log_loss[x$rounds]
+  row
 }
 
 #' @rdname tidy.pacbayes_adaboost

@@ -120,10 +120,11 @@ stop_needs_rows <- function(call) {
   )
 }
 
-stop_other_data <- function(call) {
+stop_other_data <- function(call, hint = NULL) {
   stop_pacbayes(
     c(
       "{.arg data} must be the rows that the model was trained on.",
+      i = hint,
       i = "Rows that it has never seen go in {.arg newdata}."
     ),
     class = "pacbayes_other_rows", call = call

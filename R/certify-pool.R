@@ -19,6 +19,12 @@
 #' on the rows in hand cannot be judged on them: use `newdata`, or
 #' [cross_vote()].
 #'
+#' A fit with `validation` predicts from calibrated scores, and `newdata` or
+#' [cross_vote()] certifies just that predictor. It is no plain vote, so `data`
+#' and `prior` need a `posterior` or another `target`, and then certify what
+#' `predict()` on the certificate gives. Validation rows are training rows: they
+#' belong in `data`, and never in `newdata`.
+#'
 #' @inheritSection certify Assumptions
 #' @inherit certify_votes references
 #' @examples
@@ -35,10 +41,13 @@ certify_pool <- function(adapter, request) {
   call <- request$call
   fit <- adapter$model
   if (is.null(fit[["voters"]])) stop_grown_trees(call)
+  refuse_calibrated(adapter, request)
   judged <- request_rows(adapter, request, "data")
   x <- bridge_replay(fit$blueprint, judged$rows, "data", call)$predictors
   if (!same_fingerprint(fit$fingerprint, fingerprint_rows(x, judged$truth))) {
-    stop_other_data(call)
+    stop_other_data(call, if (rows_given_apart(fit) > 0) {
+      "Those include its {.arg validation} rows: join the two with `rbind()`."
+    })
   }
   judged$dropped <- max(judged$dropped, fit$dropped)
   check_pool_rows(fit$voters, x, judged$truth, call)

@@ -72,6 +72,7 @@ certify_draws <- function(model, judged, request) {
 
 # The certificate of the model's voters, with other weights than their own.
 certify_new_votes <- function(model, judged, request) {
+  refuse_calibrated(model, request)
   judged[c("rows", "truth")] <- list(
     model$prepared %||% judged$rows, model$truth
   )

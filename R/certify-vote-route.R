@@ -32,6 +32,23 @@ certify_vote <- function(votes, voters, request, own = NULL,
   )
 }
 
+# The bounds of a vote say nothing of a model that shifts the vote's scores.
+refuse_calibrated <- function(adapter, request) {
+  if (isTRUE(adapter$is_calibrated) && has_own_weights(request)) {
+    stop_pacbayes(
+      c(
+        "This model was calibrated on {.arg validation} rows, so the bounds of
+         its voters' plain vote do not hold for it.",
+        i = "For the model itself, use `certify(fit, newdata = )` without a
+             {.arg prior}, or `cross_vote()`.",
+        i = "For a plain vote of its voters, give a {.arg posterior} such as
+             \"margin\", and use `predict()` on the certificate."
+      ),
+      call = request$call
+    )
+  }
+}
+
 bound_votes <- function(votes, plan, request) {
   call <- request$call
   delta <- request$delta_per_try

@@ -6,10 +6,12 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
   is_ordered <- blueprint$response_kind == "ordered"
   posterior <- boost_posterior(object, rounds, NULL)
   kept <- first_rounds(object, rounds, NULL)
+  apart <- rows_given_apart(object)
   new_adapter(
     class = way("class"), prob = way("prob"),
-    levels = blueprint$levels, is_ordered = is_ordered, n = object$n,
-    n_earlier = sampled_pool_rows(object),
+    levels = blueprint$levels, is_ordered = is_ordered, n = object$n - apart,
+    n_earlier = earlier_rows(object, apart),
+    is_calibrated = !is.null(object[["validation"]]),
     model = object, settings = "rounds", route = "pool",
     drops_blanks = TRUE, takes_new_labels = TRUE, posterior = posterior,
     rounds = list(voters = object$chosen[kept], weights = object$weights[kept]),
@@ -20,7 +22,7 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
     compare = function(rows, truth, call) {
       x <- bridge_replay(blueprint, rows, call = call)$predictors
       check_pool_rows(object[["voters"]], x, truth, call)
-      compare_rows(object$fingerprint, x, truth)
+      compare_fit_rows(object, x, truth)
     },
     assumptions = c(unseen_assumption, learned_assumption(blueprint)),
     fields = blueprint_fields(blueprint)
@@ -44,6 +46,33 @@ learned_assumption <- function(blueprint) {
       "does not depend on the other rows."
     )
   }
+}
+
+# Validation rows that were no part of the data, so that neither a wrapper nor
+# the user's `data` need hold them.
+rows_given_apart <- function(fit) {
+  validation <- fit[["validation"]]
+  if (is.null(validation) || !is.null(validation$rows)) 0L else validation$n
+}
+
+# Rows without a label count too, or they could pass for those given `apart`.
+earlier_rows <- function(fit, apart) {
+  pool <- sampled_pool_rows(fit)
+  if (apart > 0) sum(pool, apart, fit$dropped) else pool
+}
+
+# A sample of all the training rows may miss a small validation set, which is
+# the likeliest to be mistaken for new rows.
+compare_fit_rows <- function(fit, x, truth) {
+  relation <- compare_rows(fit$fingerprint, x, truth)
+  if (is_seen(relation) || is.null(fit[["validation"]])) {
+    return(relation)
+  }
+  held <- compare_rows(fit$validation$fingerprint, x, truth)
+  if (is_seen(held)) {
+    return("shared")
+  }
+  if (relation == "unrelated") held else relation
 }
 
 sampled_pool_rows <- function(fit) {

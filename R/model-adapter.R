@@ -135,8 +135,8 @@ as_column <- function(x) {
 #   process        the function that makes raw rows so
 #   records        fingerprints of rows that are gone: see new_record()
 #   unlabelled_records  such fingerprints of the inputs alone
-#   n_earlier      how many other rows made its pool or prior, if only a sample
-#                  of them is known
+#   n_earlier      how many other rows made its pool or prior, or validated it,
+#                  if only a sample of them is known
 #   is_partial     whether some training rows may be absent or altered there
 #   compare        function(rows, truth, call): the relation to its fingerprint
 #   groups         list(name, values) of the training groups
@@ -145,6 +145,7 @@ as_column <- function(x) {
 #   predictor      what predicts, if not the `model` through this adapter
 #   is_rowwise     whether that is a function of one row by construction
 #   voters, posterior   the voters that it is made of, and their weights
+#   is_calibrated  whether it adjusts their scores, and so is not their vote
 #   rounds         list(voters, weights): how boosting came by those weights
 #   refit          the predictor of the same learner, fitted to all the rows
 #   spread         function(rows): the standard deviation of a drawn prediction
@@ -175,7 +176,8 @@ adapter_fields <- c(
   "is_partial", "compare", "groups", "model", "predictor", "is_rowwise",
   "voters", "posterior", "spread", "subject", "noun", "assumptions", "hint",
   "route", "forest", "engine", "prepare", "check_training", "is_table",
-  "rows_hint", "rounds", "refit", "unlabelled_records", "linear"
+  "rows_hint", "rounds", "refit", "unlabelled_records", "linear",
+  "is_calibrated"
 )
 
 check_adapter <- function(adapter, call) {

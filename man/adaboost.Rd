@@ -19,6 +19,8 @@ adaboost(
   ...,
   x,
   y,
+  validation = NULL,
+  patience = 50,
   threads = getOption("pacbayes.threads", 2)
 )
 }
@@ -32,7 +34,7 @@ adaboost(
 \item{depth}{A whole number: the most splits from a tree's root to a leaf.
 1 gives stumps. Many classes need deeper trees.}
 
-\item{learning_rate}{A number from \code{1e-6} to 100 that multiplies every
+\item{learning_rate}{A number from \code{1e-12} to 100 that multiplies every
 voter's weight. Below 1 it learns more slowly; from 2 up it overshoots and
 fits badly.}
 
@@ -51,6 +53,20 @@ no other rows is left out.}
 
 \item{y}{A vector with the label of each row of \code{x}.}
 
+\item{validation}{Rows to stop early and to calibrate the probabilities on:
+\itemize{
+\item \code{NULL} for none.
+\item A number in (0, 1): that share of each class is held out at random, with
+its \code{weights}. Call \code{\link[=set.seed]{set.seed()}} first to get the same rows again.
+\item A data frame of further rows, with the formula's response. If \code{weights}
+names a column of \code{data}, it needs that too. Otherwise its rows count
+equally.
+\item \code{list(x = , y = )} of further predictors and labels, and perhaps \code{weights}.
+}}
+
+\item{patience}{A whole number, or \code{Inf}: how many rounds without improvement
+on \code{validation} end the boosting.}
+
 \item{threads}{A whole number: the most threads to use. Small data use one.
 The result does not depend on it.}
 }
@@ -63,9 +79,15 @@ round, or for each voter of the pool, summed over the rounds that chose it.
 \item \code{chosen}, \code{weights}, \code{errors}: each round's voter, its weight \eqn{w} and
 its weighted error \eqn{e}.
 \item \code{rounds}: how many rounds were kept.
-\item \code{stopped}: why there were no more: \code{"rounds"}, \code{"perfect"} or \code{"chance"}.
+\item \code{stopped}: why there were no more: \code{"rounds"}, \code{"perfect"}, \code{"chance"} or
+\code{"validation"}.
 \item \code{voters}: the pool, or \code{NULL}.
-\item \code{n}, \code{dropped}: the rows used, and those dropped for a missing label.
+\item \code{n}, \code{dropped}: the rows used, validation rows included, and those dropped
+for a missing label.
+\item \code{validation}: \code{NULL}, or a list. It has the number \code{n} of validation rows,
+their positions in the data (\code{rows}, for a share), the \code{patience}, and the
+\code{log_loss} of every round that was run. For each round kept, it has the
+\code{scale}, a row of the matrix \code{shift}, and the \code{best} round up to then.
 }
 }
 \description{
@@ -89,7 +111,9 @@ classes, a voter of weighted error \eqn{e} gets the weight
 \deqn{w = \eta \left(\ln\frac{1 - e}{e} + \ln(K - 1)\right),}{
   w = eta (ln((1 - e) / e) + ln(K - 1)),}
 where \eqn{\eta}{eta} is \code{learning_rate}, and the weights of the rows that it
-gets wrong are multiplied by \eqn{\exp(w)}{exp(w)}. Nothing is random.
+gets wrong are multiplied by \eqn{\exp(w)}{exp(w)}. Nothing is random but the
+rows that a share in \code{validation} holds out. \link{adaboost_trees} has the rules
+by which a tree is grown.
 
 Boosting stops early at a voter with \eqn{e \ge 1 - 1/K}{e >= 1 - 1/K}, which
 is left out; in the first round that is an error. It also stops at a voter
@@ -100,49 +124,29 @@ Over a pool, each round picks the voter of least weighted error, and the
 first of them in a tie.
 }
 
-\section{Trees}{
+\section{Validation}{
 
-A node is split if it is less than \code{depth} splits from the root, holds more
-than one class and has a column that varies. The split is the one that most
-lowers the weighted Gini impurity \eqn{W - \sum_k W_k^2 / W}{
-W - sum(W_k^2) / W}, summed over both sides, where \eqn{W_k} is a side's
-weight in class \eqn{k} and \eqn{W} their sum. It is made even if it lowers
-nothing. A leaf votes for its heaviest class, and two leaves of one split
-that vote alike are merged.
-\itemize{
-\item \strong{Numbers}, dates, logicals and ordered factors are cut halfway between
-two bins that are neighbours among the node's rows. Values at or below the
-cut go left. If the node has missing values, all cuts are tried with them
-on the right, then the missing against all the rest, then all cuts with
-them on the left.
-\item \strong{Factors} and strings are split into two sets of levels, with "missing"
-as one more level, after the last. The node's levels are sorted by their
-share of one class, smallest first and equal shares in level order, and
-each leading run is tried as the left side. With two classes in the node
-this is done for the first, which finds the best of all subsets. With more
-it is done for each in turn.
-\item \strong{What a node never saw}: missing values go to its heavier side (left in a
-tie), and levels that it never saw go where missing values do.
-\item \strong{Ties} go to the first column, then to the first split in the order
-above, from the lowest cut up. In a leaf they go to the first class.
-}
+Without \code{validation}, the predicted classes are good but \strong{the probabilities
+are overconfident}: after many rounds nearly all are close to 0 or 1, and
+their log loss can be worse than a constant's. Use \code{validation} if you need
+them.
 
-A column with at most 255 distinct values has a bin for each, so its splits
-are exact. Any other is cut into at most 255 bins, without regard to weights.
-Going up its sorted values, a bin closes halfway to the next value once it,
-or that value alone, holds at least \code{m / b} of them, where \code{m} values and \code{b}
-bins were left when it opened. Above 20,000 rows, the values are the column's
-first 256 distinct ones and those in the rows
-\code{1 + floor(n * ((0:19999 * (sqrt(5) - 1) / 2) \%\% 1))}.
-}
+The validation rows are not boosted on. After each round, the vote's scores
+\eqn{s_k} are calibrated on them: class \eqn{k} gets a probability in
+proportion to \eqn{\exp(a s_k + b_k)}{exp(a s_k + b_k)}, with the scale
+\eqn{a > 0} and the shifts \eqn{b_k} of least log loss. Boosting stops once
+\code{patience} rounds in a row have not lowered that loss, and the best round is
+kept. The predicted class is the most probable one, which the shifts can make
+differ from the plain vote's.
 
-\section{Accuracy}{
+To keep the scale finite where the vote makes no mistake, the label of a
+class with \eqn{m} validation rows is taken to be wrong with chance
+\eqn{1 / (m + 2)}, as in Platt's scaling. A few dozen rows therefore give
+cautious probabilities.
 
-Splits are found from exact integer sums of the row weights, each rounded to
-\eqn{2^{-54}}{2^-54} of the total or finer. Impurities, errors and weights
-that differ by at most \code{1e-12} of the total weight count as equal (between
-the voters of a pool, \code{1e-12} of the lesser error). No row's weight falls
-below about \code{1e-290} of the total, so every voter's weight is finite.
+Validation rows have helped to make the model, so \code{\link[=certify]{certify()}} counts them as
+training rows and refuses them as \code{newdata}. Their log loss is optimistic for
+the same reason.
 }
 
 \examples{
@@ -150,6 +154,13 @@ train <- seq(1, 150, by = 2)
 fit <- adaboost(Species ~ ., iris[train, ], rounds = 30, depth = 2)
 fit
 table(predict(fit, iris[-train, ]), iris$Species[-train])
+
+# Stop early, and get probabilities that can be trusted.
+set.seed(1)
+fit <- adaboost(Species ~ ., iris, depth = 1, validation = 0.3)
+fit
+round(predict(fit, iris[c(1, 71, 134), ], type = "prob"), 2)
+plot(fit)
 
 adaboost(as.matrix(mtcars[c("wt", "hp")]), mtcars$am, depth = 1)
 }

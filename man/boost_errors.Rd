@@ -50,7 +50,8 @@ the formula's response; a fit from \code{x} and \code{y} has none.}
 The result does not depend on it.}
 
 \item{rounds}{A whole number: use only the first so many rounds, which gives
-what a fit with that many would. \code{NULL} uses all.}
+what a fit with that many would. With \code{validation}, that is the best of
+those rounds, with its own calibration. \code{NULL} uses all.}
 
 \item{...}{Must be empty.}
 
@@ -66,15 +67,17 @@ A data frame with these columns:
 }
 \description{
 Each function returns a data frame that \code{plot()} and \code{autoplot()} draw.
-Plotting the fit itself draws its importances.
+Plotting the fit itself draws its importances, or if it had \code{validation} the
+log loss of those rows after each round.
 }
 \details{
 \code{boost_errors()} gives the vote's error rate after each round, in one pass
-over the rows.
+over the rows. It is that of \code{predict()} with so many \code{rounds}.
 
 \code{boost_margins()} gives each row's score for its true class less the highest
 score of another class, divided by the sum of all scores. A margin lies in
 \eqn{[-1, 1]}. It is positive where the vote is right, and 0 in a tie.
+The scores are those of \code{predict()}, so calibrated if the fit is.
 
 \code{boost_importance()} shares each voter's weight among its splits, in
 proportion to how much each lowered the Gini impurity when the tree was

@@ -25,7 +25,8 @@ and Its Interface} 2, 349-360.
 \item{type}{\code{"class"}, \code{"prob"} or \code{"score"}.}
 
 \item{rounds}{A whole number: use only the first so many rounds, which gives
-what a fit with that many would. \code{NULL} uses all.}
+what a fit with that many would. With \code{validation}, that is the best of
+those rounds, with its own calibration. \code{NULL} uses all.}
 
 \item{...}{Must be empty.}
 
@@ -41,10 +42,14 @@ column for each class that occurred in training.
 A class's score is the sum of the weights of the voters that vote for it.
 The predicted class has the highest score, and a tie goes to the class that
 comes first in the training levels. Probabilities are the softmax of the
-scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. They rank
-rows well, but many rounds push them towards 0 and 1.
+scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}.
 }
 \details{
+Without \code{validation} in \code{\link[=adaboost]{adaboost()}}, the probabilities rank rows well but
+are overconfident: many rounds push them towards 0 and 1. With it, the scores
+are first scaled and shifted by the fit's calibration, and all three types
+follow from those.
+
 Columns are matched by name, or by position if the training matrix had no
 names, and levels by label. A level that training never saw is treated as a
 missing value.

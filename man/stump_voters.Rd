@@ -94,7 +94,7 @@ column.
 replacement. Each split is the best on \code{mtry} columns, drawn at random from
 those that vary in its node. As with stumps, a factor is cut on its level
 codes, unless \code{subsets} is \code{TRUE}. Otherwise the trees are grown as
-\code{\link[=adaboost]{adaboost()}} describes, with bins from all of \code{data}. Call \code{\link[=set.seed]{set.seed()}} first
+\link{adaboost_trees} describes, with bins from all of \code{data}. Call \code{\link[=set.seed]{set.seed()}} first
 to get the same pool again.
 }
 

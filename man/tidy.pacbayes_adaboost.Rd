@@ -21,16 +21,19 @@
 one; the fit does not keep its training rows.}
 
 \item{rounds}{A whole number: use only the first so many rounds, which gives
-what a fit with that many would. \code{NULL} uses all.}
+what a fit with that many would. With \code{validation}, that is the best of
+those rounds, with its own calibration. \code{NULL} uses all.}
 }
 \value{
 A data frame.
 \itemize{
 \item \code{tidy()} has a row for each \code{round}: the number of its \code{voter}, that
-voter's \code{weight} and weighted \code{error}, and how many \code{leaves} it has.
+voter's \code{weight} and weighted \code{error}, and how many \code{leaves} it has. A fit
+with \code{validation} adds the calibrated \code{log_loss} of those rows.
 \item \code{glance()} has one row: \code{rounds}, the number of different \code{voters},
 \code{depth}, \code{learning_rate}, the number of \code{classes}, why boosting \code{stopped},
-and the training rows, \code{nobs}.
+and the training rows, \code{nobs}. A fit with \code{validation} adds how many of
+them were \code{validation_rows}, and their \code{log_loss}.
 \item \code{augment()} has the rows given, with the predicted class in \code{.pred_class}
 and each class's probability in \verb{.pred_<class>}.
 }

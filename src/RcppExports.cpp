@@ -422,21 +422,21 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_boost
-Rcpp::List cpp_boost(SEXP predictors, const Rcpp::IntegerVector& truth, int classes, const std::vector<double>& weights, SEXP pool, int depth, int rounds, double learning_rate, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_boost(SEXP predictorsSEXP, SEXP truthSEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP poolSEXP, SEXP depthSEXP, SEXP roundsSEXP, SEXP learning_rateSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::List cpp_boost(const Rcpp::List& boosted, SEXP held_out, int classes, SEXP pool, int depth, int rounds, double learning_rate, int patience, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_boost(SEXP boostedSEXP, SEXP held_outSEXP, SEXP classesSEXP, SEXP poolSEXP, SEXP depthSEXP, SEXP roundsSEXP, SEXP learning_rateSEXP, SEXP patienceSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type boosted(boostedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type held_out(held_outSEXP);
     Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type pool(poolSEXP);
     Rcpp::traits::input_parameter< int >::type depth(depthSEXP);
     Rcpp::traits::input_parameter< int >::type rounds(roundsSEXP);
     Rcpp::traits::input_parameter< double >::type learning_rate(learning_rateSEXP);
+    Rcpp::traits::input_parameter< int >::type patience(patienceSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_boost(predictors, truth, classes, weights, pool, depth, rounds, learning_rate, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_boost(boosted, held_out, classes, pool, depth, rounds, learning_rate, patience, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -504,36 +504,38 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_boost_scores
-Rcpp::NumericMatrix cpp_boost_scores(const Rcpp::List& trees, int classes, const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights, SEXP predictors, int rows, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_boost_scores(SEXP treesSEXP, SEXP classesSEXP, SEXP chosenSEXP, SEXP weightsSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::NumericMatrix cpp_boost_scores(const Rcpp::List& trees, int classes, const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights, SEXP validation, SEXP predictors, int rows, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_boost_scores(SEXP treesSEXP, SEXP classesSEXP, SEXP chosenSEXP, SEXP weightsSEXP, SEXP validationSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type chosen(chosenSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type validation(validationSEXP);
     Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_boost_scores(trees, classes, chosen, weights, predictors, rows, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_boost_scores(trees, classes, chosen, weights, validation, predictors, rows, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_boost_errors
-std::vector<double> cpp_boost_errors(const Rcpp::List& trees, int classes, const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights, SEXP predictors, const Rcpp::IntegerVector& truth, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_boost_errors(SEXP treesSEXP, SEXP classesSEXP, SEXP chosenSEXP, SEXP weightsSEXP, SEXP predictorsSEXP, SEXP truthSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+std::vector<double> cpp_boost_errors(const Rcpp::List& trees, int classes, const Rcpp::IntegerVector& chosen, const Rcpp::NumericVector& weights, SEXP validation, SEXP predictors, const Rcpp::IntegerVector& truth, int threads, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_boost_errors(SEXP treesSEXP, SEXP classesSEXP, SEXP chosenSEXP, SEXP weightsSEXP, SEXP validationSEXP, SEXP predictorsSEXP, SEXP truthSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type chosen(chosenSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type validation(validationSEXP);
     Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type truth(truthSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_boost_errors(trees, classes, chosen, weights, predictors, truth, threads, progress));
+    rcpp_result_gen = Rcpp::wrap(cpp_boost_errors(trees, classes, chosen, weights, validation, predictors, truth, threads, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -754,8 +756,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_lane_gains", (DL_FUNC) &_pacbayes_cpp_lane_gains, 3},
     {"_pacbayes_cpp_tree_labels", (DL_FUNC) &_pacbayes_cpp_tree_labels, 7},
     {"_pacbayes_cpp_tree_errors", (DL_FUNC) &_pacbayes_cpp_tree_errors, 6},
-    {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 8},
-    {"_pacbayes_cpp_boost_errors", (DL_FUNC) &_pacbayes_cpp_boost_errors, 8},
+    {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 9},
+    {"_pacbayes_cpp_boost_errors", (DL_FUNC) &_pacbayes_cpp_boost_errors, 9},
     {"_pacbayes_cpp_popcount_kernels", (DL_FUNC) &_pacbayes_cpp_popcount_kernels, 0},
     {"_pacbayes_cpp_distinct_codes", (DL_FUNC) &_pacbayes_cpp_distinct_codes, 1},
     {"_pacbayes_cpp_pack_errors", (DL_FUNC) &_pacbayes_cpp_pack_errors, 4},

@@ -1,9 +1,13 @@
+#include <algorithm>
+#include <cmath>
+#include <memory>
 #include <stdexcept>
 
 #include "r_trees.h"
 #include "voters/boost.h"
 #include "voters/gain_bounds.h"
 #include "voters/random_trees.h"
+#include "voters/validation.h"
 
 using namespace pacbayes;
 using namespace pacbayes::voters;
@@ -13,34 +17,101 @@ namespace {
 Rcpp::List write_rounds(const Samme& samme, SEXP trees) {
   Rcpp::IntegerVector chosen(samme.vote.trees.begin(), samme.vote.trees.end());
   for (int& tree : chosen) ++tree;
-  const char* const reasons[] = {"rounds", "perfect", "chance"};
+  const char* const reasons[] = {"rounds", "perfect", "chance", "validation"};
   return Rcpp::List::create(Rcpp::Named("trees") = trees, Rcpp::Named("chosen") = chosen,
                             Rcpp::Named("weights") = samme.vote.weights,
                             Rcpp::Named("errors") = samme.errors,
                             Rcpp::Named("stopped") = reasons[static_cast<int>(samme.stop)]);
 }
 
-}  // namespace
+Rcpp::List write_validation(const Validation& validation, int classes) {
+  const auto rounds = static_cast<int>(validation.calibrations.size());
+  Rcpp::NumericVector scale(rounds);
+  Rcpp::NumericMatrix shift(rounds, classes);
+  for (int round = 0; round < rounds; ++round) {
+    scale[round] = validation.calibrations[round].scale;
+    for (int k = 0; k < classes; ++k) shift(round, k) = validation.calibrations[round].shifts[k];
+  }
+  return Rcpp::List::create(
+      Rcpp::Named("log_loss") = validation.log_losses,
+      Rcpp::Named("best") = Rcpp::IntegerVector(validation.best.begin(), validation.best.end()),
+      Rcpp::Named("scale") = scale, Rcpp::Named("shift") = shift);
+}
 
-// Grows trees of that depth where `pool` is NULL. `weights` is empty for equal ones.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_boost(SEXP predictors, const Rcpp::IntegerVector& truth, int classes,
-                     const std::vector<double>& weights, SEXP pool, int depth, int rounds,
-                     double learning_rate, int threads, SEXP progress) {
-  const Table table = read_table(predictors, static_cast<int>(truth.size()));
-  const Labels labels = read_labels(truth, classes, table);
+// Those of the first `rounds` rounds, from a fit's `validation`, or none if that is NULL.
+std::vector<Calibration> read_calibrations(SEXP validation, int rounds, int classes) {
+  if (Rf_isNull(validation)) return {};
+  const Rcpp::List fields(validation);
+  const Rcpp::NumericVector scale = fields["scale"];
+  const Rcpp::NumericMatrix shift = fields["shift"];
+  const auto is_finite = [](double x) { return std::isfinite(x); };
+  if (rounds < 1 || scale.size() < rounds || shift.nrow() < rounds || shift.ncol() != classes ||
+      !std::all_of(scale.begin(), scale.end(), is_finite) ||
+      !std::all_of(shift.begin(), shift.end(), is_finite)) {
+    throw std::invalid_argument("The object is damaged: its calibration is not as made.");
+  }
+  std::vector<Calibration> calibrations(rounds);
+  for (int round = 0; round < rounds; ++round) {
+    calibrations[round].scale = scale[round];
+    for (int k = 0; k < classes; ++k) calibrations[round].shifts.push_back(shift(round, k));
+  }
+  return calibrations;
+}
+
+struct WeightedRows {
+  Table table;
+  Labels labels;
+  std::vector<double> weights;
+};
+
+// A list of predictors `x`, classes `y`, and `weights` that are empty for equal ones.
+WeightedRows read_rows(const Rcpp::List& rows, int classes) {
+  const Rcpp::IntegerVector truth = rows["y"];
+  const Table table = read_table(rows["x"], static_cast<int>(truth.size()));
+  const auto weights = Rcpp::as<std::vector<double>>(rows["weights"]);
   if (!weights.empty() && weights.size() != table.rows) {
     throw std::invalid_argument("Each row needs one weight.");
   }
-  const BoostSettings settings{static_cast<std::size_t>(rounds), learning_rate, threads};
+  return {table, read_labels(truth, classes, table), weights};
+}
+
+}  // namespace
+
+// Grows trees of that depth where `pool` is NULL. For `boosted`, and for `held_out` unless it is
+// NULL, see read_rows(). Gives the `rounds` and the `validation`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_boost(const Rcpp::List& boosted, SEXP held_out, int classes, SEXP pool, int depth,
+                     int rounds, double learning_rate, int patience, int threads, SEXP progress) {
+  const WeightedRows rows = read_rows(boosted, classes);
+  const bool grows = Rf_isNull(pool);
+  const Forest picked = grows ? Forest() : read_forest(pool, rows.table, classes);
+  Forest grown;
   Monitor monitor = r_monitor(progress);
-  if (!Rf_isNull(pool)) {
-    const Forest forest = read_forest(pool, table, classes);
-    return write_rounds(boost_pool(forest, table, labels, weights, settings, monitor), R_NilValue);
+  BoostSettings settings{static_cast<std::size_t>(rounds), learning_rate, threads, nullptr};
+  std::unique_ptr<Validation> validation;
+  if (!Rf_isNull(held_out)) {
+    const WeightedRows held = read_rows(held_out, classes);
+    // Throws unless the pool can be run on these rows too.
+    if (!grows) read_forest(pool, held.table, classes);
+    validation = std::make_unique<Validation>(held.table, held.labels, held.weights, patience,
+                                              threads, monitor);
+    settings.wants_more = [&](std::size_t tree, double weight) {
+      return grows ? validation->add_grown(grown, weight)
+                   : validation->add_picked(picked, tree, weight);
+    };
   }
-  Forest forest;
-  const Samme samme = boost_trees(table, labels, weights, depth, settings, monitor, forest);
-  return write_rounds(samme, write_forest(forest));
+  Samme samme =
+      grows ? boost_trees(rows.table, rows.labels, rows.weights, depth, settings, monitor, grown)
+            : boost_pool(picked, rows.table, rows.labels, rows.weights, settings, monitor);
+  Rcpp::RObject judged;
+  if (validation) {
+    validation->keep_best(samme, grown);
+    judged = write_validation(*validation, classes);
+  }
+  Rcpp::RObject trees;
+  if (grows) trees = write_forest(grown);
+  return Rcpp::List::create(Rcpp::Named("rounds") = write_rounds(samme, trees),
+                            Rcpp::Named("validation") = judged);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -120,24 +191,28 @@ std::vector<double> cpp_tree_errors(const Rcpp::List& trees, int classes, SEXP p
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_boost_scores(const Rcpp::List& trees, int classes,
                                      const Rcpp::IntegerVector& chosen,
-                                     const Rcpp::NumericVector& weights, SEXP predictors, int rows,
-                                     int threads, SEXP progress) {
+                                     const Rcpp::NumericVector& weights, SEXP validation,
+                                     SEXP predictors, int rows, int threads, SEXP progress) {
   const Table table = read_table(predictors, rows);
   const Forest forest = read_forest(trees, table, classes);
   Rcpp::NumericMatrix scores(rows, classes);
   Monitor monitor = r_monitor(progress);
   add_scores(forest, read_vote(chosen, weights, forest), table, threads, monitor, scores.begin());
+  const auto calibrations = read_calibrations(validation, static_cast<int>(chosen.size()), classes);
+  if (!calibrations.empty()) calibrate_scores(calibrations.back(), table.rows, scores.begin());
   return scores;
 }
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_boost_errors(const Rcpp::List& trees, int classes,
                                      const Rcpp::IntegerVector& chosen,
-                                     const Rcpp::NumericVector& weights, SEXP predictors,
-                                     const Rcpp::IntegerVector& truth, int threads, SEXP progress) {
+                                     const Rcpp::NumericVector& weights, SEXP validation,
+                                     SEXP predictors, const Rcpp::IntegerVector& truth, int threads,
+                                     SEXP progress) {
   const Table table = read_table(predictors, static_cast<int>(truth.size()));
   const Forest forest = read_forest(trees, table, classes);
   Monitor monitor = r_monitor(progress);
-  return count_vote_errors(forest, read_vote(chosen, weights, forest), table,
+  const auto calibrations = read_calibrations(validation, static_cast<int>(chosen.size()), classes);
+  return count_vote_errors(forest, read_vote(chosen, weights, forest), calibrations, table,
                            read_truth(truth, table), classes, threads, monitor);
 }

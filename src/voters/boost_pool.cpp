@@ -97,7 +97,7 @@ Samme boost_pool(const Forest& pool, const Table& table, const Labels& labels,
     current[row] = weights.empty() ? 1 / static_cast<double>(table.rows)
                                    : std::max(weights[row], least_weight_share);
   }
-  Samme samme(labels.classes, settings.learning_rate);
+  Samme samme(labels.classes, settings);
   std::vector<double> errors;
   for (std::size_t round = 0; round < settings.rounds; ++round) {
     monitor.tick(static_cast<double>(round) / static_cast<double>(settings.rounds));

@@ -109,7 +109,7 @@ Samme boost_trees(const Table& table, const Labels& labels, const std::vector<do
   Team team(std::min(static_cast<std::size_t>(settings.threads), useful));
   Grower grower(binned, depth, team, monitor);
   BoostedRows rows(binned, weights, grower, team);
-  Samme samme(labels.classes, settings.learning_rate);
+  Samme samme(labels.classes, settings);
   for (std::size_t round = 0; round < settings.rounds; ++round) {
     monitor.tick(static_cast<double>(round) / static_cast<double>(settings.rounds));
     if (round > 0) rows.reweight(samme);

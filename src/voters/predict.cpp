@@ -40,6 +40,19 @@ std::vector<double> sum_over_blocks(const Forest& forest, const Table& table, st
   return sums;
 }
 
+int calibrated_leader(const Calibration& calibration, const double* scores) {
+  std::size_t leader = 0;
+  double top = calibration.apply(scores[0], 0);
+  for (std::size_t label = 1; label < calibration.shifts.size(); ++label) {
+    const double score = calibration.apply(scores[label], label);
+    if (score > top) {
+      top = score;
+      leader = label;
+    }
+  }
+  return static_cast<int>(leader);
+}
+
 }  // namespace
 
 void predict_trees(const Forest& forest, const std::vector<std::size_t>& trees, const Table& table,
@@ -76,7 +89,17 @@ void add_scores(const Forest& forest, const WeightedTrees& vote, const Table& ta
                  });
 }
 
+void calibrate_scores(const Calibration& calibration, std::size_t rows, double* scores) {
+  for (std::size_t label = 0; label < calibration.shifts.size(); ++label) {
+    double* column = scores + label * rows;
+    for (std::size_t row = 0; row < rows; ++row) {
+      column[row] = calibration.apply(column[row], label);
+    }
+  }
+}
+
 std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees& vote,
+                                      const std::vector<Calibration>& calibrations,
                                       const Table& table, const std::vector<int>& truth,
                                       std::size_t classes, int threads, Monitor& monitor) {
   std::vector<std::vector<double>> scores(threads);
@@ -85,11 +108,14 @@ std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees&
     if (round == 0) scores[worker].assign(router.size() * classes, 0);
     std::size_t wrong = 0;
     router.run(vote.trees[round], [&](Row row, int label) {
-      // Scores only rise, so only the class just voted for can take the lead.
       double* score = &scores[worker][row * classes];
       int& leader = leaders[router.first() + row];
       score[label] += vote.weights[round];
-      if (score[label] > score[leader] || (score[label] == score[leader] && label < leader)) {
+      if (!calibrations.empty()) {
+        leader = calibrated_leader(calibrations[round], score);
+      } else if (score[label] > score[leader] ||
+                 (score[label] == score[leader] && label < leader)) {
+        // Plain scores only rise, so only the class just voted for can take the lead.
         leader = label;
       }
       wrong += leader != truth[router.first() + row];

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/monitor.h"
+#include "voters/calibration.h"
 #include "voters/forest.h"
 #include "voters/table.h"
 
@@ -31,8 +32,13 @@ std::vector<double> count_tree_errors(const Forest& forest, const Table& table,
 void add_scores(const Forest& forest, const WeightedTrees& vote, const Table& table, int threads,
                 Monitor& monitor, double* scores);
 
-// How many rows the vote gets wrong after each round. A tie goes to the first class.
+// Calibrates a matrix of scores that has that many rows.
+void calibrate_scores(const Calibration& calibration, std::size_t rows, double* scores);
+
+// How many rows the vote gets wrong after each round. A tie goes to the first class. `calibrations`
+// has one for each round, or is empty for the plain vote.
 std::vector<double> count_vote_errors(const Forest& forest, const WeightedTrees& vote,
+                                      const std::vector<Calibration>& calibrations,
                                       const Table& table, const std::vector<int>& truth,
                                       std::size_t classes, int threads, Monitor& monitor);
 

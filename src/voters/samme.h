@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "voters/predict.h"
@@ -13,6 +14,8 @@ struct BoostSettings {
   std::size_t rounds = 0;
   double learning_rate = 1;
   int threads = 1;
+  // If set, it is told each round's tree and weight, and says whether more rounds are wanted.
+  std::function<bool(std::size_t, double)> wants_more;
 };
 
 // No row's weight falls below this share of the total. It then never underflows, and an error of 0
@@ -22,10 +25,12 @@ inline constexpr double least_weight_share = 1e-290;
 // The rounds of SAMME so far, and its rule for the next.
 class Samme {
  public:
-  enum class Stop { rounds, perfect, chance };
+  enum class Stop { rounds, perfect, chance, validation };
 
-  Samme(std::size_t classes, double learning_rate)
-      : classes_(static_cast<double>(classes)), learning_rate_(learning_rate) {}
+  Samme(std::size_t classes, const BoostSettings& settings)
+      : classes_(static_cast<double>(classes)),
+        learning_rate_(settings.learning_rate),
+        wants_more_(settings.wants_more) {}
 
   // Takes a voter of weighted error `error`, unless it is no better than chance. Returns whether
   // boosting can go on.
@@ -44,7 +49,8 @@ class Samme {
     vote.trees.push_back(tree);
     vote.weights.push_back(weight);
     errors.push_back(error);
-    return error > 0;
+    if (wants_more_ && !wants_more_(tree, weight) && error > 0) stop = Stop::validation;
+    return stop == Stop::rounds;
   }
 
   // What to multiply the weights of wrong and of right rows by after the last round, so that their
@@ -61,6 +67,7 @@ class Samme {
  private:
   double classes_;
   double learning_rate_;
+  std::function<bool(std::size_t, double)> wants_more_;
 };
 
 }  // namespace pacbayes::voters

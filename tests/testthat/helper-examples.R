@@ -34,6 +34,7 @@ make_examples <- function() {
     example_metrics(fits, train, new), example_own_rows(train, new)
   )
   objects <- c(objects, example_draws(objects$sampled$prior))
+  objects$validated <- adaboost(form, train, 20, 1, 0.5, validation = 0.3)
   list(objects = objects, train = train, new = new)
 }
 
@@ -140,15 +141,16 @@ uses_by_kind <- local({
   pool <- c(predicts, alist(adaboost(y ~ ., train, 3, voters = x)$weights))
   gibbs <- c(summarises, alist(bound_evidence(x, 100)))
   draws <- alist(withr::with_seed(1, predict(x, new)))
+  boosted <- c(predicts, summarises, certifies, alist(
+    predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
+    boost_importance(x), augment(x, new)
+  ))
   list(
     pool = pool, stumps = pool, gibbs = gibbs, sampled = gibbs,
     started = c(gibbs, alist(withr::with_seed(1, certify(x, n = 9)$risk))),
     certificate_drawn = draws, certificate_draws = draws,
     diagonal = alist(+kl_divergence(x, gaussian_distribution(1:5001, 1))),
-    adaboost = c(predicts, summarises, certifies, alist(
-      predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
-      boost_importance(x), augment(x, new)
-    )),
+    adaboost = boosted, validated = boosted,
     # The oldest answers are those of the first three bounds, with all of delta.
     pooled = c(predicts, certifies, alist(
       min(certify(x, data = train, delta = 0.05 / 0.98)$candidates[1:3])

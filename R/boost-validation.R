@@ -1,0 +1,190 @@
+# The rows that adaboost() boosts on and those that it validates on. Each set is
+# a list of predictors `x`, a factor `y` of the blueprint's classes, and
+# `weights` that are positive and sum to 1, or are empty for equal ones.
+
+# The sets `boosted` and `held_out`, of which the second is NULL without
+# `validation`. With it, `record` is what the fit keeps of the validation rows,
+# and `added` the training record of those that came from outside `bridged`.
+# `weigh(rows, labelled)` gives the weights of a data frame's labelled rows.
+divide_rows <- function(bridged, weights, validation, weigh, call) {
+  classes <- bridged$blueprint$classes
+  if (is.null(validation)) {
+    return(list(boosted = row_set(bridged, weights, classes)))
+  }
+  if (is.list(validation) || is.matrix(validation)) {
+    given <- read_validation(validation, bridged$blueprint, weigh, call)
+    sets <- list(
+      boosted = row_set(bridged, weights, classes),
+      held_out = row_set(given, given$weights, classes),
+      added = training_record(given)
+    )
+    sets$record <- c(sets$added[c("n", "fingerprint")], list(rows = NULL))
+  } else {
+    is_held <- draw_validation(bridged$response, weights, validation, call)
+    held <- row_set(bridged, weights, classes, is_held)
+    sets <- list(
+      boosted = row_set(bridged, weights, classes, !is_held), held_out = held,
+      record = list(
+        n = sum(is_held), fingerprint = fingerprint_rows(held$x, held$y),
+        rows = (bridged$kept %||% seq_along(is_held))[is_held]
+      )
+    )
+  }
+  warn_unvalidated_classes(sets$held_out$y, sets$boosted$y)
+  sets
+}
+
+# The set of the bridged rows that `is_in` marks, without those of weight 0.
+row_set <- function(bridged, weights, classes, is_in = TRUE) {
+  x <- bridged$predictors
+  y <- bridged$response
+  if (!is.null(weights)) is_in <- is_in & weights > 0
+  if (!all(is_in)) {
+    x <- x[is_in, , drop = FALSE]
+    y <- y[is_in]
+    is_whole <- all(weights[!is_in] == 0)
+    weights <- weights[is_in]
+    if (!is_whole) weights <- weights / sum(weights)
+  }
+  if (!identical(levels(y), classes)) y <- factor(y, classes)
+  list(x = x, y = y, weights = as.double(weights))
+}
+
+# Marks a random `share` of the rows that have weight, class by class. Every
+# class keeps a row to be boosted on.
+draw_validation <- function(y, weights, share, call) {
+  if (!is.numeric(share)) stop_validation_kind(share, call)
+  share <- check_number(
+    share, 0, 1,
+    open = c(TRUE, TRUE), arg = "validation", call = call
+  )
+  rows <- if (is.null(weights)) seq_along(y) else which(weights > 0)
+  rows <- rows[sample.int(length(rows))]
+  rows <- rows[order(y[rows])]
+  is_drawn <- diff(floor(0.5 + share * c(0, seq_along(rows)))) > 0
+  class <- as.integer(y[rows])
+  is_drawn[!class %in% class[!is_drawn] & !duplicated(class)] <- FALSE
+  if (!any(is_drawn)) {
+    stop_pacbayes(
+      c(
+        "{.arg validation} holds out none of these {length(rows)} rows.",
+        i = "Use a larger share, or more rows."
+      ),
+      call = call
+    )
+  }
+  replace(logical(length(y)), rows[is_drawn], TRUE)
+}
+
+# The user's own validation rows as the bridge gives rows, with their `weights`.
+read_validation <- function(validation, blueprint, weigh, call) {
+  is_table <- !is.null(dim(validation))
+  parts <- if (is_table) list(x = validation) else validation
+  if (!is_table) check_validation_list(parts, call)
+  if (is_table && is.null(blueprint[["response"]])) {
+    stop_pacbayes(
+      c(
+        "{.arg validation} has no labels, since there is no formula to name
+         them.",
+        i = "Give it as `list(x = , y = )`, or as a share such as 0.2."
+      ),
+      call = call
+    )
+  }
+  x <- bridge_replay(blueprint, parts$x, "validation", call)$predictors
+  check_has_rows(x, "validation", call)
+  y <- validation_labels(parts, nrow(x), blueprint, call)
+  kept <- rows_with_response(y, blueprint$response_name, call)
+  if (!is.null(kept)) x <- x[kept, , drop = FALSE]
+  given <- list(
+    predictors = x, response = y[kept %||% TRUE], kept = kept,
+    dropped = length(y) - nrow(x)
+  )
+  given$weights <- if (is_table) {
+    weigh(validation, given)
+  } else {
+    labelled_weights(parts$weights, given, "validation$weights", call)
+  }
+  is_counted <- (given$weights %||% 1) > 0
+  unseen <- setdiff(as.character(given$response[is_counted]), blueprint$classes)
+  if (length(unseen) > 0) {
+    stop_pacbayes(
+      c(
+        "{.arg validation} has labels that training never saw:
+         {.val {unseen}}.",
+        i = "The classes are {.val {blueprint$classes}}."
+      ),
+      call = call
+    )
+  }
+  given
+}
+
+validation_labels <- function(parts, size, blueprint, call) {
+  name <- blueprint$response_name
+  y <- parts$y
+  if (is.null(y)) {
+    if (!any(variable_names(blueprint$response) %in% colnames(parts$x))) {
+      stop_lost_columns(name, colnames(parts$x), "validation", call)
+    }
+    return(bridge_truth(blueprint, parts$x, NULL, "validation", call))
+  }
+  if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
+  check_one_per_row(y, size, "validation$y", call)
+  read_response(y, "classification", "validation$y", call)
+}
+
+check_validation_list <- function(parts, call) {
+  is_sound <- rlang::is_dictionaryish(parts) &&
+    all(names(parts) %in% c("x", "y", "weights")) &&
+    !is.null(parts[["x"]]) && !is.null(parts[["y"]])
+  if (!is_sound) stop_validation_kind(parts, call)
+}
+
+stop_validation_kind <- function(validation, call) {
+  expected <- "a share of the rows, a data frame or `list(x = , y = )`"
+  stop_argument("validation", expected, validation, call = call)
+}
+
+warn_unvalidated_classes <- function(held, boosted) {
+  count <- function(y) tabulate(y, nlevels(y))
+  absent <- levels(held)[count(held) == 0 & count(boosted) > 0]
+  if (length(absent) > 0) {
+    warn_pacbayes(c(
+      "The validation rows lack {cli::qty(absent)}the class{?es}
+       {.val {absent}}.",
+      i = "Calibration takes such a class to be rare, so it may never be
+           predicted."
+    ), cause = "absent validation class")
+  }
+}
+
+# The `record` of the training rows, with the validation rows that were `added`.
+join_records <- function(record, added) {
+  if (!is.null(added)) {
+    record$fingerprint <- join_fingerprints(
+      record$fingerprint, added$fingerprint
+    )
+    record$n <- record$n + added$n
+    record$dropped <- record$dropped + added$dropped
+  }
+  record
+}
+
+describe_validation <- function(fit) {
+  validation <- fit[["validation"]]
+  if (!is.null(validation)) {
+    losses <- validation$log_loss
+    c(
+      paste0(
+        "Validation: ", format_count(validation$n), " of those rows, which ",
+        "also calibrate the probabilities"
+      ),
+      paste0(
+        "Best round: ", format_count(fit$rounds), " of ",
+        format_count(length(losses)), ", with log loss ",
+        format(losses[fit$rounds], digits = 3)
+      )
+    )
+  }
+}
