@@ -8,18 +8,56 @@
 #' | `trees` | `rounds` | 100 |
 #' | `tree_depth` | `depth` | 3 |
 #' | `learn_rate` | `learning_rate` | 1 |
+#' | `stop_iter` | `patience` | no early stopping |
 #'
-#' `voters` and `threads` can be given to `parsnip::set_engine()`. Case weights
-#' work, and factors and missing values need no preprocessing. Predictions are
-#' of type `"class"`, `"prob"` or `"raw"`.
+#' `min_n`, `mtry`, `sample_size` and `loss_reduction` have no counterpart, and
+#' setting one is an error.
 #'
+#' `validation`, `voters` and `threads` can be given to `parsnip::set_engine()`.
+#' With `stop_iter`, `validation` defaults to 0.2. Without either, the
+#' probabilities are overconfident. In a workflow give `validation` as a share,
+#' since rows of your own would miss the preprocessing.
+#'
+#' Case weights work, and factors and missing values need no preprocessing.
+#' Predictions are of type `"class"`, `"prob"` or `"raw"`.
+#'
+#' @section Tuning:
+#' `parsnip::multi_predict()` takes `trees`, whole numbers up to that of the
+#' fit, and a `type` of `"class"` or `"prob"`. It gives what fits with so many
+#' trees would, so tune fits just the largest. The default range of `learn_rate`
+#' is 0.01 to 1.
+#'
+#' @param formula,data,... Passed to [adaboost()] by `adaboost_engine()`, which
+#'   parsnip calls and you need not.
+#' @param validation As in [adaboost()], but 0.2 if only `patience` is given.
+#' @return `adaboost_engine()` returns the fit of [adaboost()].
 #' @seealso [certify_tidymodels]
 #' @examplesIf requireNamespace("parsnip", quietly = TRUE)
 #' model <- parsnip::boost_tree("classification", "pacbayes", trees = 20)
 #' fit <- parsnip::fit(model, Species ~ ., iris)
 #' predict(fit, iris[c(1, 51, 101), ], type = "prob")
+#' parsnip::multi_predict(fit, iris[71, ], trees = c(1, 20))$.pred
 #' @name parsnip_engine
-NULL
+#' @export
+adaboost_engine <- function(formula, data, ..., validation = NULL) {
+  given <- intersect(...names(), unsupported_arguments)
+  if (length(given) > 0) {
+    stop_pacbayes(c(
+      "The engine \"pacbayes\" does not support {.arg {given}}.",
+      i = "It takes {.arg {names(engine_arguments)}}."
+    ))
+  }
+  if ("patience" %in% ...names()) validation <- validation %||% 0.2
+  adaboost(formula, data, ..., validation = validation)
+}
+
+engine_arguments <- c(
+  trees = "rounds", tree_depth = "depth", learn_rate = "learning_rate",
+  stop_iter = "patience"
+)
+
+# These are registered too, or parsnip would drop them without a word.
+unsupported_arguments <- c("min_n", "mtry", "sample_size", "loss_reduction")
 
 # parsnip may be loaded before this package, after it, or never.
 .onLoad <- function(libname, pkgname) {
@@ -36,18 +74,19 @@ register_engine <- function() {
   }
   register(parsnip::set_model_engine)
   register(parsnip::set_dependency, pkg = "pacbayes")
-  arguments <- c(
-    trees = "rounds", tree_depth = "depth", learn_rate = "learning_rate"
-  )
+  arguments <- c(engine_arguments, rlang::set_names(unsupported_arguments))
   for (name in names(arguments)) {
+    dial <- list(pkg = "dials", fun = name)
+    # In powers of ten. dials' own range is mostly too slow to learn anything.
+    if (name == "learn_rate") dial$range <- c(-2, 0)
     parsnip::set_model_arg(
       "boost_tree", "pacbayes", name, arguments[[name]],
-      func = list(pkg = "dials", fun = name), has_submodel = FALSE
+      func = dial, has_submodel = name == "trees"
     )
   }
   register(parsnip::set_fit, value = list(
     interface = "formula", protect = c("formula", "data", "weights"),
-    func = c(pkg = "pacbayes", fun = "adaboost"), defaults = list()
+    func = c(pkg = "pacbayes", fun = "adaboost_engine"), defaults = list()
   ))
   register(parsnip::set_encoding, options = list(
     predictor_indicators = "none", compute_intercept = FALSE,
@@ -76,4 +115,26 @@ all_class_columns <- function(result, object) {
   shared <- intersect(colnames(result), object$lvl)
   columns[, shared] <- result[, shared]
   as.data.frame(columns)
+}
+
+#' @rawNamespace S3method(parsnip::multi_predict, "_pacbayes_adaboost")
+multi_predict._pacbayes_adaboost <- function(object, new_data, type = NULL, # nolint
+                                             trees = NULL, ...) {
+  check_dots(...)
+  check_given(new_data)
+  type <- check_choice(type %||% "class", c("class", "prob"), arg = "type")
+  most <- upgrade(object$fit, "adaboost")$max_rounds
+  trees <- check_numbers(
+    trees %||% most, 1, most,
+    whole = TRUE, allow_na = FALSE, arg = "trees",
+    hint = "For more trees, fit the model again."
+  )
+  if (length(trees) == 0) stop_argument("trees", "at least one number", trees)
+  tables <- lapply(sort(unique(as.integer(trees))), function(rounds) {
+    object$spec$method$pred[[type]]$args$rounds <- rounds
+    tibble::tibble(trees = rounds, predict(object, new_data, type = type))
+  })
+  size <- nrow(tables[[1]])
+  rows <- unname(split(seq_len(size * length(tables)), seq_len(size)))
+  tibble::tibble(.pred = vctrs::vec_chop(vctrs::vec_rbind(!!!tables), rows))
 }

@@ -2,7 +2,20 @@
 % Please edit documentation in R/model-parsnip-engine.R
 \name{parsnip_engine}
 \alias{parsnip_engine}
+\alias{adaboost_engine}
 \title{AdaBoost as a parsnip engine}
+\usage{
+adaboost_engine(formula, data, ..., validation = NULL)
+}
+\arguments{
+\item{formula, data, ...}{Passed to \code{\link[=adaboost]{adaboost()}} by \code{adaboost_engine()}, which
+parsnip calls and you need not.}
+
+\item{validation}{As in \code{\link[=adaboost]{adaboost()}}, but 0.2 if only \code{patience} is given.}
+}
+\value{
+\code{adaboost_engine()} returns the fit of \code{\link[=adaboost]{adaboost()}}.
+}
 \description{
 Loading pacbayes adds the engine \code{"pacbayes"} to \code{parsnip::boost_tree()}, for
 classification. It fits \code{\link[=adaboost]{adaboost()}}.
@@ -13,18 +26,35 @@ classification. It fits \code{\link[=adaboost]{adaboost()}}.
    \code{trees} \tab \code{rounds} \tab 100 \cr
    \code{tree_depth} \tab \code{depth} \tab 3 \cr
    \code{learn_rate} \tab \code{learning_rate} \tab 1 \cr
+   \code{stop_iter} \tab \code{patience} \tab no early stopping \cr
 }
 
 
-\code{voters} and \code{threads} can be given to \code{parsnip::set_engine()}. Case weights
-work, and factors and missing values need no preprocessing. Predictions are
-of type \code{"class"}, \code{"prob"} or \code{"raw"}.
+\code{min_n}, \code{mtry}, \code{sample_size} and \code{loss_reduction} have no counterpart, and
+setting one is an error.
+
+\code{validation}, \code{voters} and \code{threads} can be given to \code{parsnip::set_engine()}.
+With \code{stop_iter}, \code{validation} defaults to 0.2. Without either, the
+probabilities are overconfident. In a workflow give \code{validation} as a share,
+since rows of your own would miss the preprocessing.
+
+Case weights work, and factors and missing values need no preprocessing.
+Predictions are of type \code{"class"}, \code{"prob"} or \code{"raw"}.
 }
+\section{Tuning}{
+
+\code{parsnip::multi_predict()} takes \code{trees}, whole numbers up to that of the
+fit, and a \code{type} of \code{"class"} or \code{"prob"}. It gives what fits with so many
+trees would, so tune fits just the largest. The default range of \code{learn_rate}
+is 0.01 to 1.
+}
+
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 model <- parsnip::boost_tree("classification", "pacbayes", trees = 20)
 fit <- parsnip::fit(model, Species ~ ., iris)
 predict(fit, iris[c(1, 51, 101), ], type = "prob")
+parsnip::multi_predict(fit, iris[71, ], trees = c(1, 20))$.pred
 \dontshow{\}) # examplesIf}
 }
 \seealso{

@@ -37,6 +37,8 @@ sound_calls <- alist(
   stump_voters(form, train), tree_voters(form, train, size = 3),
   adaboost(form, train, 3), adaboost(x = predictors, y = train$y, rounds = 3),
   adaboost(form, train, 3, voters = pool), boost_errors(adaboost, new),
+  adaboost(form, train, 3, validation = 0.3, patience = 2),
+  adaboost_engine(form, train, rounds = 3),
   boost_margins(adaboost, new), boost_importance(adaboost),
   bayes_lm(size ~ a + g, train), bayes_lm(x = predictors, y = train$size),
   compare_evidence(a = bayes_lm, b = bayes_lm), votes(ballots, train$y),
