@@ -17,6 +17,9 @@ load_set <- function(name) {
   switch(name,
     mushroom = pacbayes::mushroom,
     spam = with_class(package_data("spam", "kernlab"), "type"),
+    credit = with_class(package_data("credit_data", "modeldata"), "Status"),
+    churn = with_class(package_data("mlc_churn", "modeldata"), "churn"),
+    lending = with_class(package_data("lending_club", "modeldata"), "Class"),
     satellite = with_class(package_data("Satellite", "mlbench"), "classes"),
     dna = with_class(package_data("DNA", "mlbench"), "Class"),
     alphabet = with_class(
