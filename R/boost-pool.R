@@ -22,8 +22,8 @@
 #' replacement. Each split is the best on `mtry` columns, drawn at random from
 #' those that vary in its node. As with stumps, a factor is cut on its level
 #' codes, unless `subsets` is `TRUE`. Otherwise the trees are grown as
-#' [adaboost_trees] describes, with bins from all of `data`. Call [set.seed()] first
-#' to get the same pool again.
+#' [adaboost_trees] describes, with bins from all of `data`. Call [set.seed()]
+#' first to get the same pool again.
 #'
 #' @param formula A formula such as `class ~ .`.
 #' @param data A data frame. See [adaboost()] for the columns it may have.

@@ -94,8 +94,8 @@ column.
 replacement. Each split is the best on \code{mtry} columns, drawn at random from
 those that vary in its node. As with stumps, a factor is cut on its level
 codes, unless \code{subsets} is \code{TRUE}. Otherwise the trees are grown as
-\link{adaboost_trees} describes, with bins from all of \code{data}. Call \code{\link[=set.seed]{set.seed()}} first
-to get the same pool again.
+\link{adaboost_trees} describes, with bins from all of \code{data}. Call \code{\link[=set.seed]{set.seed()}}
+first to get the same pool again.
 }
 
 \examples{

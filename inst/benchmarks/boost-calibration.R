@@ -28,11 +28,7 @@ lightgbm_chances <- function(train, test) {
   cbind(1 - second, second)
 }
 
-judge_split <- function(split, data) {
-  set.seed(split)
-  rows <- training_rows(data)
-  train <- data[rows, ]
-  test <- data[-rows, ]
+judge_split <- function(train, test) {
   fit <- adaboost(
     class ~ ., train,
     rounds = 300, learning_rate = 0.3, validation = 0.2
@@ -49,7 +45,13 @@ judge_split <- function(split, data) {
 
 results <- NULL
 for (name in chosen_sets(c("spam", "credit", "churn", "lending"))) {
-  splits <- vapply(1:5, judge_split, numeric(5), load_set(name))
+  data <- load_set(name)
+  splits <- NULL
+  for (split in 1:5) {
+    set.seed(split)
+    rows <- training_rows(data)
+    splits <- cbind(splits, judge_split(data[rows, ], data[-rows, ]))
+  }
   means <- rowMeans(splits)
   results <- rbind(results, data.frame(
     data = name, t(means), ratio = means[["pacbayes"]] / means[["lightgbm"]],
