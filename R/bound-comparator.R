@@ -29,7 +29,7 @@
 #' @return A `pacbayes_comparator`. `autoplot()` draws \eqn{D(q, p)} against
 #'   \eqn{p}.
 #' @references `r cite_sources("begin2016")`
-#' @seealso `vignette("comparators")`
+#' @seealso `vignette("bounds")`
 #' @examples
 #' pac_bound(0.1, 2, n = 500, comparator = comparator("kl", one_sided = TRUE),
 #'   lambda = 450

@@ -25,7 +25,7 @@
 #' `n = 1000` and `delta = 0.05`, `lambda = 0.9 * n` is looser than
 #' `lambda = n` from a KL of about 22, and than [bound_seeger()] from about 26.
 #' If you expect a larger divergence, take `lambda` nearer `n`; see
-#' `vignette("comparators")`.
+#' `vignette("bounds")`.
 #'
 #' @param risk Numbers in \[0, 1\]: the empirical Gibbs risk.
 #' @param divergence The divergence of the posterior from the prior: KL at

@@ -111,7 +111,7 @@
 #' @source The test-set bound is Clopper and Pearson's limit. The other methods'
 #'   pages name their own sources.
 #' @seealso [certify_metrics()], [certify_threshold()], [rows_needed()] and
-#'   `vignette("which-certificate")`.
+#'   `vignette("pacbayes")`.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(600))

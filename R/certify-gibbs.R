@@ -59,7 +59,7 @@
 #'   `predict()` gives what `predictor` does. To judge the draw in another
 #'   [metric()], certify the certificate on `newdata`.
 #' @references `r cite_sources("germain2016")`
-#' @seealso `vignette("own-loss")`
+#' @seealso `vignette("posteriors")`
 #' @name certify_gibbs
 #' @examples
 #' set.seed(1)

@@ -92,7 +92,7 @@
 #' their evidence.
 #' @references `r cite_sources("germain2016")`
 #' @seealso [gibbs_methods] to summarise and plot the result, and
-#'   `vignette("own-loss")`.
+#'   `vignette("posteriors")`.
 #' @export
 #' @examples
 #' gibbs_posterior(c(a = 0.10, b = 0.12, c = 0.30), lambda = 100)

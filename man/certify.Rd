@@ -194,5 +194,5 @@ certify(fit, newdata = rows[301:600, ], metric = "brier", baseline = flat)
 }
 \seealso{
 \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_threshold]{certify_threshold()}}, \code{\link[=rows_needed]{rows_needed()}} and
-\code{vignette("which-certificate")}.
+\code{vignette("pacbayes")}.
 }

@@ -120,5 +120,5 @@ predict(certificate, data.frame(dose = 0:1))
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.
 }
 \seealso{
-\code{vignette("own-loss")}
+\code{vignette("posteriors")}
 }

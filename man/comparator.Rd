@@ -72,5 +72,5 @@ plot(hellinger)
 Bégin, Germain, Laviolette and Roy (2016). PAC-Bayesian bounds based on the Rényi divergence. \emph{AISTATS}.
 }
 \seealso{
-\code{vignette("comparators")}
+\code{vignette("bounds")}
 }

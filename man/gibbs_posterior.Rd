@@ -149,5 +149,5 @@ Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Baye
 }
 \seealso{
 \link{gibbs_methods} to summarise and plot the result, and
-\code{vignette("own-loss")}.
+\code{vignette("posteriors")}.
 }

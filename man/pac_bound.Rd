@@ -68,7 +68,7 @@ divergence more weight, so it pays only while the divergence is small. At
 \code{n = 1000} and \code{delta = 0.05}, \code{lambda = 0.9 * n} is looser than
 \code{lambda = n} from a KL of about 22, and than \code{\link[=bound_seeger]{bound_seeger()}} from about 26.
 If you expect a larger divergence, take \code{lambda} nearer \code{n}; see
-\code{vignette("comparators")}.
+\code{vignette("bounds")}.
 }
 
 \section{Accuracy}{
