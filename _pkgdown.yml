@@ -1,10 +1,27 @@
 template:
   bootstrap: 5
 
+articles:
+  - title: Guides
+    navbar: ~
+    contents:
+      - pacbayes
+      - validation-report
+      - adapters
+      - boost-your-data
+      - bounds
+      - posteriors
+  - title: Measurements
+    navbar: Measurements
+    contents:
+      - coverage
+      - performance
+
 reference:
   - title: Certificates
     desc: One true sentence about a fitted model.
     contents:
+      - pacbayes-package
       - certify
       - certificate
       - metric

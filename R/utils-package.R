@@ -1,4 +1,16 @@
-#' @keywords internal
+#' @section Where to start:
+#' | to | see | `vignette()` |
+#' |---|---|---|
+#' | certify a model | [certify()], [cross_vote()] | `"pacbayes"` |
+#' | report metrics | [metric()], [certify_metrics()] | `"validation-report"` |
+#' | add a kind of model | [model_adapter()] | `"adapters"` |
+#' | fit a classifier | [adaboost()] | `"boost-your-data"` |
+#' | compute a bound | [pac_bound()], [bound_mean()] | `"bounds"` |
+#' | fit a posterior | [bayes_lm()], [gibbs_posterior()] | `"posteriors"` |
+#'
+#' `vignette("coverage")` counts how often each bound fails in simulation, and
+#' `vignette("performance")` measures speed and tightness. [pacbayes_limits]
+#' lists the largest sizes accepted.
 #' @useDynLib pacbayes, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% .data caller_arg caller_env

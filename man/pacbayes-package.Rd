@@ -8,8 +8,24 @@
 \description{
 Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear regressions on their own. Includes Gibbs posteriors, Bayesian regression evidence and a fast multi-class 'AdaBoost'.
 }
+\section{Where to start}{
+\tabular{lll}{
+   to \tab see \tab \code{vignette()} \cr
+   certify a model \tab \code{\link[=certify]{certify()}}, \code{\link[=cross_vote]{cross_vote()}} \tab \code{"pacbayes"} \cr
+   report metrics \tab \code{\link[=metric]{metric()}}, \code{\link[=certify_metrics]{certify_metrics()}} \tab \code{"validation-report"} \cr
+   add a kind of model \tab \code{\link[=model_adapter]{model_adapter()}} \tab \code{"adapters"} \cr
+   fit a classifier \tab \code{\link[=adaboost]{adaboost()}} \tab \code{"boost-your-data"} \cr
+   compute a bound \tab \code{\link[=pac_bound]{pac_bound()}}, \code{\link[=bound_mean]{bound_mean()}} \tab \code{"bounds"} \cr
+   fit a posterior \tab \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{"posteriors"} \cr
+}
+
+
+\code{vignette("coverage")} counts how often each bound fails in simulation, and
+\code{vignette("performance")} measures speed and tightness. \link{pacbayes_limits}
+lists the largest sizes accepted.
+}
+
 \author{
 \strong{Maintainer}: pacbayes authors \email{maintainers@users.noreply.pacbayes.example}
 
 }
-\keyword{internal}
