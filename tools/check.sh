@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Builds the tarball, with vignettes, and runs R CMD check --as-cran on it with
 # the R that is first on the PATH. Any error or warning fails, and so does a
-# note from R's check of the code, or a skipped test.
+# note from R's check of the code, or a skipped test. The tarball's README is then
+# run with the copy that the check installed, outside the checkout.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -22,5 +23,7 @@ if ! grep 'FAIL 0 .* SKIP 0 ' pacbayes.Rcheck/tests/testthat.Rout | tail -n 1; t
   tail -n 40 pacbayes.Rcheck/tests/testthat.Rout
   exit 1
 fi
+Rscript "$root/tools/run-readme.R" \
+  pacbayes.Rcheck/00_pkg_src/pacbayes/README.md pacbayes.Rcheck
 ! grep -E '^Status:.*(ERROR|WARNING)|R code for possible problems.*NOTE' \
   pacbayes.Rcheck/00check.log
