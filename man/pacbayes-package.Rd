@@ -6,7 +6,7 @@
 \alias{pacbayes-package}
 \title{pacbayes: PAC-Bayes Bounds and Certificates for Fitted Models}
 \description{
-Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear regressions on their own. Includes Gibbs posteriors, Bayesian regression evidence and a fast multi-class 'AdaBoost'.
+Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear models on their training rows. Includes Gibbs posteriors, Bayesian regression evidence and a fast multi-class 'AdaBoost' with early stopping and calibrated probabilities.
 }
 \section{Where to start}{
 \tabular{lll}{
