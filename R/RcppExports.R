@@ -65,8 +65,16 @@ cpp_tree_leaves <- function(tree, is_set, x, threads) {
     .Call(`_pacbayes_cpp_tree_leaves`, tree, is_set, x, threads)
 }
 
-cpp_reduce_rows <- function(parts, rows, threads, progress) {
-    .Call(`_pacbayes_cpp_reduce_rows`, parts, rows, threads, progress)
+cpp_matrix_kernels <- function() {
+    .Call(`_pacbayes_cpp_matrix_kernels`)
+}
+
+cpp_reduce_rows <- function(parts, rows, threads, progress, kernel = "") {
+    .Call(`_pacbayes_cpp_reduce_rows`, parts, rows, threads, progress, kernel)
+}
+
+cpp_merge_triangles <- function(a, b, threads) {
+    .Call(`_pacbayes_cpp_merge_triangles`, a, b, threads)
 }
 
 cpp_linear_predictor <- function(parts, rows, weights) {
@@ -77,12 +85,24 @@ cpp_predictor_sd <- function(parts, rows, root, threads) {
     .Call(`_pacbayes_cpp_predictor_sd`, parts, rows, root, threads)
 }
 
-cpp_solve_regression <- function(triangle, mean, root, sigma, lambda) {
-    .Call(`_pacbayes_cpp_solve_regression`, triangle, mean, root, sigma, lambda)
+cpp_covariance <- function(root, size, threads, kernel = "") {
+    .Call(`_pacbayes_cpp_covariance`, root, size, threads, kernel)
 }
 
-cpp_search_evidence <- function(singular, projected, rest, lambda, scales, least_sigma, most_sigma) {
-    .Call(`_pacbayes_cpp_search_evidence`, singular, projected, rest, lambda, scales, least_sigma, most_sigma)
+cpp_variances <- function(root, size, threads) {
+    .Call(`_pacbayes_cpp_variances`, root, size, threads)
+}
+
+cpp_solve_regression <- function(triangle, mean, root, sigma, lambda, threads = 1L, kernel = "") {
+    .Call(`_pacbayes_cpp_solve_regression`, triangle, mean, root, sigma, lambda, threads, kernel)
+}
+
+cpp_bidiagonalise <- function(triangle, response, root, threads, kernel = "") {
+    .Call(`_pacbayes_cpp_bidiagonalise`, triangle, response, root, threads, kernel)
+}
+
+cpp_search_evidence <- function(rows, rest, lambda, scales, least_sigma, most_sigma) {
+    .Call(`_pacbayes_cpp_search_evidence`, rows, rest, lambda, scales, least_sigma, most_sigma)
 }
 
 cpp_miss_rate <- function(residual, sd, scale, tolerance, margin) {
@@ -115,6 +135,10 @@ cpp_fingerprint <- function(columns, rows, size) {
 
 cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
+}
+
+cpp_nonzero_runs <- function(x) {
+    .Call(`_pacbayes_cpp_nonzero_runs`, x)
 }
 
 cpp_cantelli_bound <- function(gibbs_lower, gibbs_upper, tandem_upper, threshold) {

@@ -22,6 +22,11 @@
 #' time. A covariance matrix, and the prior of [bayes_lm()] or
 #' [gibbs_posterior()], may have 5000.
 #'
+#' Above 500 parameters, the matrices are stored without their zeros, and a
+#' fitted posterior stores only `precision_root`. `$`, `[[`, `[`, `with()` and
+#' `as.list()` give them whole, but `unclass()` does not. Such a posterior
+#' computes `cov` each time that it is read, so assign it before a loop.
+#'
 #' @section Accuracy:
 #' Divergences come from triangular factors, never from an inverted covariance,
 #' so they hold for posteriors whose covariance is too ill-conditioned to
@@ -64,35 +69,11 @@ gaussian_distribution <- function(mean, cov) {
   } else {
     if (!length(spread) %in% c(1, size)) stop_covariance_size(cov, size)
     check_numbers(spread, 0, Inf, open = c(TRUE, TRUE), arg = "cov")
-    widen <- if (size > limits$coefficients) rep_len else diag
+    widen <- if (size > limits$coefficients) rep_len else pack_diagonal
     cov <- widen(spread, size)
     root <- widen(1 / sqrt(spread), size)
   }
   new_gaussian(stats::setNames(rep_len(centre, size), labels), root, cov)
-}
-
-# `learned_from` records the rows behind a fitted posterior, so that it cannot
-# pass for a prior that is independent of them. See record_rows().
-new_gaussian <- function(mean, root, cov = chol2inv(root),
-                         learned_from = NULL) {
-  if (is.matrix(cov) && !is.null(names(mean))) {
-    dimnames(cov) <- list(names(mean), names(mean))
-  }
-  new_object(
-    list(
-      mean = mean, cov = cov, precision_root = root,
-      learned_from = learned_from
-    ),
-    "gaussian"
-  )
-}
-
-# Beyond the limit for a matrix, a Gaussian's fields hold just their diagonals.
-diagonal_of <- function(x) if (is.matrix(x)) diag(x, names = FALSE) else x
-
-is_diagonal <- function(gaussian) {
-  root <- gaussian$precision_root
-  !is.matrix(root) || sum(root != 0) == nrow(root)
 }
 
 check_finite_numbers <- function(x, arg = caller_arg(x), call = caller_env()) {
@@ -149,7 +130,7 @@ tidy.pacbayes_gaussian <- function(x, ...) {
   check_dots(...)
   data.frame(
     term = names(x$mean) %||% as.character(seq_along(x$mean)),
-    mean = unname(x$mean), sd = sqrt(diagonal_of(x$cov))
+    mean = unname(x$mean), sd = gaussian_sd(x)
   )
 }
 

@@ -54,9 +54,10 @@ with_margin <- function(family, n) {
 family_members <- function(family, prior) {
   parts <- whiten_gaussian(family$gaussian, prior)
   parts$spread <- sqrt(sum(parts$spread^2))
+  root <- prior$precision_root
   divergence <- vapply(family$stretches, function(stretch) {
     step <- stretch * family$gaussian$mean - prior$mean
-    parts$shift <- drop(prior$precision_root %*% step)
+    parts$shift <- drop(root %*% step)
     each <- outer(family$scales, family$prior_scales, function(own, other) {
       whitened_kl(parts, own, other)
     })
@@ -93,9 +94,10 @@ best_in_family <- function(family, residual, prior, setting) {
   trial <- judge(members, residual[some], family$sd[some])
   best <- members[which.min(trial$bound), ]
   own <- family$gaussian
+  cov <- stored_cov(own)
   drawn <- new_gaussian(
     own$mean * best$stretch, own$precision_root / best$scale,
-    own$cov * best$scale^2, own[["learned_from"]]
+    if (!is.null(cov)) cov * best$scale^2, own[["learned_from"]]
   )
   c(judge(best, residual, family$sd), list(posterior = drawn))
 }

@@ -66,19 +66,21 @@ is_centred_on_rows <- function(fit) {
   if (all(mean == 0)) {
     return(FALSE)
   }
-  triangle <- fit$total$triangle
+  triangle <- unpack(fit$total$triangle)
   last <- ncol(triangle)
   residual <- drop(triangle %*% c(-mean, 1))
   parts <- svd(triangle[-last, -last, drop = FALSE])
   kept <- parts$d > 1e-13 * parts$d[1]
   rank <- sum(kept)
-  gap <- drop(crossprod(parts$u, residual[-last]))[kept]
+  along <- drop(crossprod(parts$u, residual[-last]))
+  gap <- along[kept]
+  # With dependent columns, part of the noise lies in the triangle's other rows.
+  noise <- residual[last]^2 + sum(along[!kept]^2)
   path <- (drop(crossprod(parts$v, mean)) / parts$d)[kept]
   is_tiny <- function(gap, free) {
     spare <- fit$n - rank
     free > 0 && spare > 0 && isTRUE(
-      stats::pf(sum(gap^2) / free / (residual[last]^2 / spare), free, spare) <
-        1e-6
+      stats::pf(sum(gap^2) / free / (noise / spare), free, spare) < 1e-6
     )
   }
   is_tiny(gap, rank) ||

@@ -63,7 +63,7 @@ lm_choices <- function(fit, rows) {
 margin_family <- function(fit, rows, n, request) {
   gaussian <- fit$posterior
   shape <- c("cov", "precision_root")
-  gaussian[shape] <- fit$prior[shape]
+  gaussian[shape] <- unclass(fit$prior)[shape]
   sd <- lm_moments(fit, rows, gaussian, request$call)$sd
   with_margin(new_family(gaussian, sd, 2^-(0:39)), n)
 }

@@ -92,19 +92,19 @@ continue_lm_model <- function(sigma, prior_sd, earlier, call) {
 
 # The figures of all chunks together, against the first one's prior. `own` holds
 # those of the latest chunk.
-lm_total <- function(own, triangle, model, earlier, call) {
+lm_total <- function(own, triangle, model, earlier, threads, call) {
   if (is.null(earlier)) {
-    return(c(own, list(triangle = triangle, prior = model$prior)))
+    return(c(own, list(triangle = pack(triangle), prior = model$prior)))
   }
   total <- earlier$total
-  stack <- rbind(total$triangle, triangle)
-  total$triangle <- with_core(
-    cpp_reduce_rows(list(stack), nrow(stack), 1, NULL), call
+  triangle <- with_core(
+    cpp_merge_triangles(unpack(total$triangle), triangle, threads), call
   )
+  total$triangle <- pack(triangle)
   total$lambda <- total$lambda + own$lambda
   total$n <- as.double(total$n) + own$n
   total[evidence_fields] <- solve_lm(
-    total$triangle, total$prior, model$sigma, total$lambda, call
+    triangle, total$prior, model$sigma, total$lambda, threads, call
   )[evidence_fields]
   total
 }

@@ -61,7 +61,7 @@ design_terms <- function(blueprint, intercept) {
 # model.matrix() would get wrong or could not hold.
 term_columns <- function(terms, columns, call) {
   count <- length(attr(terms, "term.labels"))
-  uses <- matrix(attr(terms, "factors") > 0, ncol = count)
+  uses <- matrix(term_factors(terms) > 0, ncol = count)
   if (count > 0 && !is.null(attr(terms, "offset"))) {
     uses <- uses[-attr(terms, "offset"), , drop = FALSE]
   }
@@ -112,7 +112,7 @@ design_parts <- function(design, blueprint, predictors, call) {
 some_terms <- function(terms, kept) {
   structure(
     terms,
-    factors = attr(terms, "factors")[, kept, drop = FALSE],
+    factors = term_factors(terms)[, kept, drop = FALSE],
     term.labels = attr(terms, "term.labels")[kept],
     order = attr(terms, "order")[kept]
   )

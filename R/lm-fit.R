@@ -51,7 +51,15 @@
 #' \eqn{X'X} is never formed. For raw polynomials up to degree 13 on 15 points,
 #' the log evidence, risk and divergence are within 1e-6 of values computed at
 #' 500 bits. Columns of plain numbers are read where they lie, unless incomplete
-#' rows must be dropped. Results do not depend on `threads`.
+#' rows must be dropped. Results do not depend on `threads`. The processor's
+#' vector instructions are used, so the last digits may differ between machines.
+#'
+#' @section Size:
+#' A fit of \eqn{p} coefficients keeps two triangles of \eqn{p^2 / 2} numbers:
+#' one for the posterior, and one that sums up the rows for a later chunk. That
+#' is 32 MB at 2000 coefficients. A prior with correlations, such as an earlier
+#' fit, adds its own. Above 500 coefficients, `vcov()` and `posterior$cov` are
+#' computed when they are read; see [gaussian_distribution()].
 #'
 #' @param formula A formula such as `y ~ a + b`. A matrix or data frame in its
 #'   place is taken as `x`, and the next argument as `y`.
@@ -181,9 +189,15 @@ fit_bayes_lm <- function(rows, model, earlier, threads, call) {
   triangle <- sqrt(model$lambda / n) * with_core(cpp_reduce_rows(
     with_target, n, threads, progress_reporter("Fitting")
   ), call)
-  check_computable(triangle^2, call)
-  if (is.null(earlier)) model <- choose_lm_model(model, triangle, design, call)
-  solution <- solve_lm(triangle, model$prior, model$sigma, model$lambda, call)
+  squares <- colSums(triangle^2)
+  check_computable(squares, call)
+  if (is.null(earlier)) {
+    warn_unequal_scales(sqrt(squares / model$lambda), model, design)
+    model <- choose_lm_model(model, triangle, design$names, threads, call)
+  }
+  solution <- solve_lm(
+    triangle, model$prior, model$sigma, model$lambda, threads, call
+  )
   fitted <- with_core(cpp_linear_predictor(parts, n, solution$mean), call)
   if (!is.null(rows$offset)) fitted <- fitted + rows$offset
   fingerprint <- fingerprint_rows(rows$predictors, rows$response)
@@ -191,12 +205,12 @@ fit_bayes_lm <- function(rows, model, earlier, threads, call) {
     stats::setNames(solution$mean, design$names), solution$root,
     learned_from = record_rows(model$prior, fingerprint, rows$response)
   )
-  check_computable(posterior$cov, call)
+  check_computable(stored_cov(posterior), call)
   own <- c(solution[evidence_fields], list(lambda = model$lambda, n = n))
   new_object(c(own, list(
     posterior = posterior, prior = model$prior, sigma = model$sigma,
     prior_sd = model$prior_sd, chosen = model$chosen, dropped = rows$dropped,
-    total = lm_total(own, triangle, model, earlier, call),
+    total = lm_total(own, triangle, model, earlier, threads, call),
     fitted = fitted, residuals = rows$response - fitted,
     design = design, blueprint = rows$blueprint, fingerprint = fingerprint
   )), "bayes_lm")
@@ -205,11 +219,11 @@ fit_bayes_lm <- function(rows, model, earlier, threads, call) {
 evidence_fields <- c("log_evidence", "risk", "divergence")
 
 # `triangle` is the triangular factor of sqrt(lambda / n) [X y].
-solve_lm <- function(triangle, prior, sigma, lambda, call) {
+solve_lm <- function(triangle, prior, sigma, lambda, threads, call) {
   solution <- with_core(cpp_solve_regression(
-    triangle, prior$mean, prior$precision_root, sigma, lambda
+    triangle, prior$mean, prior$precision_root, sigma, lambda, threads
   ), call)
-  check_computable(unlist(solution, use.names = FALSE), call)
+  for (values in solution) check_computable(values, call)
   solution
 }
 

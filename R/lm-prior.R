@@ -22,7 +22,8 @@ new_lm_model <- function(sigma, prior_sd, prior, names, call) {
 centred_prior <- function(sd, names) {
   size <- length(names)
   new_gaussian(
-    stats::setNames(numeric(size), names), diag(1 / sd, size), diag(sd^2, size)
+    stats::setNames(numeric(size), names),
+    pack_diagonal(1 / sd, size), pack_diagonal(sd^2, size)
   )
 }
 
@@ -66,13 +67,11 @@ check_lm_prior <- function(prior, names, call) {
   prior
 }
 
-choose_lm_model <- function(model, triangle, design, call) {
-  is_shared <- is.null(model$prior) || length(model$prior_sd) == 1
-  if (is_shared) warn_unequal_scales(triangle, model$lambda, design)
+choose_lm_model <- function(model, triangle, names, threads, call) {
   if (length(model$chosen) == 0) {
     return(model)
   }
-  best <- search_evidence(model, triangle, design$names, call)
+  best <- search_evidence(model, triangle, threads, call)
   if (is.null(model$sigma)) {
     model$sigma <- best$sigma
     if (best$is_noiseless) {
@@ -85,7 +84,7 @@ choose_lm_model <- function(model, triangle, design, call) {
   }
   if (is.null(model$prior)) {
     model$prior_sd <- best$scale
-    model$prior <- centred_prior(best$scale, design$names)
+    model$prior <- centred_prior(best$scale, names)
     # The mark stays on the prior if it is handed to another fit.
     model$prior$is_from_grid <- TRUE
     warn_extreme_prior(best$scale, best$largest / model$sigma)
@@ -93,27 +92,26 @@ choose_lm_model <- function(model, triangle, design, call) {
   model
 }
 
-# The search only picks values, so it may use the singular values, which are
-# quick to search but lose digits. The fit at those values is by QR.
-search_evidence <- function(model, triangle, names, call) {
-  prior <- model$prior %||% centred_prior(1, names)
-  top <- seq_along(names)
-  response <- drop(triangle %*% c(-prior$mean, 1))
-  whitened <- t(backsolve(
-    prior$precision_root, t(triangle[top, top]),
-    transpose = TRUE
-  ))
-  norm <- sqrt(max(sum(response^2), sum(triangle[, -top]^2)))
-  check_computable(c(whitened, norm), call)
+# The search only picks values, so it may use a bidiagonal form, which is quick
+# to search but mixes the columns and so loses digits. The fit at those values
+# is by QR.
+search_evidence <- function(model, triangle, threads, call) {
+  prior <- model$prior
+  last <- ncol(triangle)
+  response <- triangle[, last]
+  if (!is.null(prior)) response <- drop(triangle %*% c(-prior$mean, 1))
+  rows <- with_core(
+    cpp_bidiagonalise(triangle, response, prior$precision_root, threads), call
+  )
+  norm <- sqrt(max(sum(response^2), sum(triangle[, last]^2)))
+  check_computable(c(unlist(rows, use.names = FALSE), norm), call)
   if (norm == 0) norm <- 1
   sigmas <- model$sigma %||% (norm / sqrt(model$lambda) * c(1e-12, 1e6))
-  axes <- svd(whitened, nv = 0)
   best <- with_core(cpp_search_evidence(
-    axes$d, drop(crossprod(axes$u, response[top])), response[-top],
-    model$lambda, if (is.null(model$prior)) prior_sd_grid else 1,
-    min(sigmas), max(sigmas)
+    rows, response[last], model$lambda,
+    if (is.null(prior)) prior_sd_grid else 1, min(sigmas), max(sigmas)
   ), call)
-  c(best, list(largest = axes$d[1]))
+  c(best, rows["largest"])
 }
 
 # `precision` is the most that the rows tell about any one direction.
@@ -133,10 +131,13 @@ warn_extreme_prior <- function(prior_sd, precision) {
   }
 }
 
-# It warns from a ratio of 500, so that a true ratio of 1000 is caught despite
-# sampling noise.
-warn_unequal_scales <- function(triangle, lambda, design) {
-  scales <- sqrt(colSums(triangle^2) / lambda)[seq_along(design$names)]
+# `scales` has the root mean square of each column. It warns from a ratio of 500,
+# so that a true ratio of 1000 is caught despite sampling noise.
+warn_unequal_scales <- function(scales, model, design) {
+  if (!is.null(model$prior) && length(model$prior_sd) != 1) {
+    return()
+  }
+  scales <- scales[seq_along(design$names)]
   scales[design$is_dummy] <- 1
   scales[scales == 0] <- NA
   ends <- c(which.max(scales), which.min(scales))

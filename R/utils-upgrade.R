@@ -40,7 +40,7 @@ migrate <- function(x, version, changes) {
   if (isTRUE(x[["format_version"]] != version)) {
     return(x)
   }
-  x[] <- lapply(x, migrate, version, changes)
+  x[] <- lapply(unclass(x), migrate, version, changes)
   if (!is.null(x[["format_version"]])) x$format_version <- version + 1L
   if (version == 1 && is.list(x[["blueprint"]])) {
     # Format 1 counted every duration in seconds.
@@ -50,7 +50,8 @@ migrate <- function(x, version, changes) {
   (changes[[kind]] %||% identity)(x)
 }
 
-# In format 5, adaboost() had no validation rows.
+# In format 5, adaboost() had no validation rows. No matrix was packed either,
+# which needs no change: every reader of a packed matrix takes a plain one too.
 format_5_migrations <- list(
   pacbayes_adaboost = function(x) replace(x, "validation", list(NULL))
 )

@@ -119,7 +119,17 @@ The rows are reduced to a triangle by Householder QR, a block at a time, and
 \eqn{X'X} is never formed. For raw polynomials up to degree 13 on 15 points,
 the log evidence, risk and divergence are within 1e-6 of values computed at
 500 bits. Columns of plain numbers are read where they lie, unless incomplete
-rows must be dropped. Results do not depend on \code{threads}.
+rows must be dropped. Results do not depend on \code{threads}. The processor's
+vector instructions are used, so the last digits may differ between machines.
+}
+
+\section{Size}{
+
+A fit of \eqn{p} coefficients keeps two triangles of \eqn{p^2 / 2} numbers:
+one for the posterior, and one that sums up the rows for a later chunk. That
+is 32 MB at 2000 coefficients. A prior with correlations, such as an earlier
+fit, adds its own. Above 500 coefficients, \code{vcov()} and \code{posterior$cov} are
+computed when they are read; see \code{\link[=gaussian_distribution]{gaussian_distribution()}}.
 }
 
 \examples{

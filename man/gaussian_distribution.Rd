@@ -47,6 +47,11 @@ to 1e7 parameters, such as all the weights of a network. The divergence
 between two such Gaussians is a sum over the parameters, and takes linear
 time. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} or
 \code{\link[=gibbs_posterior]{gibbs_posterior()}}, may have 5000.
+
+Above 500 parameters, the matrices are stored without their zeros, and a
+fitted posterior stores only \code{precision_root}. \code{$}, \code{[[}, \code{[}, \code{with()} and
+\code{as.list()} give them whole, but \code{unclass()} does not. Such a posterior
+computes \code{cov} each time that it is read, so assign it before a loop.
 }
 
 \section{Accuracy}{

@@ -222,16 +222,38 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_matrix_kernels
+std::vector<std::string> cpp_matrix_kernels();
+RcppExport SEXP _pacbayes_cpp_matrix_kernels() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_matrix_kernels());
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_reduce_rows
-Rcpp::NumericMatrix cpp_reduce_rows(const Rcpp::List& parts, int rows, int threads, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_reduce_rows(SEXP partsSEXP, SEXP rowsSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
+Rcpp::NumericMatrix cpp_reduce_rows(const Rcpp::List& parts, int rows, int threads, SEXP progress, const std::string& kernel);
+RcppExport SEXP _pacbayes_cpp_reduce_rows(SEXP partsSEXP, SEXP rowsSEXP, SEXP threadsSEXP, SEXP progressSEXP, SEXP kernelSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_reduce_rows(parts, rows, threads, progress));
+    Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_reduce_rows(parts, rows, threads, progress, kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_merge_triangles
+Rcpp::NumericMatrix cpp_merge_triangles(const Rcpp::NumericVector& a, const Rcpp::NumericMatrix& b, int threads);
+RcppExport SEXP _pacbayes_cpp_merge_triangles(SEXP aSEXP, SEXP bSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_triangles(a, b, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -260,9 +282,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_covariance
+Rcpp::NumericMatrix cpp_covariance(const Rcpp::NumericVector& root, int size, int threads, const std::string& kernel);
+RcppExport SEXP _pacbayes_cpp_covariance(SEXP rootSEXP, SEXP sizeSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_covariance(root, size, threads, kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_variances
+std::vector<double> cpp_variances(const Rcpp::NumericVector& root, int size, int threads);
+RcppExport SEXP _pacbayes_cpp_variances(SEXP rootSEXP, SEXP sizeSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_variances(root, size, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_solve_regression
-Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle, const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root, double sigma, double lambda);
-RcppExport SEXP _pacbayes_cpp_solve_regression(SEXP triangleSEXP, SEXP meanSEXP, SEXP rootSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP) {
+Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle, const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root, double sigma, double lambda, int threads, const std::string& kernel);
+RcppExport SEXP _pacbayes_cpp_solve_regression(SEXP triangleSEXP, SEXP meanSEXP, SEXP rootSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type triangle(triangleSEXP);
@@ -270,23 +317,38 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
     Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
     Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_solve_regression(triangle, mean, root, sigma, lambda));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_regression(triangle, mean, root, sigma, lambda, threads, kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bidiagonalise
+Rcpp::List cpp_bidiagonalise(const Rcpp::NumericVector& triangle, const std::vector<double>& response, SEXP root, int threads, const std::string& kernel);
+RcppExport SEXP _pacbayes_cpp_bidiagonalise(SEXP triangleSEXP, SEXP responseSEXP, SEXP rootSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bidiagonalise(triangle, response, root, threads, kernel));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_search_evidence
-Rcpp::List cpp_search_evidence(const std::vector<double>& singular, const std::vector<double>& projected, double rest, double lambda, const std::vector<double>& scales, double least_sigma, double most_sigma);
-RcppExport SEXP _pacbayes_cpp_search_evidence(SEXP singularSEXP, SEXP projectedSEXP, SEXP restSEXP, SEXP lambdaSEXP, SEXP scalesSEXP, SEXP least_sigmaSEXP, SEXP most_sigmaSEXP) {
+Rcpp::List cpp_search_evidence(const Rcpp::List& rows, double rest, double lambda, const std::vector<double>& scales, double least_sigma, double most_sigma);
+RcppExport SEXP _pacbayes_cpp_search_evidence(SEXP rowsSEXP, SEXP restSEXP, SEXP lambdaSEXP, SEXP scalesSEXP, SEXP least_sigmaSEXP, SEXP most_sigmaSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type singular(singularSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type projected(projectedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< double >::type rest(restSEXP);
     Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
     Rcpp::traits::input_parameter< double >::type least_sigma(least_sigmaSEXP);
     Rcpp::traits::input_parameter< double >::type most_sigma(most_sigmaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_search_evidence(singular, projected, rest, lambda, scales, least_sigma, most_sigma));
+    rcpp_result_gen = Rcpp::wrap(cpp_search_evidence(rows, rest, lambda, scales, least_sigma, most_sigma));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -391,6 +453,16 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_infinite_column(values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_nonzero_runs
+Rcpp::List cpp_nonzero_runs(const Rcpp::NumericVector& x);
+RcppExport SEXP _pacbayes_cpp_nonzero_runs(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nonzero_runs(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -736,11 +808,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_bernstein", (DL_FUNC) &_pacbayes_cpp_bernstein, 5},
     {"_pacbayes_cpp_gaussian_terms", (DL_FUNC) &_pacbayes_cpp_gaussian_terms, 6},
     {"_pacbayes_cpp_tree_leaves", (DL_FUNC) &_pacbayes_cpp_tree_leaves, 4},
-    {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 4},
+    {"_pacbayes_cpp_matrix_kernels", (DL_FUNC) &_pacbayes_cpp_matrix_kernels, 0},
+    {"_pacbayes_cpp_reduce_rows", (DL_FUNC) &_pacbayes_cpp_reduce_rows, 5},
+    {"_pacbayes_cpp_merge_triangles", (DL_FUNC) &_pacbayes_cpp_merge_triangles, 3},
     {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},
     {"_pacbayes_cpp_predictor_sd", (DL_FUNC) &_pacbayes_cpp_predictor_sd, 4},
-    {"_pacbayes_cpp_solve_regression", (DL_FUNC) &_pacbayes_cpp_solve_regression, 5},
-    {"_pacbayes_cpp_search_evidence", (DL_FUNC) &_pacbayes_cpp_search_evidence, 7},
+    {"_pacbayes_cpp_covariance", (DL_FUNC) &_pacbayes_cpp_covariance, 4},
+    {"_pacbayes_cpp_variances", (DL_FUNC) &_pacbayes_cpp_variances, 3},
+    {"_pacbayes_cpp_solve_regression", (DL_FUNC) &_pacbayes_cpp_solve_regression, 7},
+    {"_pacbayes_cpp_bidiagonalise", (DL_FUNC) &_pacbayes_cpp_bidiagonalise, 5},
+    {"_pacbayes_cpp_search_evidence", (DL_FUNC) &_pacbayes_cpp_search_evidence, 6},
     {"_pacbayes_cpp_miss_rate", (DL_FUNC) &_pacbayes_cpp_miss_rate, 5},
     {"_pacbayes_cpp_learn_drawn", (DL_FUNC) &_pacbayes_cpp_learn_drawn, 12},
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
@@ -749,6 +826,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
+    {"_pacbayes_cpp_nonzero_runs", (DL_FUNC) &_pacbayes_cpp_nonzero_runs, 1},
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <stdexcept>
+#include <string>
+#include <utility>
 #include <vector>
 
+#include "gibbs/bidiagonal.h"
 #include "gibbs/design.h"
 #include "gibbs/drawn.h"
 #include "gibbs/evidence_search.h"
@@ -9,6 +12,7 @@
 #include "gibbs/laplace.h"
 #include "gibbs/regression.h"
 #include "gibbs/sampler.h"
+#include "gibbs/substitution.h"
 #include "r_support.h"
 
 namespace {
@@ -21,13 +25,24 @@ void require(bool is_met) {
 
 Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_t columns) {
   require(rows > 0 && static_cast<std::size_t>(values.size()) == rows * columns);
-  Matrix result(rows, columns);
-  std::copy(values.begin(), values.end(), result.values.begin());
+  Matrix result;
+  result.rows = rows;
+  result.columns = columns;
+  result.values.assign(values.begin(), values.end());
   return result;
 }
 
 Rcpp::NumericMatrix to_r(const Matrix& a) {
   return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
+}
+
+// Tests name a `kernel`. Any other name gives the fastest.
+pacbayes::Engine as_engine(const std::string& kernel, int threads, pacbayes::Monitor& monitor) {
+  const std::vector<pacbayes::Kernel> kernels = pacbayes::matrix_kernels();
+  for (const pacbayes::Kernel& each : kernels) {
+    if (kernel == each.name) return {each, threads, monitor};
+  }
+  return {kernels[0], threads, monitor};
 }
 
 // Borrows the vectors and matrices in `parts`. NULL stands for a column of ones. An attribute
@@ -89,9 +104,26 @@ pacbayes::SamplerSettings as_settings(const Rcpp::List& settings) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_reduce_rows(const Rcpp::List& parts, int rows, int threads, SEXP progress) {
+std::vector<std::string> cpp_matrix_kernels() {
+  std::vector<std::string> names;
+  for (const pacbayes::Kernel& kernel : pacbayes::matrix_kernels()) names.emplace_back(kernel.name);
+  return names;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_reduce_rows(const Rcpp::List& parts, int rows, int threads, SEXP progress,
+                                    const std::string& kernel = "") {
   pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
-  return to_r(pacbayes::reduce_rows(as_design(parts, rows), threads, monitor));
+  return to_r(pacbayes::reduce_rows(as_design(parts, rows), as_engine(kernel, threads, monitor)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_merge_triangles(const Rcpp::NumericVector& a, const Rcpp::NumericMatrix& b,
+                                        int threads) {
+  const std::size_t size = b.ncol();
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  return to_r(pacbayes::merge_triangles(as_matrix(a, size, size), as_matrix(b, size, size),
+                                        as_engine("", threads, monitor)));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -112,33 +144,76 @@ Rcpp::NumericVector cpp_predictor_sd(const Rcpp::List& parts, int rows,
   const std::size_t size = design.columns.size();
   Rcpp::NumericVector result(Rcpp::no_init(rows));
   pacbayes::Monitor monitor = pacbayes::r_monitor();
-  pacbayes::predictor_sd(design, as_matrix(root, size, size), result.begin(), threads, monitor);
+  pacbayes::predictor_sd(design, as_matrix(root, size, size), result.begin(),
+                         as_engine("", threads, monitor));
   return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_covariance(const Rcpp::NumericVector& root, int size, int threads,
+                                   const std::string& kernel = "") {
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  return to_r(
+      pacbayes::covariance_of(as_matrix(root, size, size), as_engine(kernel, threads, monitor)));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_variances(const Rcpp::NumericVector& root, int size, int threads) {
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  return pacbayes::variances_of(as_matrix(root, size, size), as_engine("", threads, monitor));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle,
                                 const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root,
-                                double sigma, double lambda) {
+                                double sigma, double lambda, int threads = 1,
+                                const std::string& kernel = "") {
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
   const std::size_t size = mean.size();
-  const pacbayes::Regression fit = pacbayes::solve_regression(
-      as_matrix(triangle, size + 1, size + 1),
-      {as_matrix(mean, size, 1), as_matrix(root, size, size)}, sigma, lambda);
+  const pacbayes::Regression fit =
+      pacbayes::solve_regression(as_matrix(triangle, size + 1, size + 1),
+                                 {as_matrix(mean, size, 1), as_matrix(root, size, size)}, sigma,
+                                 lambda, as_engine(kernel, threads, monitor));
   return Rcpp::List::create(
       Rcpp::Named("log_evidence") = fit.log_evidence, Rcpp::Named("risk") = fit.risk,
       Rcpp::Named("divergence") = fit.divergence, Rcpp::Named("mean") = fit.posterior.mean.values,
       Rcpp::Named("root") = to_r(fit.posterior.root));
 }
 
+// The design in `triangle`, where a prior of precision `root` is standard normal. NULL stands for
+// the identity. `response` has an entry for each row of the triangle.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_search_evidence(const std::vector<double>& singular,
-                               const std::vector<double>& projected, double rest, double lambda,
+Rcpp::List cpp_bidiagonalise(const Rcpp::NumericVector& triangle,
+                             const std::vector<double>& response, SEXP root, int threads,
+                             const std::string& kernel = "") {
+  require(response.size() > 1);
+  const std::size_t size = response.size() - 1;
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  const pacbayes::Engine engine = as_engine(kernel, threads, monitor);
+  Matrix x = as_matrix(triangle, size + 1, size + 1);
+  const std::size_t height = std::clamp<std::size_t>(pacbayes::height_of(x), 1, size);
+  const pacbayes::RowReader rows = pacbayes::rows_of(x, size);
+  x = Rf_isNull(root) ? rows(0, height)
+                      : pacbayes::quotient(rows, height, as_matrix(root, size, size), engine);
+  const pacbayes::Bidiagonal b = pacbayes::bidiagonalise(std::move(x), response.data(), engine);
+  return Rcpp::List::create(Rcpp::Named("diagonal") = b.diagonal, Rcpp::Named("above") = b.above,
+                            Rcpp::Named("response") = b.response,
+                            Rcpp::Named("largest") = pacbayes::largest_singular_value(b));
+}
+
+// `rows` is a result of cpp_bidiagonalise().
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_search_evidence(const Rcpp::List& rows, double rest, double lambda,
                                const std::vector<double>& scales, double least_sigma,
                                double most_sigma) {
-  require(singular.size() == projected.size() && !scales.empty());
+  const pacbayes::Bidiagonal b{Rcpp::as<std::vector<double>>(rows["diagonal"]),
+                               Rcpp::as<std::vector<double>>(rows["above"]),
+                               Rcpp::as<std::vector<double>>(rows["response"])};
+  require(b.above.size() == b.diagonal.size() && b.response.size() == b.diagonal.size() &&
+          !scales.empty());
   pacbayes::Monitor monitor = pacbayes::r_monitor();
-  const pacbayes::EvidenceChoice choice = pacbayes::search_evidence(
-      {singular, projected, rest, lambda}, scales, least_sigma, most_sigma, monitor);
+  const pacbayes::EvidenceChoice choice =
+      pacbayes::search_evidence({b, rest, lambda}, scales, least_sigma, most_sigma, monitor);
   return Rcpp::List::create(Rcpp::Named("scale") = scales[choice.scale],
                             Rcpp::Named("sigma") = choice.sigma,
                             Rcpp::Named("is_noiseless") = choice.is_noiseless);

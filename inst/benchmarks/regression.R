@@ -72,6 +72,49 @@ measure_scaling <- function() {
   )
 }
 
+# Both sigma and prior_sd are chosen, which is the slowest case. With more
+# columns than rows, that may warn that the rows show no noise.
+measure_wide <- function(n, columns) {
+  rows <- simulate(n, columns)
+  numbers <- data.frame(rows$x, y = rows$y)
+  race <- function(input, own, peer) {
+    fit <- function(threads) suppressWarnings(own(threads))
+    times <- seconds(times = 3, list(
+      one_thread = function() fit(1), two_threads = function() fit(2), lm = peer
+    ))
+    data.frame(
+      rows = n, columns, input, as.list(times),
+      ratio = times[["lm"]] / times[["two_threads"]], target = ">= 1"
+    )
+  }
+  rbind(
+    race(
+      "y ~ .", function(threads) bayes_lm(y ~ ., numbers, threads = threads),
+      function() lm(y ~ ., numbers)
+    ),
+    race(
+      "x, y", function(threads) bayes_lm(rows$x, rows$y, threads = threads),
+      function() lm(rows$y ~ rows$x)
+    )
+  )
+}
+
+measure_size <- function(rows) {
+  numbers <- data.frame(rows$x, y = rows$y)
+  megabytes <- function(x) {
+    file <- tempfile()
+    on.exit(unlink(file))
+    saveRDS(x, file)
+    c(length(serialize(x, NULL)), file.size(file)) / 1e6
+  }
+  fit <- megabytes(bayes_lm(y ~ ., numbers))
+  data <- megabytes(numbers)
+  data.frame(
+    saved = c("uncompressed", "by saveRDS()"), fit_mb = fit, data_mb = data,
+    ratio = fit / data, target = "< 1"
+  )
+}
+
 report <- function(title, table) {
   cat("\n", title, "\n", sep = "")
   print(table, digits = 3, row.names = FALSE)
@@ -82,3 +125,10 @@ rows <- simulate(1e6)
 report("Extra memory of bayes_lm(x, y), 1e6 x 20", measure_memory(rows))
 report("Seconds from y ~ ., 1e6 rows (medians of 5)", measure_speed(rows))
 report("Ten times the rows, from x, y", measure_scaling())
+report(
+  "Seconds for wide data (medians of 3)",
+  do.call(rbind, Map(
+    measure_wide, c(5000, 5000, 1000, 200), c(1000, 2000, 2000, 2000)
+  ))
+)
+report("Size of a fit, 5000 x 2000", measure_size(simulate(5000, 2000)))

@@ -5,7 +5,10 @@
 #include <climits>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
+#include "gibbs/householder.h"
+#include "gibbs/substitution.h"
 #include "support/parallel.h"
 
 namespace pacbayes {
@@ -13,9 +16,9 @@ namespace {
 
 constexpr std::size_t block_rows = 512;
 constexpr std::size_t most_shards = 64;
+// A shard's rows must far outnumber those of its triangle, which it keeps and must merge.
 constexpr std::size_t least_shard_blocks = 16;
-
-std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+constexpr std::size_t least_shard_triangles = 32;
 
 void read_column(const DesignColumn& column, std::size_t first, std::size_t count, double* out) {
   if (column.doubles != nullptr) {
@@ -30,51 +33,73 @@ void read_column(const DesignColumn& column, std::size_t first, std::size_t coun
   }
 }
 
-// `count` rows from `first` on, below `top` rows of zeros.
-Matrix read_block(const Design& design, std::size_t first, std::size_t count, std::size_t top) {
-  Matrix block(top + count, design.columns.size());
+// Copies `count` rows from `first` on into `block`, from its row `top` down, with zeros below.
+void read_rows(const Design& design, std::size_t first, std::size_t count, Matrix& block,
+               std::size_t top) {
   for (std::size_t j = 0; j < block.columns; ++j) {
     read_column(design.columns[j], first, count, block.column(j) + top);
+    std::fill(block.column(j) + top + count, block.column(j) + block.rows, 0.0);
   }
+}
+
+Matrix read_block(const Design& design, std::size_t first, std::size_t count) {
+  Matrix block(count, design.columns.size());
+  read_rows(design, first, count, block, 0);
   return block;
 }
 
 }  // namespace
 
-Matrix reduce_rows(const Design& design, int threads, Monitor& monitor) {
+Matrix merge_triangles(const Matrix& a, const Matrix& b, const Engine& engine) {
+  const std::size_t height = height_of(b);
+  Matrix stack(a.rows + height, a.columns);
+  place(stack, 0, a);
+  place(stack, a.rows, rows_of(b, b.columns)(0, height));
+  triangulate(stack, engine);
+  return upper_triangle(stack, a.columns);
+}
+
+Matrix reduce_rows(const Design& design, const Engine& engine) {
   const std::size_t width = design.columns.size();
-  // Each block is factorised with the triangle so far, so it should be the larger of the two.
-  const std::size_t height = std::max(block_rows, 2 * width);
-  const std::size_t blocks = std::max<std::size_t>(divide_up(design.rows, height), 1);
-  const std::size_t shards = std::min(most_shards, divide_up(blocks, least_shard_blocks));
-  std::vector<Matrix> triangles(shards, Matrix(width, width));
+  if (design.rows < width) {
+    Matrix all = read_block(design, 0, design.rows);
+    triangulate(all, engine);
+    return upper_triangle(all, width);
+  }
+  const std::size_t blocks = divide_up(design.rows, block_rows);
+  const std::size_t shard_rows =
+      std::max(least_shard_blocks * block_rows, least_shard_triangles * width);
+  const std::size_t shards = std::min(most_shards, divide_up(design.rows, shard_rows));
+  std::vector<Matrix> triangles(shards);
   std::atomic<std::size_t> done{0};
   std::atomic<bool> is_stopped{false};
   Monitor silent;
-  parallel_for(shards, threads, silent, [&](std::size_t shard, std::size_t worker) {
+  parallel_for(shards, engine.threads, silent, [&](std::size_t shard, std::size_t worker) {
     try {
+      // Threads that have no shard help with the columns of one.
+      const Engine own{engine.kernel, std::max(engine.threads / static_cast<int>(shards), 1),
+                       worker == 0 ? engine.monitor : silent};
+      // Each block is factorised below the triangle so far.
+      Matrix stack(width + std::min(block_rows, design.rows), width);
       const std::size_t end = blocks * (shard + 1) / shards;
       for (std::size_t b = blocks * shard / shards; b < end && !is_stopped; ++b) {
-        const std::size_t first = b * height;
-        Matrix stack = read_block(design, first, std::min(height, design.rows - first), width);
-        place(stack, 0, triangles[shard]);
-        triangles[shard] = triangle_of(stack);
+        const std::size_t first = b * block_rows;
+        read_rows(design, first, std::min(block_rows, design.rows - first), stack, width);
+        triangulate(stack, own);
         const double share = static_cast<double>(++done) / static_cast<double>(blocks);
-        if (worker == 0) monitor.tick(share);
+        if (worker == 0) engine.monitor.tick(share);
       }
+      triangles[shard] = upper_triangle(stack, width);
     } catch (...) {
       is_stopped = true;  // A shard can be long, so the other workers must not finish theirs.
       throw;
     }
   });
-  Matrix stack(2 * width, width);
   for (std::size_t shard = 1; shard < shards; ++shard) {
-    place(stack, 0, triangles[0]);
-    place(stack, width, triangles[shard]);
-    triangles[0] = triangle_of(stack);
-    monitor.tick();
+    triangles[0] = merge_triangles(triangles[0], triangles[shard], engine);
+    engine.monitor.tick();
   }
-  return triangles[0];
+  return std::move(triangles[0]);
 }
 
 void linear_predictor(const Design& design, const double* weights, double* out, Monitor& monitor) {
@@ -105,16 +130,12 @@ Matrix weigh_rows(const Design& design, const double* weights) {
   return sums;
 }
 
-void predictor_sd(const Design& design, const Matrix& root, double* out, int threads,
-                  Monitor& monitor) {
-  const std::size_t blocks = divide_up(design.rows, block_rows);
-  parallel_for(blocks, threads, monitor, [&](std::size_t b, std::size_t) {
-    const std::size_t first = b * block_rows;
-    const std::size_t count = std::min(block_rows, design.rows - first);
-    const std::vector<double> variances =
-        row_squares(divide_right(read_block(design, first, count, 0), root));
-    for (std::size_t i = 0; i < count; ++i) out[first + i] = std::sqrt(variances[i]);
-  });
+void predictor_sd(const Design& design, const Matrix& root, double* out, const Engine& engine) {
+  const auto rows = [&design](std::size_t first, std::size_t count) {
+    return read_block(design, first, count);
+  };
+  quotient_squares(rows, design.rows, root, out, engine);
+  for (std::size_t i = 0; i < design.rows; ++i) out[i] = std::sqrt(out[i]);
 }
 
 }  // namespace pacbayes

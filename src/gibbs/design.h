@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "gibbs/kernels.h"
 #include "gibbs/matrix.h"
 #include "support/monitor.h"
 
@@ -23,8 +24,12 @@ struct Design {
 };
 
 // The upper triangular R with R'R = X'X, by QR factorisations of blocks of rows. The blocks depend
-// on the shape of X alone, so any number of threads gives the same bits.
-Matrix reduce_rows(const Design& design, int threads, Monitor& monitor);
+// on the shape of X alone, so any number of threads gives the same bits. R has no more nonzero rows
+// than X has rows.
+Matrix reduce_rows(const Design& design, const Engine& engine);
+
+// The triangle of the rows of two such triangles together.
+Matrix merge_triangles(const Matrix& a, const Matrix& b, const Engine& engine);
 
 // Writes x'w for each row x to `out`. `weights` has one entry per column.
 void linear_predictor(const Design& design, const double* weights, double* out, Monitor& monitor);
@@ -34,8 +39,7 @@ Matrix weigh_rows(const Design& design, const double* weights);
 
 // Writes the standard deviation of x'w for each row x to `out`, where w is Gaussian with precision
 // root'root.
-void predictor_sd(const Design& design, const Matrix& root, double* out, int threads,
-                  Monitor& monitor);
+void predictor_sd(const Design& design, const Matrix& root, double* out, const Engine& engine);
 
 }  // namespace pacbayes
 

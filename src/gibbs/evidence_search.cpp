@@ -1,6 +1,7 @@
 #include "gibbs/evidence_search.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "support/log_space.h"
@@ -11,15 +12,50 @@ namespace {
 constexpr int scan_steps = 64;
 constexpr int refinements = 36;
 
-// Minus twice the log evidence, up to a constant.
-double deviance(const Spectrum& spectrum, double scale, double log_sigma) {
-  const double inverse = std::exp(-log_sigma);
-  double sum = 2 * spectrum.lambda * log_sigma + std::pow(spectrum.rest * inverse, 2);
-  for (std::size_t i = 0; i < spectrum.singular.size(); ++i) {
-    const double inflation = 1 + std::pow(spectrum.singular[i] * scale * inverse, 2);
-    sum += std::log(inflation) + std::pow(spectrum.projected[i] * inverse, 2) / inflation;
+// Minus twice the log evidence, up to a constant, at each of the `log_sigmas`. Over sigma^2, the
+// response's covariance is I + (scale / sigma)^2 B B', which is factorised as U D U' from the last
+// row up. Each pivot is a sum of positive terms, so nothing cancels. A row must wait for the one
+// before, so several sigmas take little longer than one.
+template <std::size_t count>
+std::array<double, count> deviances(const ReducedRegression& regression, double scale,
+                                    const std::array<double, count>& log_sigmas) {
+  const Bidiagonal& b = regression.rows;
+  std::array<double, count> sum{}, inverse{}, product{}, share{}, carried{};
+  for (std::size_t k = 0; k < count; ++k) {
+    inverse[k] = std::exp(-log_sigmas[k]);
+    sum[k] = 2 * regression.lambda * log_sigmas[k] + std::pow(regression.rest * inverse[k], 2);
+    product[k] = 1;
   }
-  return std::fmin(sum, infinity);  // An overflow's NaN must lose every comparison.
+  for (std::size_t i = b.diagonal.size(); i-- > 0;) {
+    const double diagonal = b.diagonal[i] * scale, above = b.above[i] * scale;
+    std::array<double, count> pivot;
+    for (std::size_t k = 0; k < count; ++k) {
+      const double own = diagonal * inverse[k], shared = above * inverse[k];
+      const double left = 1 + shared * shared * share[k];
+      pivot[k] = left + own * own;
+      const double reciprocal = 1 / pivot[k];
+      const double residual = b.response[i] * inverse[k] - shared * carried[k];
+      share[k] = left * reciprocal;
+      carried[k] = own * reciprocal * residual;
+      sum[k] += residual * reciprocal * residual;
+    }
+    // Logarithms are slow, so the pivots are multiplied for as long as they fit.
+    for (std::size_t k = 0; k < count; ++k) {
+      if (product[k] * pivot[k] > 1e300) {
+        sum[k] += std::log(product[k]);
+        product[k] = 1;
+      }
+      product[k] *= pivot[k];
+    }
+  }
+  // An overflow's NaN must lose every comparison.
+  for (std::size_t k = 0; k < count; ++k)
+    sum[k] = std::fmin(sum[k] + std::log(product[k]), infinity);
+  return sum;
+}
+
+double deviance(const ReducedRegression& regression, double scale, double log_sigma) {
+  return deviances<1>(regression, scale, {log_sigma})[0];
 }
 
 // The minimiser of `f` in [low, high], by golden sections.
@@ -49,38 +85,44 @@ double refine(const Function& f, double low, double high) {
 }
 
 // The evidence may have several peaks in sigma, so each dip of a coarse scan is refined.
-double best_log_sigma(const Spectrum& spectrum, double scale, double low, double high) {
-  const auto f = [&](double log_sigma) { return deviance(spectrum, scale, log_sigma); };
+double best_log_sigma(const ReducedRegression& regression, double scale, double low, double high) {
+  const auto f = [&](double log_sigma) { return deviance(regression, scale, log_sigma); };
   const double step = (high - low) / scan_steps;
+  if (!(step > 0)) return low;
+  std::array<double, scan_steps + 2> points{};
+  for (int i = 0; i <= scan_steps; ++i) points[i] = low + i * step;
+  auto scan = deviances(regression, scale, points);
+  scan.back() = infinity;
   double best = low;
-  double before = infinity;
-  double here = f(low);
-  for (int i = 0; i <= scan_steps && step > 0; ++i) {
-    const double at = low + i * step;
-    const double after = i < scan_steps ? f(at + step) : infinity;
-    if (here < before && here <= after) {
-      const double found = refine(f, std::max(low, at - step), std::min(high, at + step));
-      if (f(found) < f(best)) best = found;
+  double least = scan[0];
+  for (int i = 0; i <= scan_steps; ++i) {
+    if (scan[i] < (i > 0 ? scan[i - 1] : infinity) && scan[i] <= scan[i + 1]) {
+      const double found =
+          refine(f, std::max(low, points[i] - step), std::min(high, points[i] + step));
+      const double value = f(found);
+      if (value < least) {
+        least = value;
+        best = found;
+      }
     }
-    before = here;
-    here = after;
   }
   return best;
 }
 
 }  // namespace
 
-EvidenceChoice search_evidence(const Spectrum& spectrum, const std::vector<double>& scales,
-                               double least_sigma, double most_sigma, Monitor& monitor) {
+EvidenceChoice search_evidence(const ReducedRegression& regression,
+                               const std::vector<double>& scales, double least_sigma,
+                               double most_sigma, Monitor& monitor) {
   const double low = std::log(least_sigma);
   EvidenceChoice choice{0, least_sigma, false};
   double least = infinity;
   for (std::size_t k = 0; k < scales.size(); ++k) {
-    const double log_sigma = best_log_sigma(spectrum, scales[k], low, std::log(most_sigma));
-    const double value = deviance(spectrum, scales[k], log_sigma);
+    const double log_sigma = best_log_sigma(regression, scales[k], low, std::log(most_sigma));
+    const double value = deviance(regression, scales[k], log_sigma);
     if (value < least) {
       least = value;
-      choice = {k, std::exp(log_sigma), deviance(spectrum, scales[k], low) < value + 1e-6};
+      choice = {k, std::exp(log_sigma), deviance(regression, scales[k], low) < value + 1e-6};
     }
     monitor.tick();
   }

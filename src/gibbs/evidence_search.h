@@ -4,16 +4,16 @@
 #include <cstddef>
 #include <vector>
 
+#include "gibbs/bidiagonal.h"
 #include "support/monitor.h"
 
 namespace pacbayes {
 
-// A regression along the singular vectors of its design, where the prior is standard normal times
-// a scale. There the evidence costs one term per coefficient.
-struct Spectrum {
-  std::vector<double> singular;   // The design's singular values.
-  std::vector<double> projected;  // The response along each left singular vector.
-  double rest = 0;                // The norm of the response outside their span.
+// A regression whose design is bidiagonal, and whose prior is standard normal times a scale. There
+// the evidence costs one term per row.
+struct ReducedRegression {
+  Bidiagonal rows;
+  double rest = 0;  // The norm of the response outside their span.
   double lambda = 0;
 };
 
@@ -25,8 +25,9 @@ struct EvidenceChoice {
 
 // The prior scale, and the sigma in [least_sigma, most_sigma], of highest evidence. Equal limits
 // fix sigma. Needs at least one scale, and positive finite limits.
-EvidenceChoice search_evidence(const Spectrum& spectrum, const std::vector<double>& scales,
-                               double least_sigma, double most_sigma, Monitor& monitor);
+EvidenceChoice search_evidence(const ReducedRegression& regression,
+                               const std::vector<double>& scales, double least_sigma,
+                               double most_sigma, Monitor& monitor);
 
 }  // namespace pacbayes
 

@@ -27,10 +27,6 @@ Matrix identity(std::size_t size) {
 
 Matrix transpose(const Matrix& a) { return from_eigen(view(a).transpose()); }
 
-Matrix corner(const Matrix& a, std::size_t rows, std::size_t columns) {
-  return from_eigen(view(a).topLeftCorner(extent(rows), extent(columns)));
-}
-
 void place(Matrix& a, std::size_t top, const Matrix& part, double scale) {
   for (std::size_t j = 0; j < part.columns; ++j) {
     for (std::size_t i = 0; i < part.rows; ++i) a(top + i, j) = scale * part(i, j);

@@ -26,9 +26,6 @@ Matrix identity(std::size_t size);
 
 Matrix transpose(const Matrix& a);
 
-// The `rows` by `columns` corner at the top left of `a`.
-Matrix corner(const Matrix& a, std::size_t rows, std::size_t columns);
-
 // Writes `scale` times `part` into the first columns of `a`, from row `top` down.
 void place(Matrix& a, std::size_t top, const Matrix& part, double scale = 1);
 

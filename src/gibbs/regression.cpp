@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "gibbs/householder.h"
+#include "gibbs/substitution.h"
 #include "support/log_space.h"
 #include "support/special.h"
 
@@ -19,24 +22,47 @@ Matrix residuals_at(const Matrix& triangle, const Matrix& weights) {
   return multiply(triangle, extended);
 }
 
+// Least squares for the step away from the prior's mean, with the prior as extra rows. The `height`
+// rows of the data lead. Those of the prior complete their triangle, and the rest go below it.
+Matrix stack_with_prior(const Matrix& triangle, std::size_t height, const Gaussian& prior,
+                        double sigma) {
+  const std::size_t size = prior.mean.rows;
+  Matrix stack(size + 1 + height, size + 1);
+  const double inverse = 1 / sigma;
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t i = 0; i <= j; ++i) {
+      stack(i, j) = inverse * triangle(i, j);
+      stack(i < height ? size + 1 + i : i, j) = prior.root(i, j);
+    }
+  }
+  const Matrix start = residuals_at(triangle, prior.mean);
+  for (std::size_t i = 0; i <= size; ++i) stack(i, size) = start(i, 0) / sigma;
+  return stack;
+}
+
+// The sum of squares of the first `rows` rows of A times the inverse of `root`.
+double whitened_squares(const RowReader& a, std::size_t rows, const Matrix& root,
+                        const Engine& engine) {
+  std::vector<double> squares(rows);
+  quotient_squares(a, rows, root, squares.data(), engine);
+  return std::accumulate(squares.begin(), squares.end(), 0.0);
+}
+
 }  // namespace
 
 Regression solve_regression(const Matrix& triangle, const Gaussian& prior, double sigma,
-                            double lambda) {
+                            double lambda, const Engine& engine) {
   const std::size_t size = prior.mean.rows;
-  // Least squares for the step away from the prior's mean, with the prior as extra rows.
-  Matrix stack(2 * size + 1, size + 1);
-  place(stack, 0, triangle, 1 / sigma);
-  const Matrix start = residuals_at(triangle, prior.mean);
-  for (std::size_t i = 0; i <= size; ++i) stack(i, size) = start(i, 0) / sigma;
-  place(stack, size + 1, prior.root);
-  Matrix joint = triangle_of(stack);
+  const std::size_t height = std::min(height_of(triangle), size);
+  Matrix joint = stack_with_prior(triangle, height, prior, sigma);
+  triangulate(joint, engine);
 
   Regression fit;
   Gaussian& posterior = fit.posterior;
-  posterior.root = corner(joint, size, size);
+  posterior.root = upper_triangle(joint, size);
   Matrix projected(size, 1);
-  std::copy_n(joint.column(size), size, projected.column(0));
+  for (std::size_t i = 0; i < size; ++i)
+    projected(i, 0) = joint(i, i) < 0 ? -joint(i, size) : joint(i, size);
   const Matrix step = divide_left(posterior.root, projected);
   posterior.mean = prior.mean;
   double log_ratio = 0;
@@ -49,10 +75,15 @@ Regression solve_regression(const Matrix& triangle, const Gaussian& prior, doubl
   fit.log_evidence = -(lambda * constant + log_ratio + joint(size, size) * joint(size, size) / 2);
 
   const double misfit = sum_of_squares(residuals_at(triangle, posterior.mean)) / sigma / sigma;
-  const double spread = sum_of_squares(divide_right(corner(stack, size, size), posterior.root));
+  const auto scaled_rows = [&](std::size_t first, std::size_t count) {
+    Matrix block = rows_of(triangle, size)(first, count);
+    place(block, 0, block, 1 / sigma);
+    return block;
+  };
+  const double spread = whitened_squares(scaled_rows, height, posterior.root, engine);
   fit.risk = constant + (misfit + spread) / (2 * lambda);
 
-  const double trace = sum_of_squares(divide_right(prior.root, posterior.root));
+  const double trace = whitened_squares(rows_of(prior.root, size), size, posterior.root, engine);
   const double distance = sum_of_squares(multiply(prior.root, step));
   fit.divergence = std::max((trace - static_cast<double>(size) + distance) / 2 + log_ratio, 0.0);
   return fit;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "gibbs/kernels.h"
 #include "gibbs/matrix.h"
 
 namespace pacbayes {
@@ -26,7 +27,7 @@ struct Regression {
 // The Gibbs posterior for the negative log-likelihood of Gaussian noise. `triangle` is the
 // triangular factor of sqrt(lambda / n) [X y], so it has one column more than the prior.
 Regression solve_regression(const Matrix& triangle, const Gaussian& prior, double sigma,
-                            double lambda);
+                            double lambda, const Engine& engine);
 
 // The mean over rows of the chance that a Gaussian draw, with the row's `residual` as mean and
 // `scale` times its `sd` as standard deviation, lies further from zero than `tolerance` less

@@ -1,0 +1,66 @@
+#ifndef PACBAYES_GIBBS_KERNELS_H
+#define PACBAYES_GIBBS_KERNELS_H
+
+#include <cstddef>
+#include <vector>
+
+#include "gibbs/matrix.h"
+#include "support/monitor.h"
+
+namespace pacbayes {
+
+// Part of a matrix that is stored by columns: its first entry, and the step between its columns.
+template <typename Number>
+struct Part {
+  Number* first;
+  std::size_t stride;
+};
+
+// The part of `a` that starts at row `i` and column `j`, to read from or to write into.
+inline Part<const double> from(const Matrix& a, std::size_t i = 0, std::size_t j = 0) {
+  return {a.values.data() + i + j * a.rows, a.rows};
+}
+
+inline Part<double> into(Matrix& a, std::size_t i = 0, std::size_t j = 0) {
+  return {a.column(j) + i, a.rows};
+}
+
+// `sum` (rows by columns) gains `scale` times the product of `left` (rows by depth) and `right`
+// (depth by columns). It must overlap neither.
+struct Product {
+  std::size_t rows, columns, depth;
+  Part<const double> left, right;
+  Part<double> sum;
+  double scale = 1;
+};
+
+// The inner loops of a regression's factorisations, for one set of vector instructions. The sets
+// differ in rounding alone. No alignment is needed.
+struct Kernel {
+  const char* name;
+  double (*dot)(const double* x, const double* y, std::size_t size);
+  void (*add_multiple)(double scale, const double* x, double* sum, std::size_t size);
+  void (*add_product)(const Product& product);
+};
+
+// The kernels that this processor can run, fastest first. The last is portable.
+std::vector<Kernel> matrix_kernels();
+
+// What a factorisation runs on. Work is divided by shape alone, so any number of threads gives the
+// same bits.
+struct Engine {
+  Kernel kernel;
+  int threads;
+  Monitor& monitor;
+
+  // A thread is not worth starting for a few multiplications.
+  int threads_for(std::size_t rows, std::size_t columns, std::size_t depth) const {
+    return rows * columns < (std::size_t{1} << 21) / (depth + 1) ? 1 : threads;
+  }
+};
+
+inline std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+}  // namespace pacbayes
+
+#endif

@@ -1,0 +1,120 @@
+# Fits with enough coefficients for their matrices to be packed.
+
+wide_rows <- function(n, columns = most_plain_columns + 10) {
+  x <- matrix(rnorm(n * columns), n)
+  colnames(x) <- paste0("x", seq_len(columns))
+  list(x = x, y = drop(x %*% rnorm(columns, sd = 0.1)) + rnorm(n))
+}
+
+# `x` as format 5 held it, with every matrix whole.
+as_format_5 <- function(x) {
+  if (inherits(x, "terms")) attr(x, "factors") <- term_factors(x)
+  if (!is.list(x) || is.data.frame(x) || is_packed(x)) {
+    return(unpack(x))
+  }
+  x[] <- lapply(as.list(x), as_format_5)
+  if (!is.null(x[["format_version"]])) x$format_version <- 5L
+  x
+}
+
+test_that("a wide fit gives the direct normal formula", {
+  set.seed(1)
+  for (n in c(60, 600)) {
+    rows <- wide_rows(n)
+    x <- cbind(1, rows$x)
+    direct <- direct_regression(x, rows$y, 0.8, diag(0.04, ncol(x)))
+    fit <- bayes_lm(rows$x, rows$y, 0.8, 0.2)
+    expect_regression(fit, direct)
+    expect_identical(bayes_lm(rows$x, rows$y, 0.8, 0.2, threads = 1), fit)
+    expect_equal(dimnames(vcov(fit)), rep(list(names(coef(fit))), 2))
+    sd <- sqrt(diag(direct$cov, names = FALSE))
+    expect_equal(unname(summary(fit)$coefficients[, "sd"]), sd)
+    expect_equal(tidy(fit$posterior)$sd, sd)
+    expect_equal(
+      unname(confint(fit)[, 2]), unname(direct$mean) + qnorm(0.975) * sd
+    )
+    divergence <- kl_divergence(fit$posterior, fit$prior)
+    expect_equal(as.double(divergence), fit$divergence)
+  }
+})
+
+test_that("a wide fit takes the sigma and prior_sd of highest evidence", {
+  set.seed(2)
+  for (n in c(300, 600)) {
+    rows <- wide_rows(n)
+    fit <- bayes_lm(rows$x, rows$y)
+    axes <- eigen(tcrossprod(cbind(1, rows$x)), symmetric = TRUE)
+    along <- drop(crossprod(axes$vectors, rows$y))
+    best <- lapply(10^seq(-3, 0, by = 1 / 8), function(prior_sd) {
+      evidence <- function(sigma) {
+        sd <- sqrt(sigma^2 + prior_sd^2 * axes$values)
+        sum(dnorm(along, sd = sd, log = TRUE))
+      }
+      peak <- optimize(evidence, c(0.01, 10), maximum = TRUE, tol = 1e-8)
+      c(log_evidence = peak$objective, sigma = peak$maximum, prior_sd = prior_sd)
+    })
+    best <- best[[which.max(vapply(best, `[[`, 0, "log_evidence"))]]
+    expect_equal(fit$log_evidence, best[["log_evidence"]])
+    expect_equal(fit$prior_sd, best[["prior_sd"]])
+    expect_equal(fit$sigma, best[["sigma"]], tolerance = 1e-5)
+  }
+})
+
+test_that("a wide formula with a factor gives lm(), whole or in chunks", {
+  set.seed(3)
+  rows <- with(wide_rows(700), data.frame(x, y, g = gl(3, 1, 700)))
+  fit <- bayes_lm(y ~ . + x1:g, rows, 1, 1e6)
+  peer <- lm(y ~ . + x1:g, rows)
+  expect_equal(coef(fit), coef(peer))
+  expect_equal(vcov(fit), vcov(peer) / sigma(peer)^2)
+  expect_equal(unname(predict(fit, rows[1:5, ])), unname(fitted(peer)[1:5]))
+  first <- bayes_lm(y ~ . + x1:g, rows[1:100, ], 1, 0.5)
+  second <- bayes_lm(y ~ . + x1:g, rows[-(1:100), ], prior = first)
+  whole <- bayes_lm(y ~ . + x1:g, rows, 1, 0.5)
+  expect_equal(coef(second), coef(whole))
+  expect_equal(second$total[evidence_fields], whole[evidence_fields])
+})
+
+test_that("a wide fit saves little more than two triangles", {
+  set.seed(4)
+  rows <- with(wide_rows(1000, 800), data.frame(x, y))
+  fit <- bayes_lm(y ~ ., rows)
+  expect_lt(length(serialize(fit, NULL)), 1.15 * 8 * 800^2)
+  expect_lt(length(serialize(fit, NULL)), length(serialize(rows, NULL)))
+})
+
+test_that("a wide fit of format 5 answers as a packed one does", {
+  set.seed(5)
+  rows <- with(wide_rows(700), data.frame(x, y))
+  train <- rows[1:600, ]
+  new <- rows[-(1:600), ]
+  fit <- bayes_lm(y ~ ., train)
+  old <- as_format_5(fit)
+  expect_true(is.matrix(unclass(old$posterior)$cov))
+  expect_true(is.matrix(old$total$triangle))
+  expect_true(is.matrix(attr(old$blueprint$terms, "factors")))
+  answers <- function(x) {
+    set.seed(6)
+    drawn <- certify(x, data = train, tolerance = 4, target = "gibbs")
+    averaged <- certify(x, data = train, tolerance = 4)
+    list(
+      summary(x)$coefficients, vcov(x), predict(x, new, interval = "prediction"),
+      bayes_lm(y ~ ., new, prior = x)$total[evidence_fields],
+      drawn$bound, predict(drawn, new), averaged$bound, averaged$divergence,
+      averaged$posterior$cov
+    )
+  }
+  expect_equal(answers(old), answers(fit))
+})
+
+test_that("a prior copied from the rows is noticed despite a repeated column", {
+  set.seed(7)
+  x <- matrix(rnorm(18), 6)[, c(1:3, rep(1, 3))]
+  x <- rbind(x, 2 * x)
+  y <- rnorm(12)
+  copied <- coef(bayes_lm(x, y, 1, 1e4))
+  fit <- bayes_lm(x, y, 1, prior = gaussian_distribution(copied, 1))
+  expect_true(is_centred_on_rows(fit))
+  fit <- bayes_lm(x, y, 1, prior = gaussian_distribution(rnorm(7), 1))
+  expect_false(is_centred_on_rows(fit))
+})
