@@ -35,12 +35,11 @@ learn_terms <- function(terms, one_row, columns, call) {
   uses <- term_columns(terms, columns, call)
   example <- model_matrix(terms, one_row, NULL, call)
   term <- attr(example, "assign")
-  numbers <- colSums(uses * (columns$kind == "numeric"))
-  is_plain <- numbers == 1 & colSums(uses) == 1
-  plain <- uses[, is_plain, drop = FALSE]
+  numbers <- vapply(uses, function(j) sum(columns$kind[j] == "numeric"), 0)
+  is_plain <- numbers == 1 & lengths(uses) == 1
   list(
     names = colnames(example), intercept = attr(terms, "intercept") == 1,
-    plain = row(plain)[plain], built = which(!is_plain),
+    plain = as.integer(uses[is_plain]), built = which(!is_plain),
     order = if (!all(is_plain)) order(order(!term %in% which(is_plain))),
     contrasts = attr(example, "contrasts"),
     is_dummy = term %in% which(numbers == 0)
@@ -57,15 +56,14 @@ design_terms <- function(blueprint, intercept) {
   stats::terms(stats::as.formula(call("~", sum), baseenv()))
 }
 
-# Which predictors (rows) each term (columns) uses. Refuses terms that
-# model.matrix() would get wrong or could not hold.
+# The positions of the predictors that each term uses, as a list. Refuses terms
+# that model.matrix() would get wrong or could not hold.
 term_columns <- function(terms, columns, call) {
   count <- length(attr(terms, "term.labels"))
-  uses <- matrix(term_factors(terms) > 0, ncol = count)
-  if (count > 0 && !is.null(attr(terms, "offset"))) {
-    uses <- uses[-attr(terms, "offset"), , drop = FALSE]
-  }
-  if (nrow(uses) != length(columns$name) || any(colSums(uses) == 0)) {
+  factors <- unname(term_factors(terms))
+  kept <- setdiff(seq_len(NROW(factors)), attr(terms, "offset"))
+  uses <- lapply(seq_len(count), function(term) which(factors[kept, term] > 0))
+  if (length(kept) != length(columns$name) || any(lengths(uses) == 0)) {
     stop_pacbayes(
       "{.arg formula} must not have its response among the predictors.",
       call = call
@@ -85,7 +83,7 @@ term_columns <- function(terms, columns, call) {
     )
   }
   widths <- pmax(columns$width, levels, 2 * (columns$kind == "logical"))
-  size <- sum(round(exp(colSums(uses * log(pmax(widths, 1))))))
+  size <- sum(vapply(uses, function(j) prod(pmax(widths[j], 1)), 0))
   check_limit(size, "coefficients", "data", call)
   uses
 }

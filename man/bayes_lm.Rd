@@ -123,13 +123,18 @@ rows must be dropped. Results do not depend on \code{threads}. The processor's
 vector instructions are used, so the last digits may differ between machines.
 }
 
-\section{Size}{
+\section{Wide data}{
 
-A fit of \eqn{p} coefficients keeps two triangles of \eqn{p^2 / 2} numbers:
-one for the posterior, and one that sums up the rows for a later chunk. That
-is 32 MB at 2000 coefficients. A prior with correlations, such as an earlier
-fit, adds its own. Above 500 coefficients, \code{vcov()} and \code{posterior$cov} are
-computed when they are read; see \code{\link[=gaussian_distribution]{gaussian_distribution()}}.
+Above 500 coefficients, a fit keeps two triangles of at most \eqn{p^2 / 2}
+numbers, for \eqn{p} coefficients: one for the posterior, and one that sums
+up the rows for a later chunk. That is 32 MB at 2000 coefficients. A prior
+with correlations, such as an earlier fit, adds its own. \code{vcov()} and
+\code{posterior$cov} are then computed when they are read; see
+\code{\link[=gaussian_distribution]{gaussian_distribution()}}.
+
+The posterior covers every coefficient, however few the rows are. With far
+fewer rows than columns, a fit is therefore larger than its data, and slower
+than \code{\link[=lm]{lm()}}, which estimates no more coefficients than there are rows.
 }
 
 \examples{

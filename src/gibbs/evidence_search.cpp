@@ -84,7 +84,9 @@ double refine(const Function& f, double low, double high) {
   return (low + high) / 2;
 }
 
-// The evidence may have several peaks in sigma, so each dip of a coarse scan is refined.
+// The evidence may have several peaks in sigma, so each dip of a coarse scan is refined. Without
+// more rows than columns it is flat near 0. Values that differ by rounding alone are therefore
+// tied, and the larger sigma wins, since its fit is better conditioned.
 double best_log_sigma(const ReducedRegression& regression, double scale, double low, double high) {
   const auto f = [&](double log_sigma) { return deviance(regression, scale, log_sigma); };
   const double step = (high - low) / scan_steps;
@@ -96,11 +98,13 @@ double best_log_sigma(const ReducedRegression& regression, double scale, double 
   double best = low;
   double least = scan[0];
   for (int i = 0; i <= scan_steps; ++i) {
-    if (scan[i] < (i > 0 ? scan[i - 1] : infinity) && scan[i] <= scan[i + 1]) {
+    const double rounding =
+        1e-14 * (std::fabs(scan[i]) + regression.lambda * (std::fabs(low) + std::fabs(high)));
+    if ((i == 0 || scan[i] <= scan[i - 1] + rounding) && scan[i] + rounding < scan[i + 1]) {
       const double found =
           refine(f, std::max(low, points[i] - step), std::min(high, points[i] + step));
       const double value = f(found);
-      if (value < least) {
+      if (value < least + rounding) {
         least = value;
         best = found;
       }

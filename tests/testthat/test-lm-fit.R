@@ -77,6 +77,20 @@ test_that("choices that the rows cannot settle give a warning", {
   expect_warning(bayes_lm(I(dist * 1e11) ~ speed, cars, 1e9), "end of its grid")
 })
 
+test_that("where the evidence is flat in sigma, the fit keeps its digits", {
+  set.seed(8)
+  x <- matrix(rnorm(3000), 30)
+  y <- x[, 1]
+  for (order in list(1:30, 30:1)) {
+    expect_warning(
+      fit <- bayes_lm(x[order, ], y[order], prior_sd = 5), "no noise"
+    )
+    expect_gt(fit$sigma, 1e-7)
+    direct <- direct_regression(cbind(1, x), y, 0, diag(25, 101))
+    expect_regression(fit, direct)
+  }
+})
+
 test_that("columns of very unequal scale warn under one prior_sd", {
   set.seed(3)
   rows <- regression_rows(50)
