@@ -25,7 +25,7 @@ test_that("a formula of many columns still reaches every learner", {
   set.seed(2)
   rows <- data.frame(matrix(rnorm(40 * (most_plain_columns + 1)), 40))
   y <- factor(rows$X7 > 0)
-  fit <- adaboost(y ~ ., cbind(rows, y), rounds = 2)
+  fit <- adaboost(reformulate(names(rows), "y"), cbind(rows, y), rounds = 2)
   expect_true(is_packed(attr(fit$blueprint$terms, "factors")))
   expect_equal(predict(fit, rows), y)
   predictors <- bridge_replay(fit$blueprint, rows, "data", NULL)$predictors
