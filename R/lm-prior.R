@@ -131,8 +131,8 @@ warn_extreme_prior <- function(prior_sd, precision) {
   }
 }
 
-# `scales` has the root mean square of each column. It warns from a ratio of 500,
-# so that a true ratio of 1000 is caught despite sampling noise.
+# `scales` has the root mean square of each column. It warns from a ratio of
+# 500, so that a true ratio of 1000 is caught despite sampling noise.
 warn_unequal_scales <- function(scales, model, design) {
   if (!is.null(model$prior) && length(model$prior_sd) != 1) {
     return()

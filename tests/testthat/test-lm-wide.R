@@ -51,10 +51,10 @@ test_that("a wide fit takes the sigma and prior_sd of highest evidence", {
         sum(dnorm(along, sd = sd, log = TRUE))
       }
       peak <- optimize(evidence, c(0.01, 10), maximum = TRUE, tol = 1e-8)
-      c(log_evidence = peak$objective, sigma = peak$maximum, prior_sd = prior_sd)
+      c(evidence = peak$objective, sigma = peak$maximum, prior_sd = prior_sd)
     })
-    best <- best[[which.max(vapply(best, `[[`, 0, "log_evidence"))]]
-    expect_equal(fit$log_evidence, best[["log_evidence"]])
+    best <- best[[which.max(vapply(best, `[[`, 0, "evidence"))]]
+    expect_equal(fit$log_evidence, best[["evidence"]])
     expect_equal(fit$prior_sd, best[["prior_sd"]])
     expect_equal(fit$sigma, best[["sigma"]], tolerance = 1e-5)
   }
@@ -98,7 +98,8 @@ test_that("a wide fit of format 5 answers as a packed one does", {
     drawn <- certify(x, data = train, tolerance = 4, target = "gibbs")
     averaged <- certify(x, data = train, tolerance = 4)
     list(
-      summary(x)$coefficients, vcov(x), predict(x, new, interval = "prediction"),
+      summary(x)$coefficients, vcov(x),
+      predict(x, new, interval = "prediction"),
       bayes_lm(y ~ ., new, prior = x)$total[evidence_fields],
       drawn$bound, predict(drawn, new), averaged$bound, averaged$divergence,
       averaged$posterior$cov
