@@ -1,4 +1,5 @@
-// The shape of a tree. grower_rows.cpp hands a node's rows down to its children.
+// The shape of a tree. grower_rows.cpp hands a node's rows down to its children, and
+// grower_offshoots.cpp shares out its small branches among the threads.
 #include "voters/grower.h"
 
 #include <algorithm>
@@ -30,8 +31,6 @@ Grower::Grower(const BinnedTable& table, int depth, Team& team, Monitor& monitor
       search_(table, table.most_codes, monitor),
       root_{std::vector<Range>(table.shards.size()), std::vector<Mass>(table.classes), {}},
       children_(depth, {root_, root_}),
-      rows_(table.rows),
-      wrong_rows_(table.rows),
       mistakes_(table.shards.size()),
       spare_(team.size(), std::vector<Row>(std::min(table.rows, Shard::most_rows))),
       columns_(table.columns.size()),
@@ -41,16 +40,20 @@ Grower::Grower(const BinnedTable& table, int depth, Team& team, Monitor& monitor
 
 void Grower::grow(const Sample& sample, Forest& forest, Random* random, std::size_t mtry) {
   sample_ = &sample;
-  forest_ = &forest;
+  forest_ = &crown_;
   random_ = random;
   mtry_ = mtry;
+  crown_.nodes.clear();
+  crown_.sets.clear();
+  misses_.clear();
+  offshoot_count_ = 0;
+  rows_.resize(table_.rows);
   std::iota(columns_.begin(), columns_.end(), std::size_t{0});
   for (std::size_t shard = 0; shard < table_.shards.size(); ++shard) {
     const std::size_t first = table_.shards[shard].first;
     const RowList list = sample.lists[shard];
     std::copy_n(list.rows, list.count, &rows_[first]);
     root_.ranges[shard] = {&rows_[first], list.count};
-    mistakes_[shard] = {&wrong_rows_[first], 0};
   }
   const Mass* histogram = sample.histogram.empty() ? nullptr : sample.histogram.data();
   std::fill(root_.totals.begin(), root_.totals.end(), 0);
@@ -70,6 +73,11 @@ void Grower::grow(const Sample& sample, Forest& forest, Random* random, std::siz
   total_ = static_cast<double>(sum(root_.totals));
   tolerance_ = tie_share * total_;
   grow_branch(root_, histogram, 0);
+  grow_offshoots();
+  forest_ = &forest;
+  Cursor start;
+  graft(start);
+  list_mistakes();
 }
 
 void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth) {
@@ -85,8 +93,7 @@ void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth)
     add_leaf(branch, heaviest_class(children[0]));
     return;
   }
-  std::vector<Node>& nodes = forest_->nodes;
-  const std::size_t index = nodes.size();
+  const std::size_t index = forest_->nodes.size();
   const std::size_t sets = forest_->sets.size();
   add_split(children);
   divide_rows(branch, children);
@@ -96,9 +103,19 @@ void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth)
   const bool is_divided =
       histogram != nullptr && std::any_of(children.begin(), children.end(), needs_histogram);
   if (is_divided) divide_histogram(histogram, children);
-  for (const Branch& child : children) {
-    grow_branch(child, is_divided ? child.histogram.data() : nullptr, depth + 1);
+  for (Branch& child : children) {
+    if (suits_one_thread(child, depth + 1)) {
+      set_aside(child, is_divided && merits_histogram(child), depth + 1);
+    } else {
+      grow_branch(child, is_divided ? child.histogram.data() : nullptr, depth + 1);
+    }
   }
+  join_equal_leaves(index, sets);
+}
+
+// For the split at `index`, which ends the forest and whose set starts at `sets`.
+void Grower::join_equal_leaves(std::size_t index, std::size_t sets) {
+  std::vector<Node>& nodes = forest_->nodes;
   if (nodes.size() == index + 3 && nodes[index + 1].label == nodes[index + 2].label) {
     nodes[index] = nodes[index + 1];
     nodes.resize(index + 1);
@@ -127,8 +144,22 @@ void Grower::add_leaf(const Branch& branch, int label) {
   forest_->nodes.push_back(leaf);
   for (std::size_t shard = 0; shard < table_.shards.size(); ++shard) {
     if (table_.shards[shard].label == static_cast<std::size_t>(label)) continue;
-    const Range range = branch.ranges[shard];
-    Row* end = wrong_rows_.data() + table_.shards[shard].first + mistakes_[shard].count;
+    if (branch.ranges[shard].count > 0) misses_.push_back({shard, branch.ranges[shard]});
+  }
+}
+
+// In the order of the leaves, whichever thread grew them, so that their weights sum alike.
+void Grower::list_mistakes() {
+  wrong_rows_.resize(table_.rows);
+  for (std::size_t shard = 0; shard < table_.shards.size(); ++shard) {
+    mistakes_[shard] = {&wrong_rows_[table_.shards[shard].first], 0};
+  }
+  if (offshoot_count_ > 0) {
+    std::sort(misses_.begin(), misses_.end(),
+              [](const Miss& a, const Miss& b) { return a.range.rows < b.range.rows; });
+  }
+  for (const auto& [shard, range] : misses_) {
+    Row* end = &wrong_rows_[table_.shards[shard].first + mistakes_[shard].count];
     std::copy_n(range.rows, range.count, end);
     mistakes_[shard].count += range.count;
   }

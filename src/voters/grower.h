@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <memory>
 #include <vector>
 
 #include "support/monitor.h"
@@ -76,6 +78,28 @@ class Grower {
   };
   using Children = std::array<Branch, 2>;
 
+  // Rows of one shard that a leaf gets wrong.
+  struct Miss {
+    std::size_t shard;
+    Range range;
+  };
+
+  // A branch that is set aside, for one thread to grow.
+  struct Offshoot {
+    Branch branch;
+    bool has_histogram = false;
+    int depth = 0;
+    Forest forest;
+    std::vector<Miss> misses;
+    std::exception_ptr failure;
+  };
+
+  // A place in the crown.
+  struct Cursor {
+    std::size_t node = 0;
+    std::size_t set = 0;
+  };
+
   // In these, `histogram` is the branch's, or null if it has none.
   void grow_branch(const Branch& branch, const Mass* histogram, int depth);
   bool can_split(const Branch& branch, int depth) const;
@@ -88,6 +112,13 @@ class Grower {
   void divide_totals(const Branch& branch, Children& children);
   void divide_rows(const Branch& branch, Children& children);
   void divide_histogram(const Mass* histogram, Children& children);
+  void join_equal_leaves(std::size_t index, std::size_t sets);
+  void list_mistakes();
+  bool suits_one_thread(const Branch& branch, int depth) const;
+  void set_aside(Branch& branch, bool has_histogram, int depth);
+  void grow_offshoots();
+  void grow_offshoot(const Grower& parent, Offshoot& offshoot);
+  void graft(Cursor& at);
 
   const BinnedTable& table_;
   int depth_;
@@ -104,6 +135,15 @@ class Grower {
   std::size_t mtry_ = 0;
   double total_ = 0;
   double tolerance_ = 0;
+  std::vector<Miss> misses_;
+
+  // Its large nodes, where the leaf with label -1 - i stands for offshoot i.
+  Forest crown_;
+  std::vector<Offshoot> offshoots_;
+  std::size_t offshoot_count_ = 0;
+  std::vector<std::unique_ptr<Grower>> loners_;  // For each worker.
+  Team alone_{1};
+  Monitor silent_;
 
   // The node in hand.
   NodeMasses node_;
