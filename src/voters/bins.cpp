@@ -109,22 +109,35 @@ bool Bins::encode(const Column& column, std::size_t first, std::size_t count, st
     }
     return has_missing;
   }
-  // Several binary searches advance together, to overlap their waits for memory.
+  // A binary search among integers, in a tree where node i has the children 2i and 2i + 1, takes
+  // two instructions a step. Several searches advance together, to overlap their waits.
+  const std::size_t leaves = tops_.size();
+  std::array<std::uint64_t, most_ranges + 1> tree{};
+  for (std::size_t node = 1, step = leaves; step > 1; step /= 2) {
+    for (std::size_t bin = step / 2 - 1; bin < leaves; bin += step) {
+      tree[node++] = ordered_bits(tops_[bin]);
+    }
+  }
   constexpr std::size_t batch = 8;
-  const double* tops = tops_.data();
   for (std::size_t start = 0; start < count; start += batch) {
     const std::size_t size = std::min(batch, count - start);
     std::array<double, batch> values{};
-    std::array<std::uint64_t, batch> codes{};
-    for (std::size_t i = 0; i < size; ++i) values[i] = column.value(first + start + i);
-    for (std::size_t step = tops_.size() / 2; step > 0; step /= 2) {
+    std::array<std::uint64_t, batch> keys{};
+    std::array<std::uint64_t, batch> nodes{};
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < batch; ++i) {
+      values[i] = column.value(first + start + std::min(i, size - 1));
+      keys[i] = ordered_bits(values[i]);
+      nodes[i] = 1;
+    }
+    for (std::size_t step = leaves; step > 1; step /= 2) {
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < batch; ++i) {
-        codes[i] += step * static_cast<std::size_t>(values[i] > tops[codes[i] + step - 1]);
+        nodes[i] += nodes[i] + static_cast<std::uint64_t>(tree[nodes[i]] < keys[i]);
       }
     }
     for (std::size_t i = 0; i < size; ++i) {
-      words[start + i] |= (std::isnan(values[i]) ? missing : codes[i]) << shift;
+      words[start + i] |= (std::isnan(values[i]) ? missing : nodes[i] - leaves) << shift;
       has_missing |= std::isnan(values[i]);
     }
   }

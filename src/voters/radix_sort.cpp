@@ -3,21 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <cstring>
 #include <iterator>
 #include <utility>
 
 namespace pacbayes::voters {
 namespace {
 
-// The leading half of a number's bits, turned so that they rise with it.
-std::uint32_t key_of(double value) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  const auto half = static_cast<std::uint32_t>(bits >> 32U);
-  return half ^ (-(half >> 31U) | 0x80000000U);
-}
+std::uint64_t key_of(double value) { return ordered_bits(value) >> 32U; }
 
 std::size_t digit_of(double value, std::size_t place) {
   return key_of(value) >> (8 * place) & 255U;
@@ -25,7 +17,7 @@ std::size_t digit_of(double value, std::size_t place) {
 
 }  // namespace
 
-// Sorts by the keys, a byte at a time, and then by comparison wherever equal keys hide an order.
+// Sorts by the leading half of the bits, a byte at a time, and then by comparison where they tie.
 void radix_sort(std::vector<double>& values) {
   std::array<std::array<std::uint32_t, 256>, 4> next{};
   for (const double value : values) {
