@@ -92,6 +92,7 @@ void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor)
   words_.reset(new std::uint64_t[panels.size() * rows]);
   const std::size_t blocks = groups_of(block_rows, rows);
   std::vector<std::atomic<bool>> has_missing(panels.size());
+  std::vector<std::atomic<std::size_t>> zeros(panels.size());
   parallel_for(panels.size() * blocks, threads, monitor, [&](std::size_t task, std::size_t) {
     const std::size_t panel = task / blocks;
     const std::size_t first = task % blocks * block_rows;
@@ -106,9 +107,11 @@ void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor)
     }
     std::uint64_t* out = &words_[panel * rows];
     for (std::size_t i = 0; i < count; ++i) out[position[first + i]] = block[i];
+    zeros[panel] += std::count(block.begin(), block.begin() + count, 0U);
   });
   for (std::size_t panel = 0; panel < panels.size(); ++panel) {
     panels[panel].has_missing = has_missing[panel];
+    panels[panel].is_sparse = 4 * zeros[panel] > rows;
   }
 }
 

@@ -34,6 +34,7 @@ struct Panel {
   std::size_t slot = 0;            // Where it starts in a histogram.
   bool has_factors = false;        // Factors and numbers never share a panel.
   bool has_missing = false;
+  bool is_sparse = false;  // Whether many rows have the code 0 in every lane.
 };
 
 struct BinnedColumn {

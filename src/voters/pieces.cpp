@@ -1,6 +1,7 @@
 #include "voters/pieces.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace pacbayes::voters {
@@ -41,6 +42,30 @@ void add_narrow(const PanelPass& pass, std::size_t lanes) {
   }
 }
 
+// Rows whose codes are all 0 are summed apart, and added once.
+void add_sparse(const PanelPass& pass, std::size_t lanes) {
+  constexpr std::size_t block_rows = 512;
+  std::array<Row, block_rows> rows;
+  std::array<Mass, block_rows> masses;
+  PanelPass rest = pass;
+  rest.masses = masses.data();
+  Mass at_zero = 0;
+  for (std::size_t first = 0; first < pass.list.count; first += block_rows) {
+    const std::size_t end = std::min(pass.list.count, first + block_rows);
+    std::size_t kept = 0;
+    for (std::size_t i = first; i < end; ++i) {
+      const Row row = rows[kept] = pass.list.rows[i];
+      const Mass mass = masses[kept] = pass.masses[i];
+      const bool is_kept = pass.words[row] != 0;
+      at_zero += mass & (static_cast<Mass>(is_kept) - 1);
+      kept += static_cast<std::size_t>(is_kept);
+    }
+    rest.list = {rows.data(), kept};
+    add_narrow<Panel::most_lanes>(rest, lanes);
+  }
+  for (std::size_t lane = 0; lane < lanes; ++lane) pass.lines[lane] += at_zero;
+}
+
 }  // namespace
 
 void Piece::count(const BinnedTable& table, std::size_t panel, Mass* lines,
@@ -53,8 +78,8 @@ void Piece::count(const BinnedTable& table, std::size_t panel, Mass* lines,
     return;
   }
   const std::uint64_t* next = table.words(std::min(panel + 1, table.panels.size() - 1)) + first;
-  add_narrow<Panel::most_lanes>({words, next, list, masses, lines, coarseness},
-                                table.panels[panel].columns.size());
+  const auto add = table.panels[panel].is_sparse ? add_sparse : add_narrow<Panel::most_lanes>;
+  add({words, next, list, masses, lines, coarseness}, table.panels[panel].columns.size());
 }
 
 }  // namespace pacbayes::voters
