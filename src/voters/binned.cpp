@@ -62,6 +62,10 @@ void BinnedTable::lay_out_columns() {
     panel.has_factors = bins.is_factor();
     panel.columns.push_back(index);
   }
+  // Short and tall panels take turns, so that any run of them is a fair share for a thread.
+  for (std::size_t index = 1; 2 * index < panels.size(); index += 2) {
+    std::swap(panels[index], panels[panels.size() - 1 - index]);
+  }
   for (std::size_t index = 0; index < panels.size(); ++index) {
     Panel& panel = panels[index];
     panel.slot = slots;

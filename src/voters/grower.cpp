@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "support/log_space.h"
 
@@ -29,7 +30,7 @@ Grower::Grower(const BinnedTable& table, int depth, Team& team, Monitor& monitor
       accumulator_(table, team),
       screen_(table, team),
       search_(table, table.most_codes, monitor),
-      root_{std::vector<Range>(table.shards.size()), std::vector<Mass>(table.classes), {}},
+      root_{std::vector<Range>(table.shards.size()), std::vector<Mass>(table.classes), {}, {}},
       children_(depth, {root_, root_}),
       mistakes_(table.shards.size()),
       spare_(team.size(), std::vector<Row>(std::min(table.rows, Shard::most_rows))),
@@ -80,7 +81,7 @@ void Grower::grow(const Sample& sample, Forest& forest, Random* random, std::siz
   list_mistakes();
 }
 
-void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth) {
+void Grower::grow_branch(Branch& branch, const Mass* histogram, int depth) {
   if (!can_split(branch, depth) || !find_split(branch, histogram)) {
     add_leaf(branch, heaviest_class(branch));
     return;
@@ -102,7 +103,7 @@ void Grower::grow_branch(const Branch& branch, const Mass* histogram, int depth)
   };
   const bool is_divided =
       histogram != nullptr && std::any_of(children.begin(), children.end(), needs_histogram);
-  if (is_divided) divide_histogram(histogram, children);
+  if (is_divided) divide_histogram(branch.screening.node, children, depth + 1);
   for (Branch& child : children) {
     if (suits_one_thread(child, depth + 1)) {
       set_aside(child, is_divided && merits_histogram(child), depth + 1);
@@ -165,18 +166,20 @@ void Grower::list_mistakes() {
   }
 }
 
-bool Grower::find_split(const Branch& branch, const Mass* histogram) {
+bool Grower::find_split(Branch& branch, const Mass* histogram) {
   monitor_.tick();
-  if (histogram == nullptr) gather_rows(branch);
-  node_.describe(branch.totals, branch.rows(), histogram, pieces_);
+  Screening& screening = branch.screening;
+  const bool is_screened = std::exchange(screening.is_ahead, false);
+  if (!is_screened) {
+    if (histogram == nullptr) gather_rows(branch);
+    screening.node.describe(branch.totals, branch.rows(), histogram, pieces_);
+  }
   const std::size_t size = columns_.size();
   if (random_ == nullptr) {
-    search_.start(node_, tolerance_, screen_.run(node_, tolerance_));
-    for (std::size_t column = 0; column < size; ++column) {
-      if (screen_.most_gain(column) > search_.bar()) search_.try_column(column);
-    }
+    if (!is_screened) screen_.run(screening, tolerance_);
+    screen_.search(screening, tolerance_, search_);
   } else {
-    search_.start(node_, tolerance_, -infinity);
+    search_.start(screening.node, tolerance_, -infinity);
     for (std::size_t drawn = 0, tried = 0; drawn < size && tried < mtry_; ++drawn) {
       std::swap(columns_[drawn], columns_[drawn + random_->index(size - drawn)]);
       if (search_.try_column(columns_[drawn])) ++tried;

@@ -54,7 +54,7 @@ class Grower {
       return;
     }
     for (std::size_t k = 0; k < table_.classes; ++k) targets_[k] = &histogram[k * table_.slots];
-    const auto nothing = [](const Panel&) {};
+    const auto nothing = [](auto...) {};
     accumulator_.add(lists, targets_, mass, nothing, nothing);
   }
 
@@ -75,6 +75,7 @@ class Grower {
     std::vector<Range> ranges;  // Its rows in each shard.
     std::vector<Mass> totals;   // Its mass in each class.
     Histogram histogram;        // Kept up only for the classes that it has.
+    Screening screening;
   };
   using Children = std::array<Branch, 2>;
 
@@ -101,17 +102,17 @@ class Grower {
   };
 
   // In these, `histogram` is the branch's, or null if it has none.
-  void grow_branch(const Branch& branch, const Mass* histogram, int depth);
+  void grow_branch(Branch& branch, const Mass* histogram, int depth);
   bool can_split(const Branch& branch, int depth) const;
   int heaviest_class(const Branch& branch) const;
   void add_leaf(const Branch& branch, int label);
-  bool find_split(const Branch& branch, const Mass* histogram);
+  bool find_split(Branch& branch, const Mass* histogram);
   void add_split(const Children& children);
   void gather_rows(const Branch& branch);
   bool merits_histogram(const Branch& branch) const;
   void divide_totals(const Branch& branch, Children& children);
   void divide_rows(const Branch& branch, Children& children);
-  void divide_histogram(const Mass* histogram, Children& children);
+  void divide_histogram(const NodeMasses& node, Children& children, int depth);
   void join_equal_leaves(std::size_t index, std::size_t sets);
   void list_mistakes();
   bool suits_one_thread(const Branch& branch, int depth) const;
@@ -145,10 +146,7 @@ class Grower {
   Team alone_{1};
   Monitor silent_;
 
-  // The node in hand.
-  NodeMasses node_;
-  Pieces pieces_;
-
+  Pieces pieces_;  // Of the node in hand.
   Branch root_;
   std::vector<Children> children_;  // Of the branch being grown at each depth.
   std::vector<Row> rows_;           // Each shard's rows, grouped by branch.

@@ -61,7 +61,7 @@ void Grower::grow_offshoot(const Grower& parent, Offshoot& offshoot) {
   forest_->nodes.clear();
   forest_->sets.clear();
   misses_.clear();
-  const Branch& branch = offshoot.branch;
+  Branch& branch = offshoot.branch;
   grow_branch(branch, offshoot.has_histogram ? branch.histogram.data() : nullptr, offshoot.depth);
   offshoot.misses.swap(misses_);
 }

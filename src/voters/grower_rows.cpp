@@ -20,13 +20,14 @@ bool Grower::merits_histogram(const Branch& branch) const {
 
 void Grower::divide_totals(const Branch& branch, Children& children) {
   const Profile& profile = search_.best_profile();
+  const NodeMasses& node = branch.screening.node;
   std::fill(children[0].totals.begin(), children[0].totals.end(), 0);
-  for (std::size_t k = 0; k < node_.labels.size(); ++k) {
+  for (std::size_t k = 0; k < node.labels.size(); ++k) {
     Mass left = 0;
     for (std::size_t entry = 0; entry < profile.size(); ++entry) {
       left += profile.masses(entry)[k] * goes_left_[profile.code(entry)];
     }
-    children[0].totals[node_.labels[k]] = left;
+    children[0].totals[node.labels[k]] = left;
   }
   for (std::size_t label = 0; label < table_.classes; ++label) {
     children[1].totals[label] = branch.totals[label] - children[0].totals[label];
@@ -51,8 +52,9 @@ void Grower::divide_rows(const Branch& branch, Children& children) {
 }
 
 // Each class is counted on the side where it has fewer rows, and subtracted for the other. A good
-// split parts the classes, so this reads far fewer rows than the smaller child has.
-void Grower::divide_histogram(const Mass* histogram, Children& children) {
+// split parts the classes, so this reads far fewer rows than the smaller child has. The children,
+// which are at `depth`, are screened in the same pass, while each panel is in the cache.
+void Grower::divide_histogram(const NodeMasses& node, Children& children, int depth) {
   const std::size_t slots = table_.slots;
   for (Branch& child : children) child.histogram.resize(table_.classes * slots);
   std::fill(surplus_.begin(), surplus_.end(), 0);
@@ -70,20 +72,31 @@ void Grower::divide_histogram(const Mass* histogram, Children& children) {
     targets_[label] = &children[lesser(label)].histogram[label * slots];
   }
   const double* weights = sample_->weights.data();
-  const auto clear = [&](const Panel& panel) {
-    for (const std::size_t label : node_.labels) {
+  for (Branch& child : children) {
+    if (random_ != nullptr || !can_split(child, depth) || suits_one_thread(child, depth)) continue;
+    child.screening.is_ahead = true;
+    child.screening.node.describe(child.totals, child.rows(), child.histogram.data(), pieces_);
+    screen_.start(child.screening, tolerance_);
+  }
+  const auto clear = [&](std::size_t index) {
+    const Panel& panel = table_.panels[index];
+    for (const std::size_t label : node.labels) {
       std::fill_n(targets_[label] + panel.slot, panel.size(), 0);
     }
   };
-  const auto subtract = [&](const Panel& panel) {
-    for (const std::size_t label : node_.labels) {
+  const auto finish = [&](std::size_t index, std::size_t worker) {
+    const Panel& panel = table_.panels[index];
+    for (const std::size_t label : node.labels) {
       const std::size_t at = label * slots + panel.slot;
-      subtract_masses(histogram + at, targets_[label] + panel.slot, panel.size(),
+      subtract_masses(node.histogram + at, targets_[label] + panel.slot, panel.size(),
                       &children[1 - lesser(label)].histogram[at]);
+    }
+    for (Branch& child : children) {
+      if (child.screening.is_ahead) screen_.screen_panel(child.screening, index, worker);
     }
   };
   const auto mass = [weights](std::size_t at) { return mass_of(weights[at]); };
-  accumulator_.add(lists_, targets_, mass, clear, subtract);
+  accumulator_.add(lists_, targets_, mass, clear, finish);
 }
 
 }  // namespace pacbayes::voters

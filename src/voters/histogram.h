@@ -40,8 +40,8 @@ class Accumulator {
   Accumulator(const BinnedTable& table, Team& team);
 
   // Adds lists[shard] of each shard to targets[its class], which is `slots` long. On any thread,
-  // it calls mass(position) once for each of those rows, and before(panel) and after(panel) around
-  // the additions to each panel.
+  // it calls mass(position) once for each of those rows, and before(panel) and after(panel, worker)
+  // around the additions to each panel.
   template <typename MassAt, typename Before, typename After>
   void add(const std::vector<RowList>& lists, const std::vector<Mass*>& targets, const MassAt& mass,
            const Before& before, const After& after) {
@@ -52,24 +52,23 @@ class Accumulator {
     // Threads share out the shards only if the rows far outnumber the slots, since each then needs
     // a histogram of its own. Otherwise they share out the panels.
     if (cells > 8 * team_.size() * size) {
-      for (const Panel& panel : table_.panels) before(panel);
+      for (std::size_t panel = 0; panel < table_.panels.size(); ++panel) before(panel);
       prepare_workers();
       team_.run(lists.size(), cells, [&](std::size_t shard, std::size_t worker) {
         Mass* room = workers_[worker].masses.data();
         add_piece(Piece(table_.shards[shard], lists[shard], mass, room), targets, worker);
       });
       merge(targets);
-      for (const Panel& panel : table_.panels) after(panel);
+      for (std::size_t panel = 0; panel < table_.panels.size(); ++panel) after(panel, 0);
       return;
     }
     pieces_.gather(table_, lists, mass);
-    team_.run(table_.panels.size(), cells + size, [&](std::size_t index, std::size_t) {
-      const Panel& panel = table_.panels[index];
+    team_.run(table_.panels.size(), cells + size, [&](std::size_t panel, std::size_t worker) {
       before(panel);
       for (const Piece& piece : pieces_) {
-        piece.count(table_, index, targets[piece.label] + panel.slot);
+        piece.count(table_, panel, targets[piece.label] + table_.panels[panel].slot);
       }
-      after(panel);
+      after(panel, worker);
     });
   }
 

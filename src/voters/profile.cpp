@@ -18,6 +18,14 @@ void Profile::read(const BinnedTable& table, const NodeMasses& node, std::size_t
   has_missing_ = codes_[size_ - 1] == table.columns[column].missing;
 }
 
+void Profile::copy(const Profile& other) {
+  size_ = other.size_;
+  classes_ = other.classes_;
+  has_missing_ = other.has_missing_;
+  std::copy_n(other.codes_.begin(), size_, codes_.begin());
+  std::copy_n(other.masses_.begin(), size_ * classes_, masses_.begin());
+}
+
 void Profile::read_histogram(const BinnedTable& table, const NodeMasses& node,
                              const BinnedColumn& column) {
   const Panel& panel = table.panels[column.panel];

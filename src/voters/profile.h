@@ -18,6 +18,7 @@ class Profile {
   Profile(std::size_t codes, std::size_t classes);
 
   void read(const BinnedTable& table, const NodeMasses& node, std::size_t column);
+  void copy(const Profile& other);
 
   std::size_t size() const { return size_; }
   bool has_missing() const { return has_missing_; }                    // Then it is the last entry.

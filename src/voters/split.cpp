@@ -38,8 +38,12 @@ void SplitSearch::accept(Split split, std::size_t last, double gain) {
   bar_ = gain + tolerance_;
 }
 
-bool SplitSearch::try_column(std::size_t column) {
-  profile_.read(table_, *node_, column);
+bool SplitSearch::try_column(std::size_t column, const Profile* known) {
+  if (known != nullptr) {
+    profile_.copy(*known);
+  } else {
+    profile_.read(table_, *node_, column);
+  }
   if (profile_.size() == 1) return false;
   Split split;
   split.column = static_cast<int>(column);

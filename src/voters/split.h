@@ -34,8 +34,9 @@ class SplitSearch {
   // `floor`, and replaces an earlier one only if its gain is larger by more than `tolerance`.
   void start(const NodeMasses& node, double tolerance, double floor);
 
-  // Returns whether the node's rows have more than one code in the column.
-  bool try_column(std::size_t column);
+  // Returns whether the node's rows have more than one code in the column. `known` is the column's
+  // profile, if it has been read already.
+  bool try_column(std::size_t column, const Profile* known = nullptr);
 
   // The gain to beat. No split tried so far has more.
   double bar() const { return bar_; }

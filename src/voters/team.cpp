@@ -55,8 +55,10 @@ void Team::announce() {
 void Team::share(const Job& job) {
   job_ = job;
   for (std::size_t worker = 0; worker < size(); ++worker) {
-    runs_[worker].next.store(job.tasks * worker / size(), std::memory_order_relaxed);
-    runs_[worker].end = job.tasks * (worker + 1) / size();
+    Run& run = runs_[worker];
+    run.first = job.tasks * worker / size();
+    run.next.store(run.first, std::memory_order_relaxed);
+    run.end = job.tasks * (worker + 1) / size();
   }
   is_open_ = true;
   announce();
@@ -68,6 +70,8 @@ void Team::share(const Job& job) {
 void Team::take_tasks(std::size_t worker) {
   for (std::size_t turn = 0; turn < size(); ++turn) {
     Run& run = runs_[(worker + turn) % size()];
+    // Whoever begins a run stays until it is all taken.
+    if (turn > 0 && job_.is_short && run.next != run.first) continue;
     for (std::size_t task = run.next++; task < run.end; task = run.next++) {
       job_.call(job_.work, task, worker);
     }

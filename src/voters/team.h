@@ -31,24 +31,29 @@ class Team {
       for (std::size_t task = 0; task < tasks; ++task) work(task, 0);
       return;
     }
-    share({tasks, &work, [](const void* erased, std::size_t task, std::size_t worker) {
+    share({tasks, cost < least_long_cost, &work,
+           [](const void* erased, std::size_t task, std::size_t worker) {
              (*static_cast<const Work*>(erased))(task, worker);
            }});
   }
 
  private:
   static constexpr std::size_t least_shared_cost = 8000;
+  static constexpr std::size_t least_long_cost = 250000;
 
   struct Job {
     std::size_t tasks = 0;
+    bool is_short = false;
     const void* work = nullptr;
     void (*call)(const void*, std::size_t, std::size_t) = nullptr;
   };
 
   // Each worker starts on its own run of the tasks, the same in every step, so that their data stay
-  // in its cache. It then helps with the others' runs.
+  // in its cache. It then helps with the others' runs: in a short job only with those not yet
+  // begun, since moving the data would take longer than waiting.
   struct alignas(64) Run {
     std::atomic<std::size_t> next{0};
+    std::size_t first = 0;
     std::size_t end = 0;
   };
 
