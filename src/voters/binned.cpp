@@ -40,7 +40,8 @@ void BinnedTable::sort_by_class(const Labels& labels) {
   for (std::size_t row = 0; row < rows; ++row) position[row] = next[labels.of_row[row]]++;
 }
 
-// Columns with about as many bins go together, so that few slots are wasted.
+// Columns with about as many bins go together, and the lanes left over are in a short panel, so
+// that few slots are wasted.
 void BinnedTable::lay_out_columns() {
   const auto kind = [&](std::size_t index) {
     return std::pair(columns[index].bins.is_factor(), columns[index].bins.size());
@@ -48,17 +49,17 @@ void BinnedTable::lay_out_columns() {
   std::vector<std::size_t> order(columns.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return kind(a) < kind(b); });
+                   [&](std::size_t a, std::size_t b) { return kind(a) > kind(b); });
   for (const std::size_t index : order) {
     const Bins& bins = columns[index].bins;
     const bool is_alone = bins.size() > Bins::most_ranges;
-    if (is_alone || panels.empty() || panels.back().columns.size() == Panel::most_lanes ||
+    if (is_alone || panels.empty() || panels.back().columns.size() == panels.back().lanes ||
         panels.back().has_factors != bins.is_factor()) {
       panels.emplace_back();
     }
     Panel& panel = panels.back();
     if (is_alone) panel.lanes = 1;
-    panel.height = 2 * groups_of(2, bins.size() + 1);
+    panel.height = std::max(panel.height, 2 * groups_of(2, bins.size() + 1));
     panel.has_factors = bins.is_factor();
     panel.columns.push_back(index);
   }
