@@ -81,3 +81,23 @@ test_that("every shape keeps its released trees, on one thread or two", {
     )
   }
 })
+
+test_that("threads that take whole branches grow the same deep trees", {
+  set.seed(6)
+  for (classes in 2:3) {
+    rows <- noisy_rows(20000, classes, missing = 0.05)
+    one <- adaboost(y ~ ., rows, rounds = 6, depth = 10, threads = 1)
+    two <- adaboost(y ~ ., rows, rounds = 6, depth = 10, threads = 2)
+    expect_gt(length(one$trees$threshold), 2000)
+    expect_identical(fit_core(two), fit_core(one))
+  }
+})
+
+test_that("rows that are zero in all columns are counted as in plain R", {
+  set.seed(7)
+  rows <- function(n) {
+    x <- matrix(stats::rpois(n * 3, 0.3), n)
+    data.frame(x, y = factor(x[, 1] + x[, 2] + stats::rnorm(n) > 0.5))
+  }
+  expect_plain_fit(rows(1500), rows(100), depth = 2)
+})
