@@ -11,6 +11,9 @@ example_rows <- function(n) {
   rows
 }
 
+# Enough columns for a regression to pack its matrices, in very little room.
+widen <- function(rows) data.frame(rows[c("size", "a")], matrix(0, 1, 500))
+
 # Formulas and functions that objects keep must not drag a test's frame along.
 rootless <- function(x) `environment<-`(x, globalenv())
 
@@ -35,6 +38,7 @@ make_examples <- function() {
   )
   objects <- c(objects, example_draws(objects$sampled$prior))
   objects$validated <- adaboost(form, train, 20, 1, 0.5, validation = 0.3)
+  objects$wide <- bayes_lm(size ~ ., widen(train), sigma = 1, prior_sd = 1)
   list(objects = objects, train = train, new = new)
 }
 
@@ -162,6 +166,9 @@ uses_by_kind <- local({
       certify(x, data = train, tolerance = 1)$bound,
       coef(bayes_lm(size ~ a + log1p(b) + g, new, prior = x))
     )),
+    wide = alist(
+      predict(x, widen(new), interval = "prediction"), vcov(x)[1:3, 1:3]
+    ),
     cross_vote = c(predicts, certifies, alist(certify(x)$bound, tidy(x))),
     votes = alist(
       tidy(x), certify(x, posterior = "tandem")$bound,
