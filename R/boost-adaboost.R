@@ -79,6 +79,8 @@
 #'   names a column of `data`, it needs that too. Otherwise its rows count
 #'   equally.
 #' * `list(x = , y = )` of further predictors and labels, and perhaps `weights`.
+#'
+#' Further rows that are also among the training rows are refused.
 #' @param patience A whole number, or `Inf`: how many rounds without improvement
 #'   on `validation` end the boosting.
 #' @param threads A whole number: the most threads to use. Small data use one.

@@ -13,6 +13,7 @@ divide_rows <- function(bridged, weights, validation, weigh, call) {
   }
   if (is.list(validation) || is.matrix(validation)) {
     given <- read_validation(validation, bridged$blueprint, weigh, call)
+    check_further_rows(given, bridged, call)
     sets <- list(
       boosted = row_set(bridged, weights, classes),
       held_out = row_set(given, given$weights, classes),
@@ -118,6 +119,25 @@ read_validation <- function(validation, blueprint, weigh, call) {
     )
   }
   given
+}
+
+# A row in both sets would make the probabilities overconfident again, and would
+# count twice in a certificate from the training rows.
+check_further_rows <- function(given, bridged, call) {
+  relation <- compare_rows(
+    fingerprint_rows(bridged$predictors, bridged$response, Inf),
+    given$predictors, given$response,
+    is_exact = TRUE
+  )
+  if (is_seen(relation)) {
+    stop_pacbayes(
+      c(
+        "{.arg validation} holds rows that are also among the training rows.",
+        i = "Take them out of the training rows, or give a share such as 0.2."
+      ),
+      class = "pacbayes_seen_rows", call = call
+    )
+  }
 }
 
 validation_labels <- function(parts, size, blueprint, call) {

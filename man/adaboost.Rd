@@ -62,7 +62,9 @@ its \code{weights}. Call \code{\link[=set.seed]{set.seed()}} first to get the sa
 names a column of \code{data}, it needs that too. Otherwise its rows count
 equally.
 \item \code{list(x = , y = )} of further predictors and labels, and perhaps \code{weights}.
-}}
+}
+
+Further rows that are also among the training rows are refused.}
 
 \item{patience}{A whole number, or \code{Inf}: how many rounds without improvement
 on \code{validation} end the boosting.}

@@ -165,11 +165,12 @@ test_that("separable, tiny and misleading validation rows stay finite", {
     expect_true(all(fit$validation$scale > 0))
     predict(fit, rows, "prob")[c(1, 40), "p"]
   }
-  expect_equal(chances(rows), c(21, 1) / 22, tolerance = 1e-3)
-  expect_equal(chances(rows[c(1, 40), ]), c(2, 1) / 3, tolerance = 1e-2)
-  flipped <- transform(rows, y = rev(y))
+  further <- transform(rows, a = a + 0.25)
+  expect_equal(chances(further), c(21, 1) / 22, tolerance = 1e-3)
+  expect_equal(chances(further[c(1, 40), ]), c(2, 1) / 3, tolerance = 1e-2)
+  flipped <- transform(further, y = rev(y))
   expect_equal(chances(flipped), c(0.5, 0.5), tolerance = 1e-3)
-  expect_warning(lone <- chances(rows[1, ]), "lack the class \"q\"")
+  expect_warning(lone <- chances(further[1, ]), "lack the class \"q\"")
   expect_true(all(lone > 0.01 & lone < 0.99))
   for (rate in c(1e-12, 100)) {
     fit <- adaboost(y ~ ., train, 20, 2, rate, validation = held)

@@ -72,8 +72,26 @@ test_that("cross_vote() judges calibrated models on rows that they never saw", {
     }, 0)
     expect_equal(crossed$error, mean(errors))
   }
-  expect_refusal(
-    cross_vote(y ~ ., train, rounds = 3, validation = train[1:90, ]),
-    "other rows"
+  for (size in c(20, 90)) {
+    expect_refusal(
+      cross_vote(y ~ ., train, rounds = 3, validation = train[1:size, ]),
+      "also among the training rows"
+    )
+  }
+})
+
+test_that("a row cannot count twice, for boosting and for validation", {
+  set.seed(2)
+  rows <- mushroom[sample(nrow(mushroom), 1000), ]
+  boost <- function(held) {
+    adaboost(class ~ ., rows[1:800, ], 2, validation = rows[held, ])
+  }
+  for (held in list(1:800, 1:40, 701:900)) {
+    expect_refusal(boost(held), "also among the training rows")
+  }
+  expect_equal(boost(801:1000)$n, 1000)
+  # Independent rows of few columns are equal by chance.
+  expect_no_error(
+    adaboost(class ~ odor, rows[1:800, ], 2, validation = rows[801:1000, ])
   )
 })
