@@ -74,7 +74,7 @@ autoplot.pacbayes_adaboost <- function(object, ...) {
     ) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(
-      x = "Rounds", y = "Calibrated log loss of the validation rows",
+      x = "Rounds", y = "Validation log loss",
       caption = paste("The dot marks the round that was kept:", object$rounds)
     ) +
     theme_pacbayes()

@@ -58,5 +58,10 @@ missing value.
 fit <- adaboost(Species ~ ., iris, rounds = 20, depth = 2)
 flowers <- iris[c(1, 71, 134), ]
 predict(fit, flowers)
-round(predict(fit, flowers, type = "prob", rounds = 3), 3)
+predict(fit, flowers, type = "score", rounds = 3)
+
+# For probabilities, calibrate the fit on validation rows.
+set.seed(1)
+fit <- adaboost(Species ~ ., iris, depth = 2, validation = 0.3)
+round(predict(fit, flowers, type = "prob"), 3)
 }
