@@ -24,8 +24,10 @@
 #'
 #' Above 500 parameters, the matrices are stored without their zeros, and a
 #' fitted posterior stores only `precision_root`. `$`, `[[`, `[`, `with()` and
-#' `as.list()` give them whole, but `unclass()` does not. Such a posterior
-#' computes `cov` each time that it is read, so assign it before a loop.
+#' `lapply()` give them whole. Functions that ignore the class, such as
+#' `unclass()`, `c()`, `do.call()` and `purrr::map()`, need `as.list()` first.
+#' Such a posterior computes `cov` from `precision_root` each time that it is
+#' read, so assign it before a loop.
 #'
 #' @section Accuracy:
 #' Divergences come from triangular factors, never from an inverted covariance,

@@ -50,8 +50,10 @@ time. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} 
 
 Above 500 parameters, the matrices are stored without their zeros, and a
 fitted posterior stores only \code{precision_root}. \code{$}, \code{[[}, \code{[}, \code{with()} and
-\code{as.list()} give them whole, but \code{unclass()} does not. Such a posterior
-computes \code{cov} each time that it is read, so assign it before a loop.
+\code{lapply()} give them whole. Functions that ignore the class, such as
+\code{unclass()}, \code{c()}, \code{do.call()} and \code{purrr::map()}, need \code{as.list()} first.
+Such a posterior computes \code{cov} from \code{precision_root} each time that it is
+read, so assign it before a loop.
 }
 
 \section{Accuracy}{
