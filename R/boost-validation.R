@@ -19,7 +19,10 @@ divide_rows <- function(bridged, weights, validation, weigh, call) {
       held_out = row_set(given, given$weights, classes),
       added = training_record(given)
     )
-    sets$record <- c(sets$added[c("n", "fingerprint")], list(rows = NULL))
+    sets$record <- c(
+      sets$added[c("n", "fingerprint")],
+      list(rows = NULL, inputs = given$inputs)
+    )
   } else {
     is_held <- draw_validation(bridged$response, weights, validation, call)
     held <- row_set(bridged, weights, classes, is_held)
@@ -27,7 +30,7 @@ divide_rows <- function(bridged, weights, validation, weigh, call) {
       boosted = row_set(bridged, weights, classes, !is_held), held_out = held,
       record = list(
         n = sum(is_held), fingerprint = fingerprint_rows(held$x, held$y),
-        rows = (bridged$kept %||% seq_along(is_held))[is_held]
+        rows = (bridged$kept %||% seq_along(is_held))[is_held], inputs = NULL
       )
     )
   }
@@ -77,7 +80,8 @@ draw_validation <- function(y, weights, share, call) {
   replace(logical(length(y)), rows[is_drawn], TRUE)
 }
 
-# The user's own validation rows as the bridge gives rows, with their `weights`.
+# The user's own validation rows as the bridge gives rows, with their `weights`
+# and a record of their `inputs`.
 read_validation <- function(validation, blueprint, weigh, call) {
   is_table <- !is.null(dim(validation))
   parts <- if (is_table) list(x = validation) else validation
@@ -99,7 +103,8 @@ read_validation <- function(validation, blueprint, weigh, call) {
   if (!is.null(kept)) x <- x[kept, , drop = FALSE]
   given <- list(
     predictors = x, response = y[kept %||% TRUE], kept = kept,
-    dropped = length(y) - nrow(x)
+    dropped = length(y) - nrow(x),
+    inputs = record_inputs(parts$x, kept, blueprint)
   )
   given$weights <- if (is_table) {
     weigh(validation, given)
@@ -119,6 +124,18 @@ read_validation <- function(validation, blueprint, weigh, call) {
     )
   }
   given
+}
+
+# The `columns` and the `fingerprint` of the `kept` rows before the bridge, by
+# which they can be recognised without the blueprint and without labels.
+record_inputs <- function(rows, kept, blueprint) {
+  if (!is.null(colnames(rows))) {
+    columns <- input_columns(rows, blueprint[["inputs"]])
+    if (!is.null(kept)) columns <- slice_rows(columns, kept)
+    list(
+      columns = names(columns), fingerprint = fingerprint_rows(columns, NULL)
+    )
+  }
 }
 
 # A row in both sets would make the probabilities overconfident again, and would

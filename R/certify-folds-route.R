@@ -17,6 +17,8 @@ model_adapter.pacbayes_cross_vote <- function(object, ...) { # nolint
       ))
     }
   }
+  outside <- object[["outside_records"]]
+  sampled <- Filter(is_sample, lapply(outside, `[[`, "fingerprint"))
   refit <- with_model(object[["refit_predictor"]], object[["refit"]])
   new_adapter(
     class = if (!is_median) run, numeric = if (is_median) run,
@@ -24,8 +26,11 @@ model_adapter.pacbayes_cross_vote <- function(object, ...) { # nolint
     response = object$formula[[2]], home = environment(object$formula),
     levels = object$levels, is_ordered = voters$is_ordered,
     inputs = object$inputs, n = object$n, drops_blanks = TRUE, model = object,
-    records = records(object$fingerprint, TRUE),
-    unlabelled_records = records(object[["input_fingerprint"]], FALSE),
+    records = c(records(object$fingerprint, TRUE), outside),
+    unlabelled_records = c(
+      records(object[["input_fingerprint"]], FALSE), outside
+    ),
+    n_earlier = sum(vapply(sampled, `[[`, 0, "n")),
     refit = trim_predictor(refit),
     groups = if (!is.null(groups)) {
       list(name = object[["group_name"]], values = unique(groups))

@@ -44,7 +44,8 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
     }
     list(
       model = model, predictor = runner, answers = as.vector(answers),
-      n = adapter$n
+      n = adapter$n,
+      outside_records = (adapter$engine %||% adapter)$outside_records
     )
   }
 }

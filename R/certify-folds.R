@@ -137,6 +137,9 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     inputs = names(design$columns), group_name = group_column(groups, data),
     fingerprint = fingerprint_rows(design$columns, design$truth),
     input_fingerprint = fingerprint_rows(design$columns, NULL),
+    outside_records = unique(
+      do.call(c, lapply(fitted$fits, `[[`, "outside_records"))
+    ),
     refit = whole$model, refit_predictor = whole$predictor
   ), "cross_vote")
 }

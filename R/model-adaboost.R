@@ -11,6 +11,7 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
     class = way("class"), prob = way("prob"),
     levels = blueprint$levels, is_ordered = is_ordered, n = object$n - apart,
     n_earlier = earlier_rows(object, apart),
+    outside_records = outside_records(object),
     is_calibrated = !is.null(object[["validation"]]),
     model = object, settings = "rounds", route = "pool",
     drops_blanks = TRUE, takes_new_labels = TRUE, posterior = posterior,
@@ -59,6 +60,22 @@ rows_given_apart <- function(fit) {
 earlier_rows <- function(fit, apart) {
   pool <- sampled_pool_rows(fit)
   if (apart > 0) sum(pool, apart, fit$dropped) else pool
+}
+
+# A pool's record matches rows only where its formula leaves them as they are.
+outside_records <- function(fit) {
+  record <- function(fields, has_truth) {
+    list(c(fields, list(is_processed = FALSE, has_truth = has_truth)))
+  }
+  inputs <- fit[["validation"]][["inputs"]]
+  pool <- fit[["voters"]]
+  c(
+    if (!is.null(inputs)) record(inputs, FALSE),
+    if (isTRUE(pool$uses_rows)) {
+      columns <- pool$blueprint$columns$name
+      record(list(columns = columns, fingerprint = pool$fingerprint), TRUE)
+    }
+  )
 }
 
 # A sample of all the training rows may miss a small validation set, which is

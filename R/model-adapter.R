@@ -135,6 +135,8 @@ as_column <- function(x) {
 #   process        the function that makes raw rows so
 #   records        fingerprints of rows that are gone: see new_record()
 #   unlabelled_records  such fingerprints of the inputs alone
+#   outside_records     such fingerprints of rows that made it, beside the data
+#                  that it was fitted to
 #   n_earlier      how many other rows made its pool or prior, or validated it,
 #                  if only a sample of them is known
 #   is_partial     whether some training rows may be absent or altered there
@@ -177,7 +179,7 @@ adapter_fields <- c(
   "voters", "posterior", "spread", "subject", "noun", "assumptions", "hint",
   "route", "forest", "engine", "prepare", "check_training", "is_table",
   "rows_hint", "rounds", "refit", "unlabelled_records", "linear",
-  "is_calibrated"
+  "is_calibrated", "outside_records"
 )
 
 check_adapter <- function(adapter, call) {

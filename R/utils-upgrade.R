@@ -50,10 +50,12 @@ migrate <- function(x, version, changes) {
   (changes[[kind]] %||% identity)(x)
 }
 
-# In format 5, adaboost() had no validation rows. No matrix was packed either,
-# which needs no change: every reader of a packed matrix takes a plain one too.
+# In format 5, adaboost() had no validation rows, and cross_vote() recorded only
+# its own data. No matrix was packed either, which needs no change: every reader
+# of a packed matrix takes a plain one too.
 format_5_migrations <- list(
-  pacbayes_adaboost = function(x) replace(x, "validation", list(NULL))
+  pacbayes_adaboost = function(x) replace(x, "validation", list(NULL)),
+  pacbayes_cross_vote = function(x) replace(x, "outside_records", list(NULL))
 )
 
 # In format 4, the sampler had no start and kept only the risks of its draws.

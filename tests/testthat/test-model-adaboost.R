@@ -95,3 +95,33 @@ test_that("a row cannot count twice, for boosting and for validation", {
     adaboost(class ~ odor, rows[1:800, ], 2, validation = rows[801:1000, ])
   )
 })
+
+test_that("rows that made every fold's model are not new to cross_vote()", {
+  set.seed(3)
+  further <- example_rows(700)[-4]
+  further$y[1:10] <- NA
+  formula <- stats::reformulate(
+    c(sprintf("I(2 * %s)", names(train)[1]), names(train)[2]), "y"
+  )
+  learner <- function(formula, data) {
+    suppressMessages(adaboost(formula, data, 5, validation = further))
+  }
+  crossed <- cross_vote(formula, train, learner, refit = TRUE)
+  seen <- further[-(1:10), ]
+  for (rows in list(seen, seen[1:100, ])) {
+    expect_refusal(certify(crossed, newdata = rows), "trained on")
+    expect_refusal(certify(certify(crossed), newdata = rows), "trained on")
+    expect_refusal(
+      certify(crossed, unlabelled = rows, target = "refit"), "trained on"
+    )
+  }
+  certificate <- certify(crossed, newdata = new, data = train)
+  wrong <- sum(predict(crossed, new) != new$y)
+  expect_equal(certificate$bound, stats::qbeta(0.95, wrong + 1, 400 - wrong))
+  expect_false(certificate$is_overlap_checked)
+
+  voters <- tree_voters(y ~ ., seen, size = 5)
+  crossed <- cross_vote(y ~ ., train, rounds = 5, voters = voters)
+  expect_refusal(certify(crossed, newdata = seen), "trained on")
+  expect_no_error(certify(crossed, newdata = new))
+})
