@@ -51,7 +51,7 @@ model_adapter.model_fit <- function(object, ...) { # nolint
   fields <- c(formula_fields(terms), engine[c("response", "home", "inputs")])
   tidymodel_adapter(
     object, object,
-    engine = engine, fields = fields,
+    engine = engine, has_settings = ...length() > 0, fields = fields,
     prepare = function(rows) parsnip::prepare_data(object, rows),
     check_training = function(rows, call) {
       learned <- learning_terms(terms)
@@ -61,20 +61,24 @@ model_adapter.model_fit <- function(object, ...) { # nolint
 }
 
 # The adapter of an `object` that predicts as parsnip does, by its parsnip
-# `fit`. `...` are further fields.
-tidymodel_adapter <- function(object, fit, engine, ...) {
+# `fit`. That knows nothing of the settings that the `engine` may have been read
+# at. `...` are further fields.
+tidymodel_adapter <- function(object, fit, engine, has_settings, prepare,
+                              ...) {
   mode <- fit$spec$mode
   is_classifier <- mode == "classification"
   way <- function(type) function(newdata) predict(object, newdata, type = type)
   new_adapter(
     class = if (is_classifier) way("class"),
-    prob = if (is_classifier && !is.null(fit$spec$method$pred$prob)) {
+    prob = if (has_settings && !is.null(engine$route)) {
+      function(newdata) engine$predict(prepare(newdata), "prob")
+    } else if (is_classifier && !is.null(fit$spec$method$pred$prob)) {
       function(newdata) strip_pred(as.matrix(way("prob")(newdata)))
     },
     numeric = if (!is_classifier) way("numeric"),
     levels = fit[["lvl"]], is_ordered = fit[["ordered"]], engine = engine,
     settings = if (!is.null(engine$route)) engine$settings, n = engine$n,
-    n_earlier = engine$n_earlier, ...
+    n_earlier = engine$n_earlier, prepare = prepare, ...
   )
 }
 

@@ -18,7 +18,9 @@ model_adapter.workflow <- function(object, ...) { # nolint
     object, fit,
     # After a postprocessor, the engine's predictions are not the user's.
     engine = if (length(object$post$actions) == 0) inner$engine,
-    response = response, inputs = inputs,
+    has_settings = ...length() > 0, response = response, inputs = inputs,
+    # Rows that were given to the engine have missed the preprocessing.
+    records = inner$engine$outside_records,
     home = if (inherits(preprocessor, "formula")) environment(preprocessor),
     processed = list(
       rows = mold$predictors, truth = if (!is.null(response)) mold$outcomes[[1]]

@@ -55,7 +55,12 @@ migrate <- function(x, version, changes) {
 # of a packed matrix takes a plain one too.
 format_5_migrations <- list(
   pacbayes_adaboost = function(x) replace(x, "validation", list(NULL)),
-  pacbayes_cross_vote = function(x) replace(x, "outside_records", list(NULL))
+  pacbayes_cross_vote = function(x) replace(x, "outside_records", list(NULL)),
+  # A wrapper's probabilities were certified without regard to `rounds`.
+  pacbayes_run_model = function(x) {
+    if (inherits(x$model, c("model_fit", "workflow"))) x$arguments <- list()
+    x
+  }
 )
 
 # In format 4, the sampler had no start and kept only the risks of its draws.

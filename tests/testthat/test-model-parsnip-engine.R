@@ -103,3 +103,37 @@ test_that("a workflow's certificates know of its validation rows", {
   apart <- grow(validation = list(x = test, y = test$y))
   expect_false(certify(apart, newdata = noisy_rows(50, 3))$is_overlap_checked)
 })
+
+test_that("a recipe does not hide the validation rows of its engine", {
+  skip_if_not_installed("workflows")
+  skip_if_not_installed("recipes")
+  steps <- recipes::step_normalize(recipes::recipe(y ~ size, train), size)
+  model <- parsnip::set_engine(
+    booster(trees = 5), "pacbayes",
+    validation = list(x = test, y = test$y)
+  )
+  fit <- parsnip::fit(workflows::workflow(steps, model), train)
+  expect_refusal(certify(fit, newdata = test), "trained on")
+})
+
+test_that("`rounds` holds for a wrapper's probabilities too", {
+  skip_if_not_installed("workflows")
+  model <- booster(trees = 20)
+  flow <- workflows::workflow(workflows::workflow_variables(y, size), model)
+  small <- adaboost(y ~ size, train, rounds = 2)
+  chances <- predict(small, test, "prob")
+  labels <- outer(test$y, colnames(chances), `==`)
+  losses <- rowSums((chances - labels)^2) / 2
+  fits <- list(parsnip::fit(model, y ~ size, train), parsnip::fit(flow, train))
+  for (fit in fits) {
+    certificate <- certify(fit, newdata = test, metric = "brier", rounds = 2)
+    expect_equal(predict(certificate, test), chances)
+    expect_equal(certificate$estimate, mean(losses))
+    # In format 5, such a certificate was about all the rounds.
+    saved <- certify(fit, newdata = test, metric = "brier")
+    whole <- predict(saved, test)
+    saved$predictor$arguments <- list(rounds = 2)
+    saved$format_version <- 5L
+    expect_identical(predict(saved, test), whole)
+  }
+})
