@@ -89,10 +89,6 @@ cpp_covariance <- function(root, size, threads, kernel = "") {
     .Call(`_pacbayes_cpp_covariance`, root, size, threads, kernel)
 }
 
-cpp_variances <- function(root, size, threads) {
-    .Call(`_pacbayes_cpp_variances`, root, size, threads)
-}
-
 cpp_solve_regression <- function(triangle, mean, root, sigma, lambda, threads = 1L, kernel = "") {
     .Call(`_pacbayes_cpp_solve_regression`, triangle, mean, root, sigma, lambda, threads, kernel)
 }
@@ -125,6 +121,18 @@ cpp_sample_gibbs <- function(loss, settings, progress) {
     .Call(`_pacbayes_cpp_sample_gibbs`, loss, settings, progress)
 }
 
+cpp_packed <- function(state, attributes) {
+    .Call(`_pacbayes_cpp_packed`, state, attributes)
+}
+
+cpp_packed_state <- function(x) {
+    .Call(`_pacbayes_cpp_packed_state`, x)
+}
+
+cpp_nonzero_runs <- function(x) {
+    .Call(`_pacbayes_cpp_nonzero_runs`, x)
+}
+
 cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }
@@ -135,10 +143,6 @@ cpp_fingerprint <- function(columns, rows, size) {
 
 cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
-}
-
-cpp_nonzero_runs <- function(x) {
-    .Call(`_pacbayes_cpp_nonzero_runs`, x)
 }
 
 cpp_cantelli_bound <- function(gibbs_lower, gibbs_upper, tandem_upper, threshold) {

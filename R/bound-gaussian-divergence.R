@@ -7,8 +7,8 @@ gaussian_divergence <- function(posterior, prior, alpha = 1,
   noise <- 8 * .Machine$double.eps
   if (is_diagonal(posterior) && is_diagonal(prior)) {
     terms <- with_core(cpp_gaussian_terms(
-      posterior$mean, root_diagonal(posterior),
-      prior$mean, root_diagonal(prior), alpha, noise
+      posterior$mean, diagonal_of(posterior$precision_root),
+      prior$mean, diagonal_of(prior$precision_root), alpha, noise
     ), call)
     return(max(sum(terms), 0))
   }

@@ -22,12 +22,9 @@
 #' time. A covariance matrix, and the prior of [bayes_lm()] or
 #' [gibbs_posterior()], may have 5000.
 #'
-#' Above 500 parameters, the matrices are stored without their zeros, and a
-#' fitted posterior stores only `precision_root`. `$`, `[[`, `[`, `with()` and
-#' `lapply()` give them whole. Functions that ignore the class, such as
-#' `unclass()`, `c()`, `do.call()` and `purrr::map()`, need `as.list()` first.
-#' Such a posterior computes `cov` from `precision_root` each time that it is
-#' read, so assign it before a loop.
+#' Above 500 parameters, the matrices are saved without their zeros, and a
+#' fitted posterior computes `cov` when it is first read. They are ordinary
+#' matrices to R, so `object.size()` counts them in full.
 #'
 #' @section Accuracy:
 #' Divergences come from triangular factors, never from an inverted covariance,
@@ -76,6 +73,37 @@ gaussian_distribution <- function(mean, cov) {
     root <- widen(1 / sqrt(spread), size)
   }
   new_gaussian(stats::setNames(rep_len(centre, size), labels), root, cov)
+}
+
+# A `cov` of NULL follows from `root`. `learned_from` records the rows behind a
+# fitted posterior, so that it cannot pass for a prior that is independent of
+# them. See record_rows().
+new_gaussian <- function(mean, root, cov = NULL, learned_from = NULL) {
+  root <- pack(root)
+  cov <- pack(cov) %||% inverse_square(root)
+  if (is.matrix(cov) && !is.null(names(mean))) {
+    cov <- with_dimnames(cov, list(names(mean), names(mean)))
+  }
+  new_object(
+    list(
+      mean = mean, cov = cov, precision_root = root,
+      learned_from = learned_from
+    ),
+    "gaussian"
+  )
+}
+
+# The covariance, or NULL where it would have to be computed.
+stored_cov <- function(gaussian) {
+  if (!isTRUE(cpp_packed_state(gaussian$cov)$is_inverse)) gaussian$cov
+}
+
+# Beyond the limit for a matrix, a Gaussian's fields hold just their diagonals.
+diagonal_of <- function(x) if (is.matrix(x)) diag(x, names = FALSE) else x
+
+is_diagonal <- function(gaussian) {
+  root <- gaussian$precision_root
+  !is.matrix(root) || sum(root != 0) == nrow(root)
 }
 
 check_finite_numbers <- function(x, arg = caller_arg(x), call = caller_env()) {
@@ -132,7 +160,7 @@ tidy.pacbayes_gaussian <- function(x, ...) {
   check_dots(...)
   data.frame(
     term = names(x$mean) %||% as.character(seq_along(x$mean)),
-    mean = unname(x$mean), sd = gaussian_sd(x)
+    mean = unname(x$mean), sd = sqrt(diagonal_of(x$cov))
   )
 }
 

@@ -66,7 +66,7 @@ is_centred_on_rows <- function(fit) {
   if (all(mean == 0)) {
     return(FALSE)
   }
-  triangle <- unpack(fit$total$triangle)
+  triangle <- fit$total$triangle
   last <- ncol(triangle)
   residual <- drop(triangle %*% c(-mean, 1))
   parts <- svd(triangle[-last, -last, drop = FALSE])

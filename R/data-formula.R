@@ -4,10 +4,6 @@
 # The expressions that `terms` evaluates in the rows, as a list.
 term_variables <- function(terms) as.list(attr(terms, "variables"))[-1]
 
-# Which variables (rows) each term (columns) has. A blueprint packs this matrix,
-# whose size is the square of the number of columns.
-term_factors <- function(terms) unpack(attr(terms, "factors"))
-
 # The variables of `expr` that must come from the data.
 data_variables <- function(expr, constants) {
   setdiff(variable_names(expr), names(constants))
@@ -34,6 +30,7 @@ parse_formula <- function(formula, data, call) {
   variables <- term_variables(terms)
   environment(terms) <- baseenv()
   predictors <- stats::delete.response(terms)
+  # Its size is the square of the number of columns.
   attr(predictors, "factors") <- pack(attr(predictors, "factors"))
   is_learned <- !vapply(variables, is_rowwise, TRUE, constants = constants)
   list(frame = frame, blueprint = list(

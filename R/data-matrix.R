@@ -36,7 +36,6 @@ model_matrix <- function(terms, predictors, contrasts, call,
       frame[is_offset] <- list(numeric(rows))
       frame[!is_offset] <- predictors
       names(frame) <- vapply(variables, variable_name, "")
-      attr(terms, "factors") <- term_factors(terms)
       frame <- structure(new_data_frame(frame, rows), terms = terms)
       stats::model.matrix(terms, frame, contrasts)
     },

@@ -98,7 +98,7 @@ lm_total <- function(own, triangle, model, earlier, threads, call) {
   }
   total <- earlier$total
   triangle <- with_core(
-    cpp_merge_triangles(unpack(total$triangle), triangle, threads), call
+    cpp_merge_triangles(total$triangle, triangle, threads), call
   )
   total$triangle <- pack(triangle)
   total$lambda <- total$lambda + own$lambda

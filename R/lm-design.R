@@ -60,7 +60,7 @@ design_terms <- function(blueprint, intercept) {
 # that model.matrix() would get wrong or could not hold.
 term_columns <- function(terms, columns, call) {
   count <- length(attr(terms, "term.labels"))
-  factors <- unname(term_factors(terms))
+  factors <- unname(attr(terms, "factors"))
   kept <- setdiff(seq_len(NROW(factors)), attr(terms, "offset"))
   uses <- lapply(seq_len(count), function(term) which(factors[kept, term] > 0))
   if (length(kept) != length(columns$name) || any(lengths(uses) == 0)) {
@@ -110,7 +110,7 @@ design_parts <- function(design, blueprint, predictors, call) {
 some_terms <- function(terms, kept) {
   structure(
     terms,
-    factors = term_factors(terms)[, kept, drop = FALSE],
+    factors = attr(terms, "factors")[, kept, drop = FALSE],
     term.labels = attr(terms, "term.labels")[kept],
     order = attr(terms, "order")[kept]
   )

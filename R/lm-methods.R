@@ -83,13 +83,13 @@ print.pacbayes_bayes_lm <- function(x, ...) {
 summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- upgrade(object, "bayes_lm")
-  level <- check_level(level)
-  sd <- gaussian_sd(object$posterior)
-  ends <- credible_ends(coef(object), sd, level)
+  ends <- confint(object, level = level)
   new_object(
     c(object[c(evidence_fields, "sigma", "n")], list(
       heading = lm_heading(object),
-      coefficients = cbind(mean = coef(object), sd = sd, ends),
+      coefficients = cbind(
+        mean = coef(object), sd = sqrt(diag(vcov(object))), ends
+      ),
       residual_rms = sqrt(mean(object$residuals^2))
     )),
     "lm_summary"
@@ -124,10 +124,12 @@ vcov.pacbayes_bayes_lm <- function(object, ...) {
 #' @export
 confint.pacbayes_bayes_lm <- function(object, parm, level = 0.95, ...) {
   check_dots(...)
-  object <- upgrade(object, "bayes_lm")
-  level <- check_level(level)
   centre <- coef(object)
-  ends <- credible_ends(centre, gaussian_sd(object$posterior), level)
+  tails <- (1 + c(-1, 1) * check_level(level)) / 2
+  ends <- centre + outer(sqrt(diag(vcov(object))), stats::qnorm(tails))
+  dimnames(ends) <- list(
+    names(centre), paste(format(100 * tails, trim = TRUE, digits = 3), "%")
+  )
   if (missing(parm)) {
     return(ends)
   }
@@ -136,15 +138,6 @@ confint.pacbayes_bayes_lm <- function(object, parm, level = 0.95, ...) {
     stop_argument("parm", "names or positions of coefficients", parm)
   }
   ends[as.vector(parm), , drop = FALSE]
-}
-
-credible_ends <- function(centre, sd, level) {
-  tails <- (1 + c(-1, 1) * level) / 2
-  ends <- centre + outer(sd, stats::qnorm(tails))
-  dimnames(ends) <- list(
-    names(centre), paste(format(100 * tails, trim = TRUE, digits = 3), "%")
-  )
-  ends
 }
 
 #' @rdname bayes_lm_methods

@@ -47,6 +47,14 @@ adaboost_engine <- function(formula, data, ..., validation = NULL) {
       i = "It takes {.arg {names(engine_arguments)}}."
     ))
   }
+  # In a workflow and in fit_xy(), parsnip gives the labels a name of its own.
+  if (is.data.frame(validation) && identical(formula[[2]], quote(..y))) {
+    stop_pacbayes(c(
+      "The engine cannot tell which column of {.arg validation} to predict.",
+      i = "Give it as a share such as 0.2, or as `list(x = , y = )` with rows
+           that are preprocessed as the training rows are."
+    ))
+  }
   if ("patience" %in% ...names()) validation <- validation %||% 0.2
   adaboost(formula, data, ..., validation = validation)
 }

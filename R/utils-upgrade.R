@@ -51,8 +51,7 @@ migrate <- function(x, version, changes) {
 }
 
 # In format 5, adaboost() had no validation rows, and cross_vote() recorded only
-# its own data. No matrix was packed either, which needs no change: every reader
-# of a packed matrix takes a plain one too.
+# its own data. No matrix was packed either, which needs no change.
 format_5_migrations <- list(
   pacbayes_adaboost = function(x) replace(x, "validation", list(NULL)),
   pacbayes_cross_vote = function(x) replace(x, "outside_records", list(NULL)),

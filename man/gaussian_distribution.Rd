@@ -48,12 +48,9 @@ between two such Gaussians is a sum over the parameters, and takes linear
 time. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} or
 \code{\link[=gibbs_posterior]{gibbs_posterior()}}, may have 5000.
 
-Above 500 parameters, the matrices are stored without their zeros, and a
-fitted posterior stores only \code{precision_root}. \code{$}, \code{[[}, \code{[}, \code{with()} and
-\code{lapply()} give them whole. Functions that ignore the class, such as
-\code{unclass()}, \code{c()}, \code{do.call()} and \code{purrr::map()}, need \code{as.list()} first.
-Such a posterior computes \code{cov} from \code{precision_root} each time that it is
-read, so assign it before a loop.
+Above 500 parameters, the matrices are saved without their zeros, and a
+fitted posterior computes \code{cov} when it is first read. They are ordinary
+matrices to R, so \code{object.size()} counts them in full.
 }
 
 \section{Accuracy}{

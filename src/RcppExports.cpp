@@ -295,18 +295,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_variances
-std::vector<double> cpp_variances(const Rcpp::NumericVector& root, int size, int threads);
-RcppExport SEXP _pacbayes_cpp_variances(SEXP rootSEXP, SEXP sizeSEXP, SEXP threadsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type root(rootSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_variances(root, size, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_solve_regression
 Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle, const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root, double sigma, double lambda, int threads, const std::string& kernel);
 RcppExport SEXP _pacbayes_cpp_solve_regression(SEXP triangleSEXP, SEXP meanSEXP, SEXP rootSEXP, SEXP sigmaSEXP, SEXP lambdaSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
@@ -423,6 +411,37 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_packed
+SEXP cpp_packed(const Rcpp::List& state, const Rcpp::List& attributes);
+RcppExport SEXP _pacbayes_cpp_packed(SEXP stateSEXP, SEXP attributesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type attributes(attributesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_packed(state, attributes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_packed_state
+SEXP cpp_packed_state(SEXP x);
+RcppExport SEXP _pacbayes_cpp_packed_state(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_packed_state(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_nonzero_runs
+Rcpp::List cpp_nonzero_runs(const Rcpp::NumericVector& x);
+RcppExport SEXP _pacbayes_cpp_nonzero_runs(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nonzero_runs(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_hash_rows
 Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows);
 RcppExport SEXP _pacbayes_cpp_hash_rows(SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -453,16 +472,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_infinite_column(values));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_nonzero_runs
-Rcpp::List cpp_nonzero_runs(const Rcpp::NumericVector& x);
-RcppExport SEXP _pacbayes_cpp_nonzero_runs(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_nonzero_runs(x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -814,7 +823,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_linear_predictor", (DL_FUNC) &_pacbayes_cpp_linear_predictor, 3},
     {"_pacbayes_cpp_predictor_sd", (DL_FUNC) &_pacbayes_cpp_predictor_sd, 4},
     {"_pacbayes_cpp_covariance", (DL_FUNC) &_pacbayes_cpp_covariance, 4},
-    {"_pacbayes_cpp_variances", (DL_FUNC) &_pacbayes_cpp_variances, 3},
     {"_pacbayes_cpp_solve_regression", (DL_FUNC) &_pacbayes_cpp_solve_regression, 7},
     {"_pacbayes_cpp_bidiagonalise", (DL_FUNC) &_pacbayes_cpp_bidiagonalise, 5},
     {"_pacbayes_cpp_search_evidence", (DL_FUNC) &_pacbayes_cpp_search_evidence, 6},
@@ -823,10 +831,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 3},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 3},
+    {"_pacbayes_cpp_packed", (DL_FUNC) &_pacbayes_cpp_packed, 2},
+    {"_pacbayes_cpp_packed_state", (DL_FUNC) &_pacbayes_cpp_packed_state, 1},
+    {"_pacbayes_cpp_nonzero_runs", (DL_FUNC) &_pacbayes_cpp_nonzero_runs, 1},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
-    {"_pacbayes_cpp_nonzero_runs", (DL_FUNC) &_pacbayes_cpp_nonzero_runs, 1},
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
@@ -853,7 +863,9 @@ static const R_CallMethodDef CallEntries[] = {
     {NULL, NULL, 0}
 };
 
+void register_packed_matrices(DllInfo* library);
 RcppExport void R_init_pacbayes(DllInfo *dll) {
     R_registerRoutines(dll, NULL, CallEntries, NULL, NULL);
     R_useDynamicSymbols(dll, FALSE);
+    register_packed_matrices(dll);
 }

@@ -158,12 +158,6 @@ Rcpp::NumericMatrix cpp_covariance(const Rcpp::NumericVector& root, int size, in
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_variances(const Rcpp::NumericVector& root, int size, int threads) {
-  pacbayes::Monitor monitor = pacbayes::r_monitor();
-  return pacbayes::variances_of(as_matrix(root, size, size), as_engine("", threads, monitor));
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle,
                                 const Rcpp::NumericVector& mean, const Rcpp::NumericVector& root,
                                 double sigma, double lambda, int threads = 1,

@@ -76,19 +76,3 @@ int cpp_infinite_column(SEXP values) {
   }
   return 0;
 }
-
-// The runs of numbers other than 0 in `x`: the 1-based `start` and the `length` of each.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_nonzero_runs(const Rcpp::NumericVector& x) {
-  const double* values = x.begin();
-  const R_xlen_t size = x.size();
-  std::vector<double> start, length;
-  for (R_xlen_t i = 0; i < size; ++i) {
-    const R_xlen_t first = i;
-    while (i < size && values[i] != 0) ++i;
-    if (i == first) continue;
-    start.push_back(static_cast<double>(first + 1));
-    length.push_back(static_cast<double>(i - first));
-  }
-  return Rcpp::List::create(Rcpp::Named("start") = start, Rcpp::Named("length") = length);
-}

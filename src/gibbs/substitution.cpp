@@ -100,12 +100,6 @@ Matrix covariance_of(const Matrix& root, const Engine& engine) {
   return result;
 }
 
-std::vector<double> variances_of(const Matrix& root, const Engine& engine) {
-  std::vector<double> variances(root.columns);
-  quotient_squares(identity_rows(root.columns), root.columns, root, variances.data(), engine);
-  return variances;
-}
-
 std::size_t height_of(const Matrix& a) {
   std::size_t height = 0;
   for (std::size_t j = a.columns; j-- > 0;) {

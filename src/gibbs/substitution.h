@@ -24,9 +24,8 @@ Matrix quotient(const RowReader& a, std::size_t rows, const Matrix& upper, const
 void quotient_squares(const RowReader& a, std::size_t rows, const Matrix& upper, double* out,
                       const Engine& engine);
 
-// The inverse of root'root for an upper triangular `root`, and its diagonal alone.
+// The inverse of root'root for an upper triangular `root`.
 Matrix covariance_of(const Matrix& root, const Engine& engine);
-std::vector<double> variances_of(const Matrix& root, const Engine& engine);
 
 // How many rows of `a` are left without the rows of zeros at its foot.
 std::size_t height_of(const Matrix& a);

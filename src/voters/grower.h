@@ -144,7 +144,7 @@ class Grower {
   std::size_t offshoot_count_ = 0;
   std::vector<std::unique_ptr<Grower>> loners_;  // For each worker.
   Team alone_{1};
-  Monitor silent_;
+  Monitor silent_;  // Safe to share: with no argument or listener, tick() writes nothing.
 
   Pieces pieces_;  // Of the node in hand.
   Branch root_;

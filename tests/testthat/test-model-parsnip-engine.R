@@ -100,6 +100,7 @@ test_that("a workflow's certificates know of its validation rows", {
   prior <- rep(1, workflows::extract_fit_engine(fit)$rounds)
   expect_refusal(certify(fit, newdata = test, prior = prior), "calibrated")
   expect_true(certificate$is_overlap_checked)
+  expect_refusal(grow(validation = test), "which column")
   apart <- grow(validation = list(x = test, y = test$y))
   expect_false(certify(apart, newdata = noisy_rows(50, 3))$is_overlap_checked)
 })
