@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/monitor.h"
+#include "support/threads.h"
 
 namespace pacbayes {
 
@@ -38,7 +39,7 @@ void parallel_for(std::size_t tasks, int threads, Monitor& monitor, const Work& 
   helpers.reserve(workers - 1);
   for (std::size_t worker = 1; worker < workers; ++worker) {
     try {
-      helpers.emplace_back(run, worker);
+      move_to_another_core(helpers.emplace_back(run, worker));
     } catch (const std::system_error&) {
       break;  // The threads that did start take over its share.
     }

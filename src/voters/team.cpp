@@ -4,6 +4,8 @@
 #include <chrono>
 #include <system_error>
 
+#include "support/threads.h"
+
 namespace pacbayes::voters {
 namespace {
 
@@ -32,7 +34,7 @@ Team::Team(std::size_t threads) {
   helpers_.reserve(threads);
   for (std::size_t worker = 1; worker < threads; ++worker) {
     try {
-      helpers_.emplace_back(&Team::help, this, worker);
+      move_to_another_core(helpers_.emplace_back(&Team::help, this, worker));
     } catch (const std::system_error&) {
       break;  // The threads that did start take over its share.
     }
