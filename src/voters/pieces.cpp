@@ -9,7 +9,7 @@ namespace {
 
 struct PanelPass {
   const std::uint64_t* words;
-  const std::uint64_t* next_words;  // What the next pass will read, to fetch ahead.
+  const std::uint64_t* next_words;  // What the next pass will read, to fetch ahead, or null.
   RowList list;
   const Mass* masses;
   Mass* lines;
@@ -18,7 +18,7 @@ struct PanelPass {
 
 // Most of a large fit's time is spent here. The codes are spread to 16 bits each, and multiplied by
 // the length of a line four at a time.
-template <std::size_t... Lane>
+template <bool FetchesAhead, std::size_t... Lane>
 void add_lanes(const PanelPass& shared, std::index_sequence<Lane...> /*lanes*/) {
   static_assert(Panel::most_lanes == 8);
   const PanelPass pass = shared;  // A copy, which the stores below cannot alias.
@@ -28,15 +28,17 @@ void add_lanes(const PanelPass& shared, std::index_sequence<Lane...> /*lanes*/) 
     const std::uint64_t word = pass.words[row] >> pass.coarseness;
     const std::uint64_t starts[] = {(word & mask) << 3U, (word >> 8U & mask) << 3U};
     const Mass mass = pass.masses[i];
-    __builtin_prefetch(pass.next_words + row, 0, 2);
+    if constexpr (FetchesAhead) __builtin_prefetch(pass.next_words + row, 0, 2);
     ((pass.lines[(starts[Lane % 2] >> (16 * (Lane / 2)) & 0xffffU) + Lane] += mass), ...);
   }
 }
 
 template <std::size_t Lanes>
 void add_narrow(const PanelPass& pass, std::size_t lanes) {
-  if (lanes == Lanes) {
-    add_lanes(pass, std::make_index_sequence<Lanes>());
+  if (lanes == Lanes && pass.next_words != nullptr) {
+    add_lanes<true>(pass, std::make_index_sequence<Lanes>());
+  } else if (lanes == Lanes) {
+    add_lanes<false>(pass, std::make_index_sequence<Lanes>());
   } else if constexpr (Lanes > 1) {
     add_narrow<Lanes - 1>(pass, lanes);
   }
@@ -77,7 +79,9 @@ void Piece::count(const BinnedTable& table, std::size_t panel, Mass* lines,
     }
     return;
   }
-  const std::uint64_t* next = table.words(std::min(panel + 1, table.panels.size() - 1)) + first;
+  const bool is_cached = table.rows * table.panels.size() < 65536;
+  const bool is_last = panel + 1 == table.panels.size();
+  const std::uint64_t* next = is_cached || is_last ? nullptr : table.words(panel + 1) + first;
   const auto add = table.panels[panel].is_sparse ? add_sparse : add_narrow<Panel::most_lanes>;
   add({words, next, list, masses, lines, coarseness}, table.panels[panel].columns.size());
 }
