@@ -55,11 +55,11 @@
 #' vector instructions are used, so the last digits may differ between machines.
 #'
 #' @section Wide data:
-#' Above 500 coefficients, a saved fit has two triangles of at most \eqn{p^2 / 2}
-#' numbers, for \eqn{p} coefficients: one for the posterior, and one that sums
-#' up the rows for a later chunk. That is 32 MB at 2000 coefficients. A prior
-#' with correlations, such as an earlier fit, adds its own. `vcov()` and
-#' `posterior$cov` are computed when they are first read; see
+#' Above 500 coefficients, a saved fit has two triangles of at most
+#' \eqn{p^2 / 2} numbers, for \eqn{p} coefficients: one for the posterior, and
+#' one that sums up the rows for a later chunk. That is 32 MB at 2000
+#' coefficients. A prior with correlations, such as an earlier fit, adds its
+#' own. `vcov()` and `posterior$cov` are computed when they are first read; see
 #' [gaussian_distribution()].
 #'
 #' The posterior covers every coefficient, however few the rows are. With far
