@@ -147,13 +147,10 @@ check_further_rows <- function(given, bridged, call) {
     is_exact = TRUE
   )
   if (is_seen(relation)) {
-    stop_pacbayes(
-      c(
-        "{.arg validation} holds rows that are also among the training rows.",
-        i = "Take them out of the training rows, or give a share such as 0.2."
-      ),
-      class = "pacbayes_seen_rows", call = call
-    )
+    stop_seen(call, c(
+      "{.arg validation} holds rows that are also among the training rows.",
+      i = "Take them out of the training rows, or give a share such as 0.2."
+    ))
   }
 }
 

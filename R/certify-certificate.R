@@ -1,20 +1,25 @@
 #' Certificates
 #'
-#' The result of [certify()]. It prints one sentence that can be quoted, and
-#' then what that sentence assumes. The printed bound is rounded away from the
-#' estimate, and the confidence down. In R Markdown and Quarto, a certificate in
-#' inline code becomes its sentence, and one in a chunk a block quotation.
+#' The result of [certify()], [certify_metrics()] and [certify_threshold()]: one
+#' or more limits that hold together. It prints its claim, what was observed,
+#' and the assumptions that are particular to the call. `summary()` has the
+#' terms of each bound and every assumption. A printed limit is rounded away
+#' from the estimate, and the confidence down. In R Markdown and Quarto, a
+#' certificate in inline code becomes its sentence, and one in a chunk a block
+#' quotation.
 #'
 #' @section Fields:
-#' * `metric`: the `type` of the [metric()], or `"custom"` for a function. Its
-#'   `event`, `threshold`, `tolerance`, `share` and `cap` are fields too, where
-#'   it has them.
+#' These have a value for each limit. After `certify_threshold()`, they are
+#' about the rate that you did not give.
+#'
+#' * `metric`: the `type` of the [metric()], `"custom"` for a function, or the
+#'   name that you gave it.
+#' * `subgroup`: its label, or `"all"`.
 #' * `bound`, `side`: with probability `1 - delta`, the true metric is at most
 #'   (`"upper"`) or at least (`"lower"`) this, in its own units.
 #' * `estimate`: the metric on the rows in hand. For a forest that is its
 #'   out-of-bag estimate, and for [cross_vote()] the cross-validated one. It is
 #'   `NA` where there is none.
-#' * `delta`, `tries`, `target`: as given to [certify()].
 #' * `n`: the rows, or groups, behind the bound: for a rate, those in its
 #'   denominator. Where voters were judged on different rows, it is the fewest
 #'   that any of them had.
@@ -23,18 +28,28 @@
 #'   not the error of the vote.
 #' * `divergence`: the Kullback-Leibler divergence paid for learned weights. A
 #'   vote's margin bound has a risk and a divergence of its own, in `margin`.
+#' * `method`: the name of the bound reported.
+#' * `unanswered`: how many predictions were `NA`, and so took the worst loss.
+#'
+#' These are about the whole:
+#'
+#' * `delta`, `tries`, `target`: as given.
+#' * `bounds`, `estimates`: those of every limit, named by metric.
+#' * `candidates`: a named vector of all the bounds that hold together.
 #' * `posterior`: the weights of the voters or draws, the Gaussian of a linear
 #'   model, or `NULL` for any other single model.
 #' * `parameters`: the certified draw from a [gibbs_posterior()].
-#' * `method`: the name of the bound reported.
-#' * `candidates`: a named vector of all the bounds that hold together.
 #' * `dropped`: how many incomplete rows were left out.
-#' * `unanswered`: how many predictions were `NA`, and so took the worst loss.
 #' * `is_overlap_checked`: `TRUE` if `newdata` or `unlabelled` was compared with
 #'   every training row, and `FALSE` if not, which is then printed under the
 #'   claim. It is `NA` where there was neither.
-#' * `miss_rate`: the `estimate` again, where there is a `tolerance`.
-#' * `notes`, `assumptions`: the printed remarks and assumptions, as strings.
+#' * `notes`, `assumptions`: the remarks and all the assumptions, as strings.
+#' * `event`, `threshold`, `tolerance`, `share`, `cap`: the settings of a single
+#'   metric, where it has them. With a `tolerance`, `miss_rate` is the
+#'   `estimate` again.
+#'
+#' A certificate is a plain list. It keeps its model without the training rows,
+#' unless the predictions need them.
 #'
 #' @param x,object A certificate.
 #' @param newdata A data frame or matrix of rows to predict. For a certificate
@@ -42,18 +57,24 @@
 #' @param ... Ignored by `print()`, `format()` and `as.data.frame()`. Otherwise
 #'   it must be empty.
 #' @return `predict()` runs the very predictor that is certified. It gives a
-#'   factor with the training levels, a vector of numbers, or for a metric of
-#'   probabilities a matrix of them; for a Gibbs posterior, whatever its
-#'   `predictor` does. `augment()` adds that to `newdata` as `.pred_class`,
+#'   factor with the training levels, a vector of numbers, or where every metric
+#'   is one of probabilities a matrix of them; for a Gibbs posterior, whatever
+#'   its `predictor` does. Metrics at different thresholds have no one
+#'   predictor. `augment()` adds the predictions to `newdata` as `.pred_class`,
 #'   `.pred` or `.pred_<class>`.
 #'
-#'   `format()` gives the sentence as a string. `as.data.frame()` gives a row
-#'   for each limit, with `metric`, `estimate`, `bound`, `side`, `n`, `delta`
-#'   and `sentence`. `tidy()` gives a row for each candidate bound, and
-#'   `glance()` one row about the method.
+#'   `format()` gives the claim as one string.
 #'
-#'   `autoplot()` gives a ggplot of the estimate and the candidates, which
-#'   `plot()` draws. A candidate that is true of any model is left out.
+#'   `tidy()` gives a row for each limit, with its `subgroup`, `metric`,
+#'   `estimate`, `lower`, `upper`, `n`, `method` and share of `delta`. The side
+#'   that is not claimed holds the end of the metric's range. `as.data.frame()`
+#'   has `metric`, `estimate`, `bound`, `side`, `n`, the whole `delta`, the
+#'   `sentence` and the `subgroup`. `x[i, ]` is the certificate of some of those
+#'   rows. `glance()` gives one row, with `NA` for what differs among the
+#'   limits.
+#'
+#'   `autoplot()` gives a ggplot of the estimates and their limits, which
+#'   `plot()` draws.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(600))
@@ -61,95 +82,95 @@
 #' fit <- glm(sick ~ x, binomial, rows[1:300, ])
 #' certificate <- certify(fit, newdata = rows[301:600, ])
 #' format(certificate)
-#' glance(certificate)
+#' summary(certificate)
+#' tidy(certificate)
 #' predict(certificate, data.frame(x = c(-1, 1)))
 #' plot(certificate)
 #' @name certificate
 NULL
 
-# `found` is what a route found: `candidates`, a named vector of bounds on the
-# metric's loss that hold together at the request's `delta_per_try`, of which
-# the least is reported under its name; `n`, and the `unit` that it counts,
-# "row" or "group"; `risk`, `divergence`, `posterior` and `dropped`. It may have
-# the predictor's own `observed` loss, the names `estimate_name` and `risk_name`
-# for that and the risk, `unanswered`, `leaves_out`, `is_restricted`, a
-# `proviso` to end the claim, `notes`, and a named list of further `details`.
-# `predictor` comes from new_predictor(), and `subject` names it. `assumptions`
-# are plain sentences; those that the request implies are added here.
-new_certificate <- function(request, found, predictor, subject, assumptions) {
-  metric <- request$metric
-  entry <- metric_entry(metric)
-  stopifnot(!anyNA(found$candidates), found$candidates >= 0)
-  least <- which.min(pmin(found$candidates, entry$worst))
-  candidates <- metric_limits(metric, found$candidates)
-  estimate <- metric_value(metric, found$observed %||% NA_real_)
-  is_compared <- isTRUE(metric$is_compared)
-  estimate_name <- found$estimate_name %||%
-    paste("observed", if (is_compared) "difference" else entry$noun)
-  claim <- metric_claim(metric, candidates[[least]], subject, found$leaves_out)
-  fields <- list(
-    bound = candidates[[least]], metric = metric$type, side = entry$side,
-    estimate = estimate, delta = request$delta, n = as.double(found$n),
-    risk = found$risk, divergence = as.double(found$divergence),
-    method = names(candidates)[least], target = request$target,
-    posterior = found$posterior, tries = request$tries, candidates = candidates,
-    dropped = as.double(found$dropped), unit = found$unit,
-    unanswered = as.double(found$unanswered %||% 0), is_overlap_checked = NA,
-    claim = paste0(claim, group_clause(found, claim), found$proviso),
-    label = metric_label(metric), scale = metric_scale(metric),
-    worst = metric_value(metric, entry$worst), is_compared = is_compared,
-    estimate_name = estimate_name,
-    risk_name = found$risk_name %||% estimate_name,
-    notes = as.character(found$notes),
-    assumptions = squish(c(
-      sampling_assumption(found$unit), setting_assumptions(metric),
-      assumptions, tries_assumption(request$tries)
-    )),
-    prediction = if (is.null(metric$threshold)) request$type else "class",
-    predictor = predictor
-  )
-  details <- c(
-    unclass(metric)[c("event", "threshold", "tolerance", "share", "cap")],
-    list(
-      miss_rate = if (metric$type == "miss_rate" && !is_compared) estimate,
-      leaves_out = found$leaves_out
-    ),
-    found$details
-  )
-  new_object(c(fields, details[lengths(details) > 0]), "certificate")
-}
-
-group_clause <- function(found, claim) {
-  if (found$unit != "group") {
-    return(NULL)
-  }
-  if (isTRUE(found$is_restricted)) {
-    ", each a random such row of a new group that has any"
-  } else if (endsWith(claim, "cases")) {
-    ", each a random row of a new group"
-  } else {
-    ", where a case is a random row of a new group"
-  }
-}
-
-sampling_assumption <- function(unit) {
-  paste0(
-    "The ", unit, "s are independent draws from the population that new ",
-    if (unit == "group") "groups" else "cases", " will come from."
-  )
-}
-
-tries_assumption <- function(tries) {
-  compared <- if (tries == 1) {
-    "No other model or setting was tried on these rows."
-  } else {
-    paste(
-      "At most", format_count(tries),
-      "models or settings were compared on these rows, or as many statements",
-      "made."
+# `found` is from new_finding().
+new_certificate <- function(request, found) {
+  table <- vctrs::vec_rbind(!!!lapply(unname(found$limits), new_data_frame, 1L))
+  if (!isTRUE(sum(table$delta) <= request$delta_per_try * (1 + 1e-9))) {
+    stop_pacbayes(
+      "The limits' shares of {.arg delta} sum to {sum(table$delta)}, which is
+       more than the {request$delta_per_try} that they have.",
+      call = request$call
     )
   }
-  paste(compared, "Each look at a growing test set counts in `tries` too.")
+  metric <- request$metrics[[1]]
+  details <- found$details
+  if (length(request$metrics) == 1) {
+    settings <- c("event", "threshold", "tolerance", "share", "cap")
+    details <- c(details, metric[setdiff(settings, names(details))], list(
+      miss_rate = if (!metric$is_compared && metric$type == "miss_rate") table$estimate
+    ))
+  }
+  adapter <- request$adapter
+  seen <- request_seen(adapter, request)
+  if (found$is_fitted && !is.null(request$newdata)) {
+    fitted <- new_trace(request$newdata, inputs = adapter$inputs, role = "apart")
+    seen$traces <- c(seen$traces, list(fitted))
+  }
+  fields <- list(
+    delta = request$delta, tries = request$tries, target = request$target,
+    dropped = as.double(found$dropped), is_compared = metric$is_compared,
+    by = if (is_column_name(request$by, request$newdata)) request$by,
+    is_overlap_checked = found$overlap$is_checked %||% NA,
+    assumptions = all_assumptions(found, table$unit[1], request),
+    posterior = found$posterior, prediction = found$type,
+    predictor = found$predictor,
+    origin = new_origin(adapter, seen, colnames(request$newdata %||% request$data))
+  )
+  with_limits(new_object(c(fields, details[lengths(details) > 0]), "certificate"), table)
+}
+
+# `x` with a `table` of limits from new_limit(), and the fields that show it.
+with_limits <- function(x, table) {
+  main <- table[table$is_main | !any(table$is_main), ]
+  shown <- c(
+    "subgroup", "metric", "estimate", "bound", "side", "n", "risk",
+    "divergence", "method", "unanswered"
+  )
+  notes <- table$notes
+  if (nrow(table) > 1) {
+    notes <- Map(sprintf, "%s: %s", limit_names(table), notes)
+  }
+  fields <- c(main[shown], list(
+    bounds = stats::setNames(table$bound, table$metric),
+    estimates = stats::setNames(table$estimate, table$metric),
+    candidates = unlist(main$candidates),
+    notes = as.character(unlist(notes)), limits = table
+  ))
+  replace(x, names(fields), fields)
+}
+
+limit_names <- function(table) {
+  where <- ifelse(table$subgroup == "all", "", paste(" in", table$subgroup))
+  paste0(table$metric, where)
+}
+
+all_assumptions <- function(found, unit, request) {
+  # A threshold that the verb picks is no setting.
+  metrics <- if (is.null(request$rate)) request$metrics
+  unique(squish(unname(c(
+    if (unit == "row") {
+      standing_assumptions[["rows"]]
+    } else {
+      "The groups are independent draws from the population that new groups will
+       come from."
+    },
+    unlist(lapply(metrics, setting_assumptions)), found$assumptions,
+    if (request$tries == 1) {
+      standing_assumptions[["tries"]]
+    } else {
+      paste(
+        "At most", format_count(request$tries),
+        "models, settings or statements were tried on these rows."
+      )
+    }
+  ))))
 }
 
 #' @rdname certificate
@@ -158,5 +179,9 @@ predict.pacbayes_certificate <- function(object, newdata, ...) {
   check_dots(...)
   object <- upgrade(object, "certificate")
   check_given(newdata)
-  run_predictor(object[["predictor"]], newdata, rlang::current_env())
+  predictor <- object[["predictor"]] %||% stop_pacbayes(c(
+    "These limits are not about one predictor.",
+    i = "To predict at a threshold, `certify()` one metric at that threshold."
+  ))
+  run_predictor(predictor, newdata, rlang::current_env())
 }

@@ -37,14 +37,15 @@ check_fold_rows <- function(adapter, design, is_apart) {
   judged <- list(
     rows = slice_rows(design$rows, is_apart), truth = design$truth[is_apart]
   )
-  relations <- if (any(is_apart)) {
-    request <- list(type = design$type)
-    suppressWarnings(find_overlap(adapter, judged, request))$relations
+  for (trace in if (any(is_apart)) adapter$seen$traces) {
+    trace["truth"] <- list(quietly(read_outcome(trace$truth, design$type, "y", NULL)))
+    relations <- relate_rows(trace, judged)
+    # Repeats among its own rows cannot explain these, so many doubts will do.
+    doubts <- max(0, unlist(lapply(relations, attr, "count")))
+    if (any(is_seen(relations)) || doubts > sum(is_apart) / 5) {
+      stop_ignored_data(NULL, trace$made)
+    }
   }
-  # Repeats among its own rows cannot explain these, so many doubts will do.
-  doubts <- max(0, unlist(lapply(relations, attr, "count")))
-  is_known <- any(is_seen(unlist(relations))) || doubts > sum(is_apart) / 5
-  if (is_known) stop_ignored_data(NULL)
 }
 
 # A learner may resample its rows, but hardly to one of the `totals` of the
@@ -57,14 +58,10 @@ check_fold_sizes <- function(fits, fold, totals, call) {
   }
 }
 
-stop_ignored_data <- function(call) {
-  stop_pacbayes(
-    c(
-      "{.arg learner} fitted its model to other rows than it was given, so the
-       held-out rows may not be new to it.",
-      i = "Fit to its argument, as in `function(formula, data) fit(formula,
-           data)`."
-    ),
-    class = "pacbayes_seen_rows", call = call
-  )
+stop_ignored_data <- function(call, made = "the model was trained on") {
+  stop_seen(call, c(
+    "{.arg learner} used other rows than it was given, so the held-out rows may
+     be among those that {made}.",
+    i = "Fit to its argument, as in `function(formula, data) fit(formula, data)`."
+  ))
 }

@@ -1,47 +1,10 @@
-# A model is stored once, beside its `predictor`.
-with_model <- function(predictor, model) {
-  if (inherits(predictor, "pacbayes_run_model")) {
-    predictor["model"] <- list(model)
-  }
-  predictor
-}
-
-fold_voters <- function(object) {
-  predictors <- Map(with_model, object$predictors, object$models)
-  new_voters(
-    "folds", length(predictors), object$levels,
-    is_ordered = object$votes$is_ordered, predictors = predictors
-  )
-}
-
-is_regression <- function(object) !is.null(object[["residuals"]])
-
-folds_predictor <- function(voters, object) {
-  if (is_regression(object)) {
-    new_predictor("median", predictors = voters$predictors)
-  } else {
-    vote_predictor(voters)
-  }
-}
-
-#' @export
-cast_ballots.pacbayes_cast_folds <- function(voters, newdata, call) { # nolint
-  labels <- once_per_cause(lapply(voters$predictors, function(predictor) {
-    as.character(run_predictor(predictor, newdata, call))
-  }))
-  ballots <- code_labels(unlist(labels), "newdata", call)
-  dim(ballots$codes) <- c(length(labels[[1]]), length(labels))
-  ballots
-}
-
 #' @rdname cross_vote
 #' @export
 predict.pacbayes_cross_vote <- function(object, newdata, ...) {
   check_dots(...)
   object <- upgrade(object, "cross_vote")
   check_given(newdata)
-  predictor <- folds_predictor(fold_voters(object), object)
-  run_predictor(predictor, newdata, rlang::current_env())
+  run_predictor(folds_predictor(object), newdata, rlang::current_env())
 }
 
 #' @rdname cross_vote

@@ -20,32 +20,27 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
         if (is_refit) "on all the rows." else paste0("without fold ", k, ".")
       ), NULL
     )
-    model <- keep_values(fit$model, names(design$rows))
-    adapter <- read_adapter(model, call = NULL)
+    adapter <- read_adapter(fit$model, call = NULL)
     if (is.null(predictor)) check_fold_type(adapter, design$type)
     check_rows_were_read(adapter, fit$is_read)
     # A held-out row that equals a training row proves nothing.
     is_apart <- !is_kept & !hashes %in% hashes[is_kept]
     check_fold_rows(adapter, design, is_apart)
-    runner <- fold_predictor(
-      model, adapter, predictor, c(training, fit), design, inputs
-    )
+    runner <- fold_predictor(adapter, predictor, c(training, fit), design, inputs)
     # A refit has no rows to be judged on, but its predictor needs the tests.
     held_out <- slice_rows(design$rows, fold == if (is_refit) 1 else k)
     answers <- run_predictor(runner, held_out, NULL)
     if (inherits(runner, "pacbayes_run_model")) {
-      runner["predictor"] <- list(keep_values(predictor))
-      runner$hidden <- design$hidden
-      if (!is_rowwise_predictor(runner)) {
-        check_batches(runner, adapter, held_out, answers, NULL)
-      }
+      runner <- keep_predictor(runner, held_out, answers, NULL)
+      model <- runner[["model"]]
       # The model is stored once, beside its predictor.
       runner$model <- NULL
+    } else {
+      model <- keep_values(fit$model, names(design$rows))
     }
     list(
       model = model, predictor = runner, answers = as.vector(answers),
-      n = adapter$n,
-      outside_records = (adapter$engine %||% adapter)$outside_records
+      n = adapter$n
     )
   }
 }
@@ -139,18 +134,19 @@ watch_reading <- function(name, value, scope) {
 }
 
 # `fit` has the fold's training `rows`, and perhaps `classes` and a `blueprint`.
-fold_predictor <- function(model, adapter, predictor, fit, design, inputs) {
+fold_predictor <- function(adapter, predictor, fit, design, inputs) {
   truth <- design$truth
   is_plain <- is.null(predictor) && is.null(fit$blueprint)
-  if (is_plain && !is.null(adapter$forest)) {
-    forest <- adapter$forest(levels(truth), NULL)
+  if (is_plain && is_bare_forest(adapter)) {
+    forest <- adapter$structure$import(levels(truth), NULL)
     voters <- forest_voters(forest, fit$rows, "data", NULL)
-    some <- slice_rows(fit$rows, spaced_rows(nrow(fit$rows), 200))
-    check_import(forest, voters, some, NULL)
+    check_import(forest, voters, some_rows(fit$rows, 200), NULL)
     return(forest_predictor(voters, forest$cutoff))
   }
-  runner <- model_predictor(model, adapter, predictor, truth, design$type)
-  runner[c("blueprint", "classes")] <- list(fit$blueprint, fit$classes)
+  runner <- model_predictor(adapter, predictor, truth, design$type)
+  runner[c("blueprint", "classes", "hidden")] <- list(
+    fit$blueprint, fit$classes, design$hidden
+  )
   if (!is.null(fit$classes)) runner$levels <- fit$classes
   takes_new_labels <- is_plain && isTRUE(adapter$takes_new_labels)
   if (is.null(fit$blueprint) && !takes_new_labels) {

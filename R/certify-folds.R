@@ -67,9 +67,10 @@
 #' @param newdata A data frame of rows to predict.
 #' @inheritParams certify
 #' @inheritSection certify Assumptions
-#' @return A list of class `pacbayes_cross_vote`, with the `models` as the
-#'   learner made them, each row's `fold`, the cross-validation `error`, and
-#'   the `votes` behind it. For a regression, `error` is the mean absolute error
+#' @return A list of class `pacbayes_cross_vote`, with the `models`, each
+#'   row's `fold`, the cross-validation `error`, and the `votes` behind it. A
+#'   model is kept without its training rows, unless its predictions need them.
+#'   For a regression, `error` is the mean absolute error
 #'   of the held-out `residuals`. `refit` is the model of all the rows, or
 #'   `NULL`.
 #'
@@ -137,9 +138,6 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     inputs = names(design$columns), group_name = group_column(groups, data),
     fingerprint = fingerprint_rows(design$columns, design$truth),
     input_fingerprint = fingerprint_rows(design$columns, NULL),
-    outside_records = unique(
-      do.call(c, lapply(fitted$fits, `[[`, "outside_records"))
-    ),
     refit = whole$model, refit_predictor = whole$predictor
   ), "cross_vote")
 }

@@ -3,80 +3,54 @@
 autoplot.pacbayes_certificate <- function(object, ...) {
   check_dots(...)
   object <- upgrade(object, "certificate")
-  bars <- if (is.null(object[["bounds"]])) {
-    certificate_bars(object)
-  } else {
-    threshold_bars(object)
-  }
-  # A limit that any model has is no result, so it is only named.
-  is_trivial <- bars$role != "observed" & bars$value == object$worst
-  caption <- if (any(is_trivial)) {
-    paste0("Not drawn, as saying nothing: ", toString(bars$name[is_trivial]))
-  }
-  bars <- bars[!is_trivial & is.finite(bars$value), ]
-  bars$name <- factor(bars$name, rev(unique(bars$name)))
-  roles <- c("observed", "reported", "also holds")
-  bars$role <- factor(bars$role, roles)
-  is_share <- object$scale != "number"
-  ggplot2::ggplot(bars, ggplot2::aes(.data$value, .data$name)) +
-    ggplot2::geom_col(ggplot2::aes(fill = .data$role), width = 0.6) +
+  table <- each_candidate(object$limits)
+  text <- limits_text(table, object[["by"]])
+  has_rivals <- !all(table$is_best)
+  rows <- if (has_rivals) chartr("_", " ", table$method) else text$subgroup %||% ""
+  unit <- ifelse(table$scale == "number", 1, 100)
+  marks <- data.frame(
+    panel = factor(text$metric, unique(text$metric)),
+    row = factor(rows, rev(unique(rows))),
+    label = sub("^none$", "no limit", text$limit),
+    role = ifelse(table$is_best, "limit", "also holds"),
+    estimate = unit * ifelse(is.finite(table$estimate), table$estimate, NA),
+    limit = unit * ifelse(table$bound == table$worst, NA, table$bound)
+  )
+  marks$middle <- rowMeans(marks[c("estimate", "limit")], na.rm = TRUE)
+  marks$middle[is.na(marks$middle)] <- 0
+  colours <- c(
+    estimate = "grey30", limit = plot_colours[["blue"]],
+    "also holds" = plot_colours[["sky"]]
+  )
+  ggplot2::ggplot(marks, ggplot2::aes(y = .data$row, colour = .data$role)) +
+    ggplot2::geom_segment(
+      ggplot2::aes(.data$estimate, xend = .data$limit, yend = .data$row),
+      na.rm = TRUE, show.legend = FALSE
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(.data$estimate, colour = "estimate"),
+      size = 2.5, na.rm = TRUE
+    ) +
+    ggplot2::geom_point(ggplot2::aes(.data$limit), size = 2.5, na.rm = TRUE) +
     ggplot2::geom_text(
-      ggplot2::aes(pmax(.data$value, 0), label = .data$label),
-      hjust = -0.15
+      ggplot2::aes(.data$middle, label = .data$label),
+      colour = "black", vjust = -1, size = 3
     ) +
-    ggplot2::scale_x_continuous(
-      labels = function(x) if (is_share) paste0(100 * x, "%") else x,
-      expand = ggplot2::expansion(c(0, 0.25))
-    ) +
-    ggplot2::scale_fill_manual(
-      values = unname(c("grey55", plot_colours[c("blue", "sky")])),
-      limits = roles, breaks = intersect(roles, bars$role)
-    ) +
+    ggplot2::facet_wrap("panel", ncol = 2, scales = "free_x") +
+    ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.2)) +
+    ggplot2::scale_colour_manual(NULL, values = colours, breaks = names(colours)) +
     ggplot2::labs(
-      x = if (object$is_compared) {
-        "Difference from the baseline"
-      } else if (is_share) {
-        "Share of cases"
-      } else {
-        sub("^custom", "mean loss", object$label)
-      },
-      y = NULL, fill = NULL, title = wrap_title(format(object)),
-      caption = caption
+      x = paste0(
+        if (object$is_compared) "Difference from the baseline" else "Value",
+        if (any(unit == 100)) " (rates in percent)"
+      ),
+      y = NULL, title = wrap_title(report_of(object)$heading)
     ) +
-    theme_pacbayes()
-}
-
-# The model's own estimate, or failing that the risk that went into the bound,
-# and then each candidate.
-certificate_bars <- function(x) {
-  has_estimate <- !is.na(x$estimate)
-  is_loss <- x$side == "upper"
-  observed <- if (has_estimate) x$estimate else if (is_loss) x$risk else NA
-  bounds <- tidy(x)
-  data.frame(
-    name = c(
-      if (has_estimate) x$estimate_name else x$risk_name,
-      paste(method_label(bounds$method), "bound")
-    ),
-    value = c(observed, bounds$bound),
-    role = c("observed", ifelse(bounds$reported, "reported", "also holds")),
-    label = c(
-      format_estimate(observed, x$scale),
-      vapply(bounds$bound, format_limit, "", x$side, x$scale)
+    theme_pacbayes() +
+    ggplot2::theme(
+      axis.ticks.y = ggplot2::element_blank(),
+      panel.spacing.x = ggplot2::unit(1.5, "lines")
     )
-  )
-}
-
-threshold_bars <- function(x) {
-  rates <- names(x$bounds)
-  data.frame(
-    name = c(rbind(paste("observed", rates), paste(rates, "bound"))),
-    value = c(rbind(x$estimates, x$bounds)), role = c("observed", "reported"),
-    label = c(rbind(
-      vapply(x$estimates, format_estimate, "", x$scale),
-      vapply(x$bounds, percent_down, "")
-    ))
-  )
 }
 
 #' @rdname certificate

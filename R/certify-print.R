@@ -4,17 +4,53 @@
 #' @export
 format.pacbayes_certificate <- function(x, ...) {
   x <- upgrade(x, "certificate")
+  claims <- unique(x$limits$claim)
+  opening <- if (length(claims) > 1) paste0(joint_claim, ": ")
+  with_confidence(x, paste0(opening, paste(claims, collapse = "; ")))
+}
+
+joint_claim <- "all of these limits hold together"
+
+with_confidence <- function(x, claim) {
   paste0(
-    "With ", percent_confidence(x$delta), " confidence, ", x$claim,
-    dropped_clause(x$dropped), "."
+    "With ", percent_confidence(x$delta), " confidence, ", claim,
+    if (x$dropped > 0) {
+      rows <- count_of(x$dropped, "incomplete row")
+      paste0(", counting complete cases only (", rows, " dropped)")
+    },
+    "."
   )
 }
 
-dropped_clause <- function(dropped) {
-  if (dropped > 0) {
-    rows <- count_of(dropped, "incomplete row")
-    paste0(", counting complete cases only (", rows, " dropped)")
-  }
+# What is shown of a certificate: its `heading`, then a `table` of text if it has
+# several claims, its `notes` and its particular `assumptions`.
+report_of <- function(x) {
+  table <- x$limits
+  is_table <- length(unique(table$claim)) > 1
+  heading <- with_confidence(x, if (is_table) {
+    paste0(
+      joint_claim,
+      if (x$is_compared) " for the model's metric less the baseline's",
+      if (table$unit[1] == "group") ", on a random row of a new group"
+    )
+  } else {
+    table$claim[1]
+  })
+  observed <- table$observed
+  if (nrow(table) > 1) observed <- paste0(table$metric, ". ", observed)
+  list(
+    heading = heading, table = if (is_table) limits_text(table, x[["by"]]),
+    notes = c(
+      if (!is_table) {
+        paste(c(observed, "`summary()` has the terms of the bound."), collapse = " ")
+      },
+      if (!is_table && all(table$bound == table$worst)) {
+        "This limit is true of any model, and says nothing."
+      },
+      x$notes, if (isFALSE(x$is_overlap_checked)) unchecked_note
+    ),
+    assumptions = setdiff(x$assumptions, squish(standing_assumptions))
+  )
 }
 
 unchecked_note <- paste(
@@ -22,69 +58,81 @@ unchecked_note <- paste(
   "`data =`, with all of them, would check it."
 )
 
-unanswered_note <- function(type, count) {
-  if (count > 0) {
-    paste0(
-      "It counts ", count_of(count, "NA prediction"), " ",
-      metric_types[[type]]$unanswered, "."
-    )
-  }
+limits_text <- function(table, by) {
+  is_type <- startsWith(table$label, table$metric)
+  text <- data.frame(
+    subgroup = paste0(if (!is.null(by)) paste(by, "= "), table$subgroup),
+    metric = paste0(ifelse(is_type, "", paste0(table$metric, ": ")), table$label),
+    estimate = mapply(format_estimate, table$estimate, table$scale),
+    limit = limit_text(table), n = format_count(table$n)
+  )
+  if (all(text$subgroup == "all")) text[-1] else text
 }
 
-method_label <- function(method) {
-  known <- c(
-    test_set = "test-set", cantelli = "Cantelli", hoeffding = "Hoeffding",
-    gibbs = "PAC-Bayes", gaffke = "Gaffke", blocks = "block",
-    unlabelled = "unlabelled-rows"
-  )
-  unname(
-    ifelse(method %in% names(known), known[method], chartr("_", "-", method))
-  )
-}
-
-margin_risk_name <- "margin loss of draws"
-
-# What the bound rests on, as one paragraph.
-certificate_basis <- function(x) {
-  if (x$method == "margin" && !is.null(x[["margin"]])) {
-    x[c("risk", "divergence")] <- x$margin[c("risk", "divergence")]
-    x$risk_name <- margin_risk_name
-  }
-  estimate <- paste(x$estimate_name, format_estimate(x$estimate, x$scale))
-  is_direct <- identical(x$risk_name, x$estimate_name)
-  is_news <- isTRUE(signif(x$estimate, 2) != signif(x$risk, 2))
-  used <- if (is_direct) {
-    estimate
-  } else {
-    paste(x$risk_name, format_estimate(x$risk, "percent"))
-  }
-  paste(collapse = " ", c(
-    paste0(
-      "From the ", method_label(x$method), " bound: ", used, ", n = ",
-      count_of(x$n, x$unit),
-      if (x$method == "unlabelled") {
-        paste(" and", format_count(x$n_unlabelled), "unlabelled")
-      },
-      if (x$divergence > 0) paste(", divergence", signif(x$divergence, 3)), "."
-    ),
-    if (!is_direct && is_news) paste0("Estimate: ", estimate, "."),
-    unanswered_note(x$metric, x$unanswered),
-    if (x$bound == x$worst) {
-      paste(
-        "A bound of", format_estimate(x$worst, x$scale),
-        "is true of any model, and says nothing."
-      )
-    }
+limit_text <- function(table) {
+  ifelse(table$bound == table$worst, "none", paste(
+    ifelse(table$side == "upper", "at most", "at least"),
+    mapply(format_limit, table$bound, table$side, table$scale)
   ))
 }
 
 #' @rdname certificate
 #' @export
 print.pacbayes_certificate <- function(x, ...) {
-  x <- upgrade(x, "certificate")
-  write_report(format(x), strwrap(certificate_basis(x)), x)
+  write_report(report_of(upgrade(x, "certificate")))
   invisible(x)
 }
+
+#' @rdname certificate
+#' @export
+summary.pacbayes_certificate <- function(object, ...) {
+  check_dots(...)
+  x <- upgrade(object, "certificate")
+  table <- each_candidate(x$limits)
+  if (!is.null(x[["margin"]])) {
+    terms <- c("risk", "divergence")
+    table[table$method == "margin", terms] <- x$margin[terms]
+  }
+  report <- report_of(x)
+  report$table <- data.frame(
+    metric = limit_names(table), bound = table$method, limit = limit_text(table),
+    n = format_count(table$n), signif(table[c("risk", "divergence")], 3)
+  )
+  report$notes <- c(x$notes, if (isFALSE(x$is_overlap_checked)) unchecked_note)
+  new_object(replace(report, "assumptions", list(x$assumptions)), "terms")
+}
+
+# The `table` with a row for each candidate bound, and whether that `is_best`.
+each_candidate <- function(table) {
+  candidates <- unlist(table$candidates)
+  table <- table[rep(seq_len(nrow(table)), lengths(table$candidates)), ]
+  table$is_best <- table$method == names(candidates)
+  replace(table, c("method", "bound"), list(names(candidates), unname(candidates)))
+}
+
+#' @export
+print.pacbayes_terms <- function(x, ...) {
+  write_report(upgrade(x, "terms"))
+  invisible(x)
+}
+
+# The heading and each note stay on one line, to be copied or searched for.
+write_report <- function(report) {
+  # print() would double a backslash in a label.
+  columns <- Map(function(name, cells) {
+    cells <- c(name, as_typed(as.character(cells)))
+    pad <- strrep(" ", max(nchar(cells, "width")) - nchar(cells, "width"))
+    if (name %in% number_names) paste0(pad, cells) else paste0(cells, pad)
+  }, names(report$table), report$table)
+  bullets <- lapply(report$assumptions, strwrap, initial = "* ", prefix = "  ")
+  writeLines(c(
+    report$heading,
+    if (length(columns) > 0) c("", do.call(paste, c(unname(columns), sep = "  "))),
+    report$notes, if (length(bullets) > 0) "It assumes:", unlist(bullets)
+  ))
+}
+
+number_names <- c("estimate", "n", "risk", "divergence")
 
 #' @exportS3Method knitr::knit_print
 knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
@@ -95,33 +143,23 @@ knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
   if (inline) {
     return(knitr::asis_output(escape_markdown(format(x))))
   }
-  knit_report(format(x), escape_markdown(certificate_basis(x)), x)
-}
-
-# A `sentence`, the lines of its `body`, and what `about` has of `notes`,
-# `assumptions` and `is_overlap_checked`. The sentence and the notes each stay
-# on one line, to be copied or searched for whole.
-write_report <- function(sentence, body, about) {
-  bullets <- lapply(about$assumptions, strwrap, initial = "* ", prefix = "  ")
-  writeLines(c(
-    sentence, if (isFALSE(about$is_overlap_checked)) unchecked_note, "", body,
-    about$notes, "It assumes:", unlist(bullets)
-  ))
-}
-
-# The same as a block quotation. The `body` is Markdown already.
-knit_report <- function(sentence, body, about) {
   prose <- function(text) {
     code <- "\\\\`(\\\\?[a-z?_]+(\\(\\)| =)?)\\\\`"
     gsub(code, "`\\1`", escape_markdown(text))
   }
-  notes <- c(
-    if (isFALSE(about$is_overlap_checked)) unchecked_note, about$notes
-  )
+  report <- report_of(x)
+  table <- report$table
+  if (!is.null(table)) {
+    table[] <- lapply(table, escape_markdown)
+    align <- ifelse(names(table) %in% number_names, "r", "l")
+    table <- c(knitr::kable(table, "pipe", align = align), "")
+  }
+  # A report's reader cannot call summary(), so it has every assumption.
+  notes <- prose(sub(" `summary[(][)]` has .*", "", report$notes))
   lines <- c(
-    paste0("**", escape_markdown(sentence), "**"), "",
-    rbind(prose(notes), rep("", length(notes))), body, "", "It assumes:", "",
-    paste("*", prose(about$assumptions))
+    paste0("**", escape_markdown(report$heading), "**"), "", table,
+    rbind(notes, rep("", length(notes))), "It assumes:", "",
+    paste("*", prose(x$assumptions))
   )
   knitr::asis_output(paste0("\n", paste0("> ", lines, "\n", collapse = "")))
 }

@@ -2,10 +2,13 @@
 #' @export
 tidy.pacbayes_certificate <- function(x, ...) {
   check_dots(...)
-  x <- upgrade(x, "certificate")
+  table <- upgrade(x, "certificate")$limits
+  is_upper <- table$side == "upper"
   data.frame(
-    method = names(x$candidates), bound = unname(x$candidates),
-    reported = names(x$candidates) == x$method
+    table[c("subgroup", "metric", "estimate")],
+    lower = ifelse(is_upper, table$best, table$bound),
+    upper = ifelse(is_upper, table$bound, table$best),
+    table[c("n", "method", "delta")]
   )
 }
 
@@ -18,7 +21,8 @@ glance.pacbayes_certificate <- function(x, ...) {
     "bound", "delta", "n", "risk", "divergence", "method", "target", "tries",
     "dropped"
   )
-  new_data_frame(unclass(x)[fields], 1L)
+  common <- function(values) values[if (length(unique(values)) > 1) NA_integer_ else 1]
+  new_data_frame(lapply(x[fields], common), 1L)
 }
 
 #' @rdname certificate
@@ -47,10 +51,27 @@ as.data.frame.pacbayes_certificate <- function(x, row.names = NULL, # nolint
                                                optional = FALSE, ...) {
   x <- upgrade(x, "certificate")
   data.frame(
-    metric = names(x[["bounds"]]) %||% x$metric,
-    estimate = x[["estimates"]] %||% x$estimate,
-    bound = x[["bounds"]] %||% x$bound, side = x$side,
-    n = x[["sizes"]] %||% x$n, delta = x$delta, sentence = format(x),
-    row.names = NULL
+    x$limits[c("metric", "estimate", "bound", "side", "n")],
+    delta = x$delta, sentence = with_confidence(x, x$limits$claim),
+    subgroup = x$limits$subgroup
   )
+}
+
+#' @export
+dim.pacbayes_certificate <- function(x) dim(as.data.frame(x))
+
+#' @rdname certificate
+#' @param i,j Rows and columns of `as.data.frame(x)`. With `j`, the result is
+#'   that part of the data frame.
+#' @export
+`[.pacbayes_certificate` <- function(x, i, j, ...) {
+  if (nargs() - ...length() < 3) {
+    return(unclass(x)[i])
+  }
+  x <- upgrade(x, "certificate")
+  table <- x$limits[i, ]
+  if (!missing(j) || nrow(table) == 0 || anyNA(table$bound)) {
+    return(as.data.frame(x)[i, j, ...])
+  }
+  with_limits(x, `rownames<-`(table, NULL))
 }

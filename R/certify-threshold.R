@@ -15,8 +15,8 @@
 #' the rate that you asked for, and never across a probability in `newdata`.
 #'
 #' A rate of 0.9 needs 36 rows of its class, and one of 0.99 needs 368. With
-#' fewer, the error says how many would do. The rows must be independent, so
-#' there are no `groups`.
+#' fewer, the error says how many would do. The rows must be independent: of
+#' clustered rows, keep one at random from each group.
 #'
 #' @inheritSection certify Assumptions
 #' @inheritParams certify_metrics
@@ -44,77 +44,22 @@
 certify_threshold <- function(object, ..., newdata = NULL, event = NULL,
                               sensitivity = NULL, specificity = NULL,
                               data = NULL, truth = NULL, delta = 0.05,
-                              groups = NULL, tries = 1, predictor = NULL) {
+                              tries = 1, predictor = NULL) {
   call <- rlang::current_env()
-  opened <- open_model(object, "certify_threshold", parent.frame())
-  adapter <- opened$adapter
-  request <- new_request(
-    data, newdata %||% adapter$newdata, truth, delta,
-    groups = groups, tries = tries, predictor = predictor, about = opened$about
-  )
-  if (is.null(request$newdata)) stop_needs_newdata(adapter, request)
-  refuse_arguments(request, "groups", squish(
-    "A threshold has no guarantee on clustered rows. Keep one random row of each
-     group, or fix it beforehand and give it to `metric()`."
-  ))
-  adapter <- with_table_data(adapter, request)
-  asked <- asked_rate(sensitivity, specificity, call)
-  request$metric <- new_metric(names(asked), list(event = event), call = call)
-  request[c("type", "is_picked")] <- list("prob", TRUE)
-  request$delta_per_try <- request$delta_per_try / 2
-  once_per_cause(
-    with_origin(certify_picked(adapter, request, asked), adapter, request)
-  )
-}
-
-# The one rate that was given, under its name.
-asked_rate <- function(sensitivity, specificity, call) {
   rates <- list(sensitivity = sensitivity, specificity = specificity)
   rates <- Filter(Negate(is.null), rates)
   if (length(rates) != 1) {
     stop_pacbayes(
       "Give just one of {.arg sensitivity} and {.arg specificity}. The other is
-       then certified.",
-      call = call
+       then certified."
     )
   }
-  rate <- check_number(
-    rates[[1]], 0, 1,
-    open = c(TRUE, TRUE), arg = names(rates), call = call
-  )
-  stats::setNames(rate, names(rates))
-}
-
-certify_picked <- function(adapter, request, asked) {
-  check_type(adapter, request)
-  judged <- request_rows(adapter, request, "newdata")
-  models <- run_models(adapter, judged, request)
-  metric <- request$metric
-  run <- read_run(models[[1]], metric, request$call)
-  metric[c("threshold", "rule")] <- pick_threshold(
-    run, names(asked), asked[[1]], request$delta_per_try
-  )
-  rates <- rlang::set_names(c("sensitivity", "specificity"))
-  parts <- lapply(rates, function(rate) {
-    request$metric <- replace(metric, "type", rate)
-    certify_predictions(models, judged, request)[[1]]
-  })
-  field <- function(name) vapply(parts, `[[`, 0, name)
-  bounds <- replace(field("bound"), names(asked), asked)
-  certificate <- parts[[setdiff(rates, names(asked))]]
-  certificate[c("bounds", "estimates", "sizes", "claim", "unanswered")] <- list(
-    bounds, field("estimate"), field("n"),
-    threshold_claim(metric, bounds, model_subject(models[[1]], request)),
-    sum(field("unanswered"))
-  )
-  certificate$notes <- paste0(
-    "The threshold is exactly ", format(metric$threshold, digits = 17),
-    ", as in `threshold` and `predict()`."
-  )
-  certificate$assumptions <- c(
-    certificate$assumptions,
-    paste("The", names(asked), "was chosen without looking at these rows.")
-  )
-  certificate$is_overlap_checked <- is_overlap_checked(models)
-  certificate
+  rate <- check_number(rates[[1]], 0, 1, c(TRUE, TRUE), arg = names(rates))
+  # Any threshold makes it a metric of probabilities, until the real one is known.
+  metric <- new_metric(names(rates), list(event = event, threshold = 0), call = call)
+  run_request(new_request(
+    "certify_threshold", parent.frame(), object, list(metric), data, newdata,
+    truth, delta, tries, predictor,
+    rate = rate
+  ))
 }

@@ -3,13 +3,12 @@
 
 # Whether `answer(rows)` gives some row another value in another batch.
 # `together` is its value for all the `rows`. A batch that it cannot answer
-# proves nothing. The caller's random stream is left as it was.
+# proves nothing.
 depends_on_batch <- function(answer, rows, together, singles = 6) {
   n <- nrow(rows)
   if (n < 2 || NROW(together) != n) {
     return(FALSE)
   }
-  withr::local_preserve_seed()
   ask <- function(i) {
     values <- quietly(answer(if (is.null(i)) rows else slice_rows(rows, i)))
     if (NROW(values) == length(i %||% seq_len(n))) comparable(values)

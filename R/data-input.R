@@ -20,6 +20,7 @@ check_data <- function(data, keep_matrix = FALSE, arg = caller_arg(data),
 
 check_has_rows <- function(data, arg, call) {
   if (nrow(data) == 0) stop_pacbayes("{.arg {arg}} has no rows.", call = call)
+  invisible(data)
 }
 
 check_unique_names <- function(names, used, arg, call) {

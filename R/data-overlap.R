@@ -130,16 +130,11 @@ warn_repeated_rows <- function(x, response = NULL, hint = NULL) {
   }
 }
 
-# Warns of a "doubtful" relation, and returns any relation as it is.
-warn_if_doubtful <- function(relation) {
-  if (relation == "doubtful") {
-    warn_pacbayes(c(
-      "At least {attr(relation, 'count')} of these rows equal rows that the
-       model or its prior was made from, which continuous data hardly do by
-       chance.",
-      i = "If they are the same cases, as after oversampling before the split,
-           the certificate does not hold."
-    ), class = "pacbayes_equal_rows", cause = "copied rows")
-  }
-  relation
+warn_equal_rows <- function(count) {
+  warn_pacbayes(c(
+    "At least {count} of these rows equal rows that the model or its prior was
+     made from, which continuous data hardly do by chance.",
+    i = "If they are the same cases, as after oversampling before the split, the
+         certificate does not hold."
+  ), class = "pacbayes_equal_rows", cause = "copied rows")
 }

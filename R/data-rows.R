@@ -19,6 +19,8 @@ slice_rows.default <- function(rows, i) {
   if (isS4(rows)) rows[i, , drop = FALSE] else vctrs::vec_slice(rows, i)
 }
 
+some_rows <- function(rows, most) slice_rows(rows, spaced_rows(nrow(rows), most))
+
 # The rows as a data frame or a dense or sparse matrix.
 row_values <- function(rows) UseMethod("row_values")
 
@@ -54,21 +56,6 @@ column_or_vector <- function(x, rows, size, arg, call) {
     )
   }
   x
-}
-
-# The group of each row as a plain vector, or NULL.
-read_groups <- function(groups, rows, size = nrow(rows), call = caller_env()) {
-  if (is.null(groups)) {
-    return(NULL)
-  }
-  groups <- column_or_vector(groups, rows, size, "groups", call)
-  # A double cannot tell all 64-bit integers apart.
-  is_text <- inherits(groups, c("factor", "integer64"))
-  groups <- if (is_text) as.character(groups) else plain_column(groups)
-  if (anyNA(groups)) {
-    stop_pacbayes("{.arg groups} must not hold `NA`.", call = call)
-  }
-  as.vector(groups)
 }
 
 # Cuts `1:rows` into runs of about a million cells, at `width` cells a row.

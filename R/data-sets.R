@@ -1,13 +1,11 @@
-# Comparing some rows with a whole set of training rows. A set is a list of its
-# `rows`, their `truth` if known, the model's `inputs` among its columns, and
-# perhaps how to `process` raw rows to match it.
+# Comparing some rows with a whole set of training rows. A set is a trace that
+# has its `rows`: see new_trace().
 
 # The relations of the `judged` rows to a set, or none if they cannot be
 # compared. They are compared by what the model reads and by their outcomes,
 # if they have any, since other columns may differ for one case.
 compare_set <- function(set, judged) {
-  new <- quietly((set$process %||% identity)(judged$rows))
-  pair <- if (NROW(new) == nrow(judged$rows)) pair_rows(set$rows, new)
+  pair <- if (has_inputs(set, judged, any)) pair_rows(set$rows, judged$rows)
   if (is.null(pair)) {
     return(list())
   }
@@ -24,6 +22,12 @@ compare_set <- function(set, judged) {
     compare_measurements(pair, inputs, numbers, columns),
     if (!is.null(truths) && shares_identifiers(pair, columns, truths)) "shared"
   )
+}
+
+# Whether the set has all, or any, of the model's inputs that `judged` has.
+has_inputs <- function(set, judged, quantifier = all) {
+  read <- intersect(set$inputs, colnames(judged$rows))
+  length(read) == 0 || quantifier(read %in% (colnames(set$rows) %||% read))
 }
 
 # Whether `x` holds at least 20 different numbers, not all whole, among 10,000

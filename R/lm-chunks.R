@@ -128,16 +128,3 @@ record_rows <- function(prior, fingerprint, response) {
     chunks = utils::tail(c(before$chunks, record$chunks), fingerprint_size)
   )
 }
-
-# As compare_rows(), for what record_rows() keeps. Equal responses alone are a
-# sign only where most are distinct: two honest sets of counts may be equal.
-compare_record <- function(record, rows) {
-  relation <- compare_rows(record$rows, rows$predictors, rows$response)
-  if (is_seen(relation)) {
-    return(relation)
-  }
-  is_shared <- mean(record$responses$counts) <= 2 &&
-    is_seen(compare_rows(record$responses, NULL, rows$response))
-  checksum <- fingerprint_rows(rows$predictors, rows$response)$checksum
-  if (is_shared || checksum %in% record$chunks) "shared" else relation
-}

@@ -57,7 +57,6 @@ limit_auc <- function(scores, delta, units, metric) {
 # fails only if 13 do, which by Markov's inequality has a chance below delta.
 limit_blocks <- function(scores, delta, whole, blocks) {
   losses <- unname(lapply(scores, `[[`, "loss"))
-  # Sorting first makes one seed give one limit, in whatever order the rows are.
   sorted <- do.call(order, losses)
   classes <- split(sorted, scores[[1]]$class[sorted], drop = TRUE)
   loss_of <- function(rows, score, ...) {
@@ -66,11 +65,18 @@ limit_blocks <- function(scores, delta, whole, blocks) {
     }))
   }
   limits <- numeric(25)
-  each_piece(25, 25 * length(sorted), "Dealing rows", function(deal) {
+  deal <- function(k) {
     dealt <- lapply(classes, function(i) i[sample.int(length(i))])
     block_losses <- loss_of(dealt, blocks, min(lengths(classes)))
-    limits[deal] <<- ratio_limit(block_losses, 1, delta / 2)
-  })
+    limits[k] <<- ratio_limit(block_losses, 1, delta / 2)
+  }
+  # The rows are sorted so that their order cannot matter. One seed would then
+  # put the same ranks together in every sample, which is no random deal. With a
+  # hash of the scores as the seed, each sample has a deal of its own.
+  hash <- fingerprint_rows(losses, as.integer(scores[[1]]$class))$checksum
+  with_own_stream(
+    each_piece(25, 25 * length(sorted), "Dealing rows", deal), hash %% 2^31
+  )
   list(
     candidates = c(blocks = stats::median(limits)),
     observed = loss_of(classes, whole), n = length(sorted)

@@ -34,7 +34,7 @@ mean_over_groups <- function(x, units) {
   stats::weighted.mean(x, weights, na.rm = TRUE)
 }
 
-# What new_certificate() takes as `found`, for the rows `within`, or for all if
+# What new_limit() takes as `found`, for the rows `within`, or for all if
 # that is NULL. A metric's `limit` gives the `candidates`, the `observed` loss
 # and `n`, and perhaps the classes that it `leaves_out` or the rows it `needs`.
 bound_metric <- function(metric, scores, delta, units = NULL, within = NULL) {
@@ -48,7 +48,7 @@ bound_metric <- function(metric, scores, delta, units = NULL, within = NULL) {
     sum(x$unanswered & (entry$skips_na | x[["counted"]] %||% TRUE))
   }, 0)
   c(found, list(
-    risk = found$observed, divergence = 0, unanswered = sum(unanswered),
+    delta = delta, risk = found$observed, unanswered = sum(unanswered),
     unit = if (is.null(units)) "row" else "group"
   ))
 }
@@ -77,7 +77,6 @@ limit_quantile <- function(scores, delta, units, metric) {
   list(
     candidates = c(order_statistic = errors[rank]), n = n,
     observed = errors[ceiling(signif(n * metric$share, 15))],
-    estimate_name = fill_words("observed {share} quantile", metric),
     needs = if (rank > n) rows_for_quantile(metric$share, delta)
   )
 }
@@ -134,4 +133,40 @@ report_gaps <- function(metric, found, where = NULL, call = NULL) {
       class = "pacbayes_absent_class", cause = paste("left out", place)
     )
   }
+}
+
+# One row of a certificate's table, as a list: the limit on the `metric` of
+# `subject`, perhaps in a `subgroup` that is called `where`.
+#
+# `found` has `candidates`, a named vector of bounds on the metric's loss that
+# hold together, and `delta`, the share of each event behind them. The least is
+# reported under its name. It has their `n`, the `unit` that this counts ("row"
+# or "group") and the `risk`. It may have a `divergence`, the predictor's own
+# `observed` loss, the `sample` behind that in words, the count of `unanswered`
+# rows, `leaves_out`, `is_restricted`, a `proviso` to end the claim, and `notes`.
+new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
+  entry <- metric_entry(metric)
+  stopifnot(!anyNA(found$candidates), found$candidates >= 0, found$delta > 0)
+  least <- which.min(pmin(found$candidates, entry$worst))
+  candidates <- metric_limits(metric, found$candidates)
+  estimate <- metric_value(metric, found$observed %||% NA_real_)
+  claim <- metric_claim(metric, candidates[[least]], subject, found$leaves_out)
+  sample <- found$sample %||% count_of(found$n, found$unit)
+  list(
+    subgroup = subgroup, metric = metric$name %||% metric$type,
+    estimate = estimate, bound = candidates[[least]], side = entry$side,
+    n = as.double(found$n), delta = sum(found$delta),
+    method = names(candidates)[least], risk = found$risk,
+    divergence = as.double(found$divergence %||% 0),
+    unanswered = as.double(found$unanswered %||% 0), unit = found$unit,
+    best = metric_value(metric, 0), worst = metric_value(metric, entry$worst),
+    label = metric_label(metric), scale = metric_scale(metric),
+    claim = paste0(
+      claim, if (!is.null(where)) paste(", in the subgroup", where),
+      group_clause(found, claim), found$proviso
+    ),
+    observed = metric_observation(metric, estimate, candidates[[least]], sample),
+    is_main = TRUE, candidates = list(candidates),
+    notes = list(c(character(), found$notes, gap_notes(entry, found)))
+  )
 }

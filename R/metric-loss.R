@@ -1,12 +1,11 @@
 # From predictions and the truth to a loss for each row.
 
-# A model's answers on some rows, as a metric reads them. `model` has the
-# `truth`, what it `predicted`, and its `levels` if known. The result adds the
+# A model's answers on some rows, as a metric reads them. `model` has what it
+# `predicted`, and its `levels` if known. The result adds the `truth`, the
 # `classes` of either, which rows are `unanswered`, the `event` and the `call`
 # to blame. After a threshold, the predictions are labels.
-read_run <- function(model, metric, call) {
-  if (isTRUE(model$is_recoded)) model <- with_logical_labels(model)
-  run <- list(truth = model$truth, predicted = model$predicted, call = call)
+read_run <- function(model, truth, metric, call) {
+  run <- list(truth = truth, predicted = model$predicted, call = call)
   predicted <- run$predicted
   run$unanswered <- !stats::complete.cases(predicted)
   if (!is.factor(run$truth)) {
@@ -27,19 +26,6 @@ read_run <- function(model, metric, call) {
     )
   }
   run
-}
-
-# A model of the codes 0 and 1, in the labels of the user's logical outcomes.
-with_logical_labels <- function(model) {
-  words <- function(codes) as.character(codes == "1")
-  levels(model$truth) <- words(levels(model$truth))
-  model$levels <- words(model$levels)
-  if (is.matrix(model$predicted)) {
-    colnames(model$predicted) <- words(colnames(model$predicted))
-  } else {
-    levels(model$predicted) <- words(levels(model$predicted))
-  }
-  model
 }
 
 # Whether each label is wrong. `truth` is a factor.

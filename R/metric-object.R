@@ -1,7 +1,7 @@
 #' Say which metric to certify
 #'
-#' Describes a metric for [certify()] and [certify_metrics()]. One that needs no
-#' settings can be given to them by name, as in `metric = "brier"`.
+#' Describes a metric for [certify()] and [certify_metrics()]. They also take it
+#' by name, with any settings beside it: `metric = "recall", event = "bad"`.
 #'
 #' | `type` | needs | limit |
 #' |---|---|---|
@@ -42,7 +42,8 @@
 #' For the AUC and balanced accuracy, the rows are dealt at random into as many
 #' blocks as the smallest class has rows, and each block is scored. The limit is
 #' the median over 25 deals, each at `delta / 2`, which fails only if half of
-#' them do. It varies a little with the seed, so set one beforehand.
+#' them do. The deals use the package's own random numbers, so the same rows in
+#' any order give the same limit.
 #'
 #' The AUC's limit is wide: on three public data sets, it lies 1.5 to 2.3 times
 #' as far from the estimate as DeLong's. His is an approximation that fails too
@@ -106,11 +107,7 @@ metric <- function(type, event = NULL, threshold = NULL, costs = NULL,
 # `arg` is the argument that gave the `type`.
 new_metric <- function(type, settings = list(), arg = "type", call = NULL) {
   loss <- if (is.function(type)) type
-  type <- if (is.null(loss)) {
-    check_choice(type, setdiff(names(metric_types), "custom"), arg, call)
-  } else {
-    "custom"
-  }
+  type <- type_name(type, arg, call)
   settings <- Filter(Negate(is.null), settings)
   if (type == "error_quantile") settings$share <- settings$share %||% 0.9
   check_setting_names(type, names(settings), call)
@@ -121,24 +118,27 @@ new_metric <- function(type, settings = list(), arg = "type", call = NULL) {
   new_object(c(list(type = type), fields, list(loss = loss)), "metric")
 }
 
-# A `metric` argument. A bare name takes the `tolerance` that came beside it.
-as_metric <- function(x, tolerance = NULL, arg = "metric", call = NULL) {
-  if (is.character(x) || is.function(x)) {
-    return(new_metric(x, list(tolerance = tolerance), arg, call))
-  }
-  if (!inherits(x, "pacbayes_metric")) {
+# A `metric` argument. Of the `settings` that came beside it, it gets those that
+# it takes and lacks.
+as_metric <- function(x, settings = list(), arg = "metric", call = NULL) {
+  if (inherits(x, "pacbayes_metric")) {
+    x <- upgrade(x, "metric", arg, call)
+    own <- Filter(Negate(is.null), unclass(x)[names(setting_checks)])
+    x <- if (identical(x[["type"]], "custom")) x[["loss"]] else x[["type"]]
+  } else if (is.character(x) || is.function(x)) {
+    own <- list()
+  } else {
     stop_argument(arg, "a name or a result of `metric()`", x, call = call)
   }
-  x <- upgrade(x, "metric", arg, call)
-  if (!is.null(tolerance) && !identical(tolerance, x[["tolerance"]])) {
-    stop_pacbayes(
-      "{.arg tolerance} goes in `metric(\"miss_rate\", tolerance = )`, and no
-       other {.arg metric} takes one.",
-      call = call
-    )
+  taken <- settings_taken(type_name(x, arg, call), names(c(own, settings)))
+  new_metric(x, c(own, settings[intersect(names(settings), taken)]), arg, call)
+}
+
+type_name <- function(type, arg, call) {
+  if (is.function(type)) {
+    return("custom")
   }
-  type <- if (identical(x[["type"]], "custom")) x[["loss"]] else x[["type"]]
-  new_metric(type, unclass(x)[names(setting_checks)], arg, call)
+  check_choice(type, setdiff(ls(metric_types), "custom"), arg, call)
 }
 
 # What the model must predict: "class", "prob" or "numeric". It is NULL for a
@@ -151,7 +151,7 @@ metric_input <- function(metric) {
   metric_entry(metric)$input
 }
 
-metric_entry <- function(metric) metric_types[[metric$type]]
+metric_entry <- function(metric) metric_types[[metric$type]]()
 
 #' @rdname metric
 #' @param x A result of `metric()`.

@@ -29,23 +29,24 @@ setting_reasons <- c(
   range = "It holds the lowest and the highest loss that could occur."
 )
 
+# Costs are by class, so they take an event only for its threshold.
+settings_taken <- function(type, given) {
+  entry <- metric_types[[type]]()
+  input <- entry$input %||% "class"
+  has_event <- input != "numeric" && (type != "cost" || "threshold" %in% given)
+  c(entry$needs, if (has_event) "event", if (input == "class") "threshold")
+}
+
 # A missing `event` is reported later, when its labels can be listed.
 check_setting_names <- function(type, given, call) {
-  entry <- metric_types[[type]]
-  input <- entry$input %||% "class"
-  takes <- c(
-    entry$needs, if (input != "numeric") "event",
-    if (input == "class") "threshold"
-  )
-  if (type == "cost" && !"threshold" %in% given) takes <- "costs"
-  unused <- setdiff(given, takes)
+  unused <- setdiff(given, settings_taken(type, given))
   if (length(unused) > 0) {
     stop_pacbayes(
       "`metric({type_code(type)})` has no use for {.arg {unused}} here.",
       call = call
     )
   }
-  for (name in setdiff(entry$needs, given)) {
+  for (name in setdiff(metric_types[[type]]()$needs, given)) {
     stop_pacbayes(
       c(
         "{.arg {name}} is missing: use `metric({type_code(type)}, {name} = )`.",
@@ -116,6 +117,5 @@ setting_assumptions <- function(metric) {
     costs = "costs were", loss = "loss function and its range were"
   )
   is_given <- lengths(unclass(metric)[names(chosen)]) > 0
-  if (!is.null(metric$rule)) is_given[] <- FALSE
   sprintf("The %s fixed without looking at these rows.", chosen[is_given])
 }

@@ -1,5 +1,6 @@
-# One entry for each metric. Every metric is bounded from above as a loss, which
-# is in [0, 1] unless `worst` says otherwise.
+# An entry of `metric_types` for each metric, which any file may add to. Every
+# metric is bounded from above as a loss, which is in [0, 1] unless `worst` says
+# otherwise.
 #
 #   noun, claim   its words: see metric-words.R
 #   score      function(run, metric): a list of vectors with a value for each
@@ -19,16 +20,16 @@
 #   takes_groups   whether its limit can be found for clustered rows
 #   vote_rows  the rows on which it is a vote's error rate: TRUE for all, a
 #              function(is_event) for some, or NULL if it is no such rate
-metric_type <- function(noun, claim, score, side = "upper", ...) {
-  entry <- list(
-    noun = noun, claim = claim, score = score, side = side, limit = limit_ratio,
-    value = function(loss, metric) if (side == "upper") loss else 1 - loss,
-    scale = "percent", input = "class", needs = NULL, worst = 1,
-    classes_without_event = Inf, empty = NULL, compared = noun,
-    unanswered = "as wrong", skips_na = FALSE, takes_groups = TRUE,
-    vote_rows = NULL
-  )
-  replace(entry, ...names(), list(...))
+metric_type <- function(noun, claim, score, side = "upper", limit = limit_ratio,
+                        value = function(loss, metric) {
+                          if (side == "upper") loss else 1 - loss
+                        },
+                        scale = "percent", input = "class", needs = NULL,
+                        worst = 1, classes_without_event = Inf, empty = NULL,
+                        compared = noun, unanswered = "as wrong",
+                        skips_na = FALSE, takes_groups = TRUE,
+                        vote_rows = NULL) {
+  as.list(environment())
 }
 
 # A share of the rows in which the event is, or is not, true or predicted.
@@ -63,7 +64,7 @@ sensitivity_type <- function(noun) {
   )
 }
 
-metric_types <- list(
+list2env(envir = metric_types, lapply(list(
   error = metric_type(
     "error", "{subject} is wrong on at most {bound} of new cases", score_labels,
     vote_rows = TRUE
@@ -176,4 +177,4 @@ metric_types <- list(
     custom_losses, function(metric) metric$range,
     input = NULL, needs = "range"
   )
-)
+), function(entry) function() entry))

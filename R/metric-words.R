@@ -2,14 +2,15 @@
 # confidence, ". It may use {subject}, {bound} and the names of its settings.
 
 fill_words <- function(template, metric, ...) {
-  fill_in(squish(template), list(
+  values <- list(
     event = quote_typed(label_text(metric$event %||% "")),
     threshold = format_setting(metric$threshold),
     rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
     cap = format_setting(metric$cap),
     tolerance = format_setting(metric$tolerance),
     share = paste0(format_setting(100 * metric$share), "%"), ...
-  ))
+  )
+  as.character(glue::glue_data(values, squish(template), .envir = emptyenv()))
 }
 
 at_least_rule <- function(threshold) paste("of", threshold, "or more")
@@ -36,20 +37,65 @@ metric_claim <- function(metric, bound, subject, leaves_out = NULL) {
   side <- entry$side
   template <- entry$claim
   if (isTRUE(metric$is_compared)) {
-    is_above <- bound > 0 || bound == 0 && side == "upper"
-    if (!is_above) side <- setdiff(c("upper", "lower"), side)
-    bound <- abs(bound)
+    side <- if (is_gain(metric, bound)) "lower" else "upper"
     template <- paste(
       "the", entry$compared, "of {subject} is",
-      if (side == "upper") "at most {bound}" else "at least {bound}",
-      if (is_above) "above" else "below", "the baseline's"
+      if (side == "lower") "at least {bound} better" else "at most {bound} worse",
+      "than the baseline's"
     )
+    bound <- abs(bound)
   }
   text <- format_limit(bound, side, metric_scale(metric))
   fill_words(
     toString(c(template, provisos(metric, template, leaves_out))), metric,
     subject = subject, bound = sub("points", "percentage points", text),
     leaves_out = toString(quote_typed(as.character(leaves_out)))
+  )
+}
+
+# Whether a `difference` from the baseline is in the model's favour.
+is_gain <- function(metric, difference) {
+  if (metric_entry(metric)$side == "upper") difference < 0 else difference > 0
+}
+
+# What the rows of the `sample` showed, as a sentence or two.
+metric_observation <- function(metric, estimate, bound, sample) {
+  scale <- metric_scale(metric)
+  if (is.na(estimate)) {
+    return(paste0("Based on ", sample, "."))
+  }
+  if (!isTRUE(metric$is_compared)) {
+    link <- if (scale == "percent" && !grepl("group", sample)) " of " else " on "
+    return(paste0("Observed: ", format_estimate(estimate, scale), link, sample, "."))
+  }
+  paste0(
+    "Its ", metric_entry(metric)$noun, " is ",
+    format_estimate(abs(estimate), scale),
+    if (estimate < 0) " lower" else " higher", " on these ", sample, ".",
+    if (!is_gain(metric, bound)) " It is not shown to be better."
+  )
+}
+
+group_clause <- function(found, claim) {
+  if (found$unit != "group") {
+    return(NULL)
+  }
+  if (isTRUE(found$is_restricted)) {
+    ", each a random such row of a new group that has any"
+  } else if (endsWith(claim, "cases")) {
+    ", each a random row of a new group"
+  } else {
+    ", where a case is a random row of a new group"
+  }
+}
+
+gap_notes <- function(entry, found) {
+  c(
+    if (isTRUE(found$unanswered > 0)) {
+      count <- count_of(found$unanswered, "NA prediction")
+      paste0("It counts ", count, " ", entry$unanswered, ".")
+    },
+    sprintf("No row is %s.", quote_typed(as.character(found$leaves_out)))
   )
 }
 

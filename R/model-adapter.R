@@ -46,7 +46,9 @@
 #' * `settings`: the names of further arguments of the method, which `certify()`
 #'   then accepts and its certificate keeps.
 #'
-#' The package's own methods add other fields, which may change.
+#' Any other name is an error, apart from those that the package's own methods
+#' add, which may change. A certificate keeps the model without its
+#' `training_rows`, unless its predictions then differ.
 #' @seealso [certify()]
 #' @examples
 #' adapter <- model_adapter(glm(am ~ wt, binomial, mtcars))
@@ -70,25 +72,24 @@ model_adapter.default <- function(object, ...) {
     rows <- blank_unseen(newdata, model_field(object, "xlevels"))
     (generic %||% predict)(object, rows, ...)
   }
-  adapter <- new_adapter(
+  adapter_fields(
     class = function(newdata) {
       labels <- ask(newdata)
       if (is.list(labels)) labels[["class"]] %||% labels else labels
     },
     prob = function(newdata) as.matrix(ask(newdata, type = "prob")),
-    numeric = ask,
+    numeric = ask, has_types = FALSE,
     fields = formula_fields(model_terms(object), model_field(object, "model")),
     levels = attr(object, "ylevels")
   )
-  adapter$types <- NULL
-  adapter
 }
 
-# An adapter that predicts by the functions `class`, `prob` and `numeric` of the
-# rows, of which those that the model lacks are NULL. Without `class`, the label
-# is the likeliest class. `...` and the list `fields` are its other fields.
-new_adapter <- function(..., class = NULL, prob = NULL, numeric = NULL,
-                        fields = list()) {
+# What a method returns, for a model that predicts by the functions `class`,
+# `prob` and `numeric` of the rows, of which those that it lacks are NULL.
+# Without `class`, the label is the likeliest class. `...` and then the list
+# `fields` are its other fields, of which the first of each name counts.
+adapter_fields <- function(..., class = NULL, prob = NULL, numeric = NULL,
+                           has_types = TRUE, fields = list()) {
   if (is.null(class) && !is.null(prob)) {
     class <- function(newdata) likeliest_class(prob(newdata))
   }
@@ -98,108 +99,9 @@ new_adapter <- function(..., class = NULL, prob = NULL, numeric = NULL,
     values <- ways[[check_choice(type, names(ways))]](newdata)
     if (type == "prob") values else unname(as_column(values))
   }
-  adapter <- c(list(predict = predict, types = names(ways)), list(...), fields)
-  adapter[!duplicated(names(adapter))]
-}
-
-# Probabilities with a column for each of the `classes`. With two, `values` may
-# be those of the second alone.
-class_matrix <- function(values, classes, rows) {
-  values <- as.vector(values)
-  if (length(classes) == 2 && length(values) == rows) {
-    values <- c(1 - values, values)
-  }
-  matrix(values, ncol = length(classes), dimnames = list(NULL, classes))
-}
-
-# A table of one column as a vector. Anything else is returned as it is.
-as_column <- function(x) {
-  if (is.data.frame(x) && ncol(x) == 1) x <- x[[1]]
-  if (is.array(x) && length(x) == nrow(x)) dim(x) <- NULL
-  x
-}
-
-# The adapter of `object` at the `settings`, with every field present. Beside
-# those of ?model_adapter, ours may have these.
-#
-# For labels and rows:
-#   home           where the response's functions and constants are
-#   is_ordered     whether the classes are ordered, or NULL if unknown
-#   find_response  function(rows, home): a response that the fit only hints at
-#   drops_blanks   whether a blank label means a missing one
-#   newdata        new rows that the object brings along
-#   is_table       whether those hold its predictions, so that it has no others
-#   takes_new_labels    whether it can predict a row with a label it never saw
-# For overlap:
-#   processed      list(rows, truth): the training rows as the model keeps them
-#   process        the function that makes raw rows so
-#   records        fingerprints of rows that are gone: see new_record()
-#   unlabelled_records  such fingerprints of the inputs alone
-#   outside_records     such fingerprints of rows that made it, beside the data
-#                  that it was fitted to
-#   n_earlier      how many other rows made its pool or prior, or validated it,
-#                  if only a sample of them is known
-#   is_partial     whether some training rows may be absent or altered there
-#   compare        function(rows, truth, call): the relation to its fingerprint
-#   groups         list(name, values) of the training groups
-# For the certificate:
-#   model          the object as a certificate should store it
-#   predictor      what predicts, if not the `model` through this adapter
-#   is_rowwise     whether that is a function of one row by construction
-#   voters, posterior   the voters that it is made of, and their weights
-#   is_calibrated  whether it adjusts their scores, and so is not their vote
-#   rounds         list(voters, weights): how boosting came by those weights
-#   refit          the predictor of the same learner, fitted to all the rows
-#   spread         function(rows): the standard deviation of a drawn prediction
-#   subject, noun, assumptions, hint   words for the certificate and for errors
-# For more than new rows:
-#   rows_hint      why it has no route without them, where one might expect it
-#   route          the name of its route on the training rows
-#   forest         function(labels, call): see model-forest.R
-#   linear         its linear score: see model-stats-scores.R
-#   engine, prepare, check_training    for a wrapper: the adapter of the model
-#                  inside, the function from raw rows to that model's rows, and
-#                  a check that it learned nothing from its rows
-read_adapter <- function(object, settings = list(), call = caller_env()) {
-  adapter <- with_context(
-    do.call(function(...) model_adapter(object, ...), as.list(settings)),
-    "`object` could not be read. Is it a fitted model?", call
+  fields <- c(
+    list(predict = predict, ...), fields,
+    list(types = if (has_types) names(ways))
   )
-  check_adapter(adapter, call)
-  defaults <- list(model = object, home = globalenv())
-  fields <- rlang::set_names(adapter_fields)
-  lapply(fields, function(name) adapter[[name]] %||% defaults[[name]])
+  fields[!duplicated(names(fields))]
 }
-
-adapter_fields <- c(
-  "predict", "response", "levels", "training_rows", "types", "inputs", "n",
-  "settings", "home", "is_ordered", "find_response", "drops_blanks", "newdata",
-  "takes_new_labels", "processed", "process", "records", "n_earlier",
-  "is_partial", "compare", "groups", "model", "predictor", "is_rowwise",
-  "voters", "posterior", "spread", "subject", "noun", "assumptions", "hint",
-  "route", "forest", "engine", "prepare", "check_training", "is_table",
-  "rows_hint", "rounds", "refit", "unlabelled_records", "linear",
-  "is_calibrated", "outside_records"
-)
-
-check_adapter <- function(adapter, call) {
-  if (!is.list(adapter)) {
-    stop_argument("model_adapter()", "a list", adapter, call = call)
-  }
-  check <- function(name, expected, is_sound) {
-    value <- adapter[[name]]
-    if (!is_sound(value) && (!is.null(value) || name == "predict")) {
-      arg <- paste0("model_adapter()$", name)
-      stop_argument(arg, expected, value, call = call)
-    }
-  }
-  check("predict", "a function", is.function)
-  check("response", "an expression such as `quote(y)`", is.language)
-  check("training_rows", "a table of rows", function(x) length(dim(x)) == 2)
-  check("n", "a number", is_number)
-  for (name in c("levels", "types", "inputs", "settings")) {
-    check(name, "strings", is.character)
-  }
-}
-
-unseen_assumption <- "None of these rows had any part in making the model."

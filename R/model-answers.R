@@ -82,3 +82,20 @@ spread_answers <- function(values, are_asked, predictor) {
   }
   vctrs::vec_slice(values, replace(cumsum(are_asked), !are_asked, NA))
 }
+
+# Probabilities with a column for each of the `classes`. With two, `values` may
+# be those of the second alone.
+class_matrix <- function(values, classes, rows) {
+  values <- as.vector(values)
+  if (length(classes) == 2 && length(values) == rows) {
+    values <- c(1 - values, values)
+  }
+  matrix(values, ncol = length(classes), dimnames = list(NULL, classes))
+}
+
+# A table of one column as a vector. Anything else is returned as it is.
+as_column <- function(x) {
+  if (is.data.frame(x) && ncol(x) == 1) x <- x[[1]]
+  if (is.array(x) && length(x) == nrow(x)) dim(x) <- NULL
+  x
+}

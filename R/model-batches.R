@@ -3,12 +3,12 @@
 # Refuses a `predictor` whose answer for a row depends on the other rows.
 # `predicted` is its answers for all the `rows`, or NULL. Probabilities show a
 # dependence that is too weak to change many labels, so they are tried too,
-# where the predictor is the `adapter`'s own.
-check_batches <- function(predictor, adapter, rows, predicted, call) {
-  withr::local_preserve_seed()
+# where the predictor is an opened model's own.
+check_batches <- function(predictor, rows, predicted, call) {
+  adapter <- attr(predictor, "opened")
   answer <- function(rows) run_predictor(predictor, rows, call)
   chances <- function(rows) adapter$predict(rows, "prob")
-  some <- slice_rows(rows, spaced_rows(nrow(rows), 200))
+  some <- some_rows(rows, 200)
   # A stored predictor that cannot run at all must not pass for lack of answers.
   if (is.null(predicted) || is.null(quietly(answer(some)))) {
     predicted <- suppressMessages(suppressWarnings(answer(rows)))
@@ -30,9 +30,7 @@ check_batches <- function(predictor, adapter, rows, predicted, call) {
   }
 }
 
-rowwise_assumption <- "Each row is predicted without regard to the other rows."
-
-# Whether the predictor of a fold needs no such test: imported trees, or one of
+# Whether a predictor needs no such test: imported trees, or one of
 # our models of plain columns.
 is_rowwise_predictor <- function(predictor) {
   !inherits(predictor, "pacbayes_run_model") ||

@@ -15,7 +15,7 @@ model_adapter.train <- function(object, ...) { # nolint
     colnames(rows)[is_outcome] <- as.character(fields$response)
   }
   way <- function(type) function(newdata) predict(object, newdata, type = type)
-  new_adapter(
+  adapter_fields(
     class = if (is_classifier) way("raw"),
     prob = if (is_classifier && !is.null(object$modelInfo$prob)) {
       function(newdata) as.matrix(way("prob")(newdata))
@@ -23,9 +23,20 @@ model_adapter.train <- function(object, ...) { # nolint
     numeric = if (!is_classifier) way("raw"),
     levels = if (is_classifier) as.character(object$levels),
     is_ordered = attr(object$levels, "ordered"),
-    training_rows = rows, n = nrow(rows),
+    training_rows = rows, n = nrow(rows), model = caret_without_rows(object),
     fields = c(fields, list(inputs = inputs))
   )
+}
+
+caret_without_rows <- function(object) {
+  n <- max(NROW(object[["trainingData"]]), 2)
+  if (is.list(object$finalModel)) {
+    object$finalModel <- without_rows(object$finalModel, n)
+  }
+  if (!is.null(object[["recipe"]])) {
+    object$recipe <- without_rows(object$recipe, 1, "template")
+  }
+  without_rows(object, 1, c("trainingData", "pred"))
 }
 
 #' @export

@@ -12,19 +12,19 @@ linear_sd <- function(x, gaussian, call) {
   ), call)
 }
 
-# The `model` supplies the design, through its `adapter`.
-drawn_predictor <- function(model, adapter, posterior) {
+# The model of the predictor `fixed` supplies the design.
+drawn_predictor <- function(fixed, posterior) {
   new_predictor(
     "drawn",
-    model = model, posterior = posterior, levels = adapter$levels,
-    is_ordered = adapter$is_ordered
+    model = fixed$model, posterior = posterior, levels = fixed$levels,
+    is_ordered = fixed$is_ordered
   )
 }
 
 #' @export
 run_predictor.pacbayes_run_drawn <- function(predictor, newdata, call) { # nolint
   rows <- check_rows(newdata, "newdata", call)
-  linear <- held_adapter(predictor, call)$linear
+  linear <- held_adapter(predictor, call)$structure
   if (is.null(linear)) stop_damaged("predictor", call = call)
   scores <- numeric()
   if (nrow(rows) > 0) {

@@ -8,7 +8,7 @@ model_adapter.svm <- function(object, ...) { # nolint
   }
   # Types 3 and 4 are the regressions.
   is_classifier <- object$type < 3
-  new_adapter(
+  adapter_fields(
     class = if (is_classifier) ask,
     prob = if (is_classifier && object$compprob) {
       function(newdata) {
@@ -25,7 +25,7 @@ model_adapter.svm <- function(object, ...) { # nolint
 
 #' @export
 model_adapter.naiveBayes <- function(object, ...) { # nolint
-  new_adapter(
+  adapter_fields(
     class = function(newdata) predict(object, newdata),
     prob = function(newdata) predict(object, newdata, type = "raw"),
     levels = as.character(object$levels %||% names(object$apriori)),

@@ -1,6 +1,6 @@
-# What the adapters of forests share. Their field `forest` is a function of some
-# `labels` that the response is known to have. It gives the imported forest of
-# vote-forest.R, with these further fields:
+# What the adapters of forests share. Their structure has `import`, a function
+# of some `labels` that the response is known to have. It gives the imported
+# forest of vote-forest.R, with these further fields:
 #
 #   package       the name of the forest's package
 #   cutoff        what each class's votes are divided by, or NULL
@@ -15,6 +15,27 @@
 #                 true classes give the results that it stored
 #   check_fit     function(columns, truth, home, call): refuses what rules out
 #                 an out-of-bag certificate, and gives what remains to assume
+
+# The fields of a forest's adapter. `import` is NULL for a regression.
+forest_fields <- function(import, n) {
+  if (is.null(import)) {
+    return(list(n = n, hint = forest_hint, rows_hint = forest_hint))
+  }
+  recognises <- function(rows, truth) {
+    forest <- if (length(truth) >= n) import(levels(truth), NULL)
+    !is.null(forest) && holds_training_rows(
+      forest, forest_voters(forest, rows, "newdata", NULL), rows, truth
+    )
+  }
+  list(
+    n = n, structure = new_structure("forest", import = import),
+    seen = new_seen(list(new_trace(recognises = recognises)))
+  )
+}
+
+is_bare_forest <- function(adapter) {
+  has_structure(adapter, "forest") && is.null(adapter$wrapper)
+}
 
 forest_hint <- "Only forests that classify have labels and an out-of-bag
   certificate. For one, make the response a factor."
@@ -76,7 +97,6 @@ check_import <- function(forest, voters, rows, call, arg = "newdata") {
   # Beyond 20,000 rows, the parts take turns, and each row is in some turn.
   turns <- min(ceiling(length(routed) / 2e4), count)
   verdict <- "same"
-  withr::local_preserve_seed()
   each_piece(count, cells, "Comparing trees", function(k) {
     i <- routed[seq(1 + k %% turns, length(routed), turns)]
     own <- quietly(forest$own_classes(parts[[k]], slice_rows(rows, i)))

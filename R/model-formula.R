@@ -23,24 +23,23 @@ formula_fields <- function(terms, frame = NULL) {
   }
   variables <- attr(terms, "predvars") %||% attr(terms, "variables")
   inputs <- variable_names(unclass(terms)[[3]])
-  fields <- list(
-    response = (variables %||% unclass(terms))[[2]], home = environment(terms),
-    inputs = if (!"." %in% inputs) inputs, process = frame_maker(terms)
-  )
-  if (!is.data.frame(frame) || nrow(frame) == 0 || is.null(variables)) {
-    return(fields)
-  }
-  if (all(vapply(as.list(variables)[-1], is.name, TRUE))) {
-    return(c(fields, list(training_rows = frame)))
-  }
-  c(fields, list(processed = list(rows = frame[-1], truth = frame[[1]])))
-}
-
-frame_maker <- function(terms) {
-  function(rows) {
+  if (!is.data.frame(frame) || is.null(variables)) frame <- NULL
+  is_raw <- all(vapply(as.list(variables)[-1], is.name, TRUE))
+  make_frame <- function(rows) {
     rows <- row_frame(rows)
     stats::model.frame(stats::delete.response(terms), rows, na.action = NULL)
   }
+  list(
+    response = (variables %||% unclass(terms))[[2]], home = environment(terms),
+    inputs = if (!"." %in% inputs) inputs,
+    training_rows = if (is_raw && NROW(frame) > 0) frame,
+    seen = new_seen(list(processed_trace(frame[-1], frame[[1]], make_frame)))
+  )
+}
+
+# The training `rows` as a model keeps them, which is as `step` makes them.
+processed_trace <- function(rows, truth, step) {
+  new_trace(rows, truth, process = by_rows(step), form = "processed")
 }
 
 # The rows, with `NA` for each label that is not among the training `levels` of

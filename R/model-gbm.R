@@ -13,7 +13,7 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
     # Without `n.trees`, gbm says each time how many it chose.
     suppressMessages(predict(object, frame, n.trees, type))
   }
-  new_adapter(
+  adapter_fields(
     class = if (loss == "huberized") {
       function(newdata) factor(as.integer(ask(newdata, "link") > 0), classes)
     },
@@ -22,9 +22,10 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
     },
     numeric = if (is.null(classes)) ask,
     levels = classes, n = object$nTrain, settings = "n.trees",
+    seen = new_seen(list(gbm_rows(object))),
+    model = replace(without_rows(object, 2), "data", list(NULL)),
     fields = c(
-      gbm_rows(object), formula_fields(object[["Terms"]]),
-      list(inputs = object$var.names)
+      formula_fields(object[["Terms"]]), list(inputs = object$var.names)
     )
   )
 }
@@ -44,9 +45,6 @@ gbm_frame <- function(object, rows) {
 # from 0.
 gbm_rows <- function(object) {
   x <- object[["data"]]$x
-  if (is.null(x)) {
-    return(NULL)
-  }
   names <- object$var.names
   process <- function(rows) {
     codes <- Map(function(x, levels) {
@@ -54,8 +52,8 @@ gbm_rows <- function(object) {
     }, gbm_frame(object, rows), object$var.levels)
     new_data_frame(stats::setNames(codes, names))
   }
-  x <- matrix(x, ncol = length(names), dimnames = list(NULL, names))
-  list(processed = list(rows = x), process = process)
+  x <- matrix(as.double(x), ncol = length(names), dimnames = list(NULL, names))
+  processed_trace(x, NULL, process)
 }
 
 #' @export

@@ -20,7 +20,7 @@ model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
       predict(object, x, s = s, type = type)
     }
   }
-  new_adapter(
+  adapter_fields(
     prob = if (!is.null(classes)) {
       function(newdata) class_matrix(ask(newdata), classes, nrow(newdata))
     },

@@ -8,7 +8,7 @@ model_adapter.ksvm <- function(object, ...) { # nolint
   }
   is_classifier <- endsWith(kernlab::type(object), "svc")
   classes <- if (is_classifier) kernlab::lev(object)
-  new_adapter(
+  adapter_fields(
     class = if (is_classifier) ask,
     prob = if (is_classifier && !is.null(kernlab::prob.model(object)[[1]])) {
       function(newdata) ask(newdata, type = "probabilities")

@@ -18,7 +18,7 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
   }
   inputs <- setting("feature_names")
   ask <- function(newdata) predict(object, model_columns(newdata, inputs))
-  new_adapter(
+  adapter_fields(
     # Its own rule gives a probability of exactly a half to the second class.
     class = if (length(classes) == 2 && setting("num_class") == "1") {
       function(newdata) factor(classes[1 + (ask(newdata) >= 0.5)], classes)

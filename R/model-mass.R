@@ -5,7 +5,7 @@ model_adapter.lda <- function(object, ...) { # nolint
   ask <- function(newdata) {
     predict(object, model_rows(newdata, terms, object$xlevels, inputs))
   }
-  new_adapter(
+  adapter_fields(
     class = function(newdata) ask(newdata)$class,
     prob = function(newdata) ask(newdata)$posterior,
     levels = object$lev, n = object$N,
@@ -21,7 +21,7 @@ model_adapter.polr <- function(object, ...) { # nolint
   ask <- function(newdata, type) {
     predict(object, model_rows(newdata, object$terms, object$xlevels), type)
   }
-  new_adapter(
+  adapter_fields(
     class = function(newdata) ask(newdata, "class"),
     prob = function(newdata) class_matrix(ask(newdata, "probs"), object$lev, 0),
     levels = object$lev, n = nrow(object$fitted.values),

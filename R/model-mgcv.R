@@ -19,7 +19,7 @@ model_adapter.gam <- function(object, ...) { # nolint
     rows <- model_rows(newdata, object$terms, levels[unique(names(levels))])
     predict(object, rows, type = "response")
   }
-  new_adapter(
+  adapter_fields(
     prob = if (length(classes) == max(2, length(codes))) {
       function(newdata) class_matrix(respond(newdata), classes, nrow(newdata))
     },

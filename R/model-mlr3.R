@@ -16,7 +16,7 @@ model_adapter.Learner <- function(object, ...) { # nolint
     object$predict_newdata(rows[setdiff(names(rows), target)])
   }
   respond <- function(newdata) ask(newdata)$response
-  new_adapter(
+  adapter_fields(
     class = if (is_classifier) respond,
     prob = if (object$predict_type == "prob") {
       function(newdata) ask(newdata)$prob

@@ -13,7 +13,7 @@ model_adapter.nnet <- function(object, ...) { # nolint
     predict(object, model_rows(newdata, terms, object$xlevels, NULL), type)
   }
   raw <- if (inherits(object, "multinom")) "probs" else "raw"
-  new_adapter(
+  adapter_fields(
     class = if (!is.null(object[["lev"]])) {
       function(newdata) factor(ask(newdata, "class"), classes)
     },

@@ -48,91 +48,38 @@ model_adapter.model_fit <- function(object, ...) { # nolint
   loadNamespace("parsnip")
   engine <- read_adapter(object$fit, list(...), NULL)
   terms <- object$preproc$terms
-  fields <- c(formula_fields(terms), engine[c("response", "home", "inputs")])
-  tidymodel_adapter(
+  tidymodel_fields(
     object, object,
-    engine = engine, has_settings = ...length() > 0, fields = fields,
-    prepare = function(rows) parsnip::prepare_data(object, rows),
-    check_training = function(rows, call) {
-      learned <- learning_terms(terms)
-      check_preprocessing(object, learned, fields$inputs, rows, call)
-    }
+    wrapper_fields(
+      engine, function(rows) parsnip::prepare_data(object, rows),
+      function(rows) learning_terms(terms)
+    ),
+    model = replace(object, "fit", list(engine$model)),
+    formula_fields(terms), engine[c("response", "home", "inputs")]
   )
 }
 
-# The adapter of an `object` that predicts as parsnip does, by its parsnip
-# `fit`. That knows nothing of the settings that the `engine` may have been read
-# at. `...` are further fields.
-tidymodel_adapter <- function(object, fit, engine, has_settings, prepare,
-                              ...) {
-  mode <- fit$spec$mode
-  is_classifier <- mode == "classification"
-  way <- function(type) function(newdata) predict(object, newdata, type = type)
-  new_adapter(
+# The fields of an `object` that predicts as parsnip does, by its parsnip `fit`.
+# That knows nothing of the settings that the engine was read at. `wrapped` is
+# from wrapper_fields(), and `...` are lists of further fields.
+tidymodel_fields <- function(object, fit, wrapped, model, ...) {
+  is_classifier <- fit$spec$mode == "classification"
+  wrapper <- wrapped$wrapper
+  way <- function(type) {
+    if (length(wrapper$engine$arguments) > 0) {
+      return(function(x) wrapper$engine$predict(wrapper$prepare(x), type))
+    }
+    function(newdata) predict(object, newdata, type = type)
+  }
+  adapter_fields(
     class = if (is_classifier) way("class"),
-    prob = if (has_settings && !is.null(engine$route)) {
-      function(newdata) engine$predict(prepare(newdata), "prob")
-    } else if (is_classifier && !is.null(fit$spec$method$pred$prob)) {
+    prob = if (is_classifier && !is.null(fit$spec$method$pred$prob)) {
       function(newdata) strip_pred(as.matrix(way("prob")(newdata)))
     },
-    numeric = if (!is_classifier) way("numeric"),
-    levels = fit[["lvl"]], is_ordered = fit[["ordered"]], engine = engine,
-    settings = if (!is.null(engine$route)) engine$settings, n = engine$n,
-    n_earlier = engine$n_earlier, prepare = prepare, ...
+    numeric = if (!is_classifier) way("numeric"), model = model,
+    levels = fit[["lvl"]], is_ordered = fit[["ordered"]],
+    fields = c(wrapped, ...)
   )
-}
-
-# Refuses training `rows` as judges of the engine if what comes before it may
-# have learned from them. `learned` names the steps and terms that may have, and
-# `inputs` the columns that they start from.
-check_preprocessing <- function(object, learned, inputs, rows, call) {
-  if (length(learned) > 0) {
-    stop_pacbayes(
-      c(
-        "The preprocessing may have learned from the training rows, in
-         {.code {learned}}, so those rows cannot judge the model.",
-        i = "Use `certify(fit, newdata = )` on rows it has never seen, or fit
-             the whole workflow inside `cross_vote()`."
-      ),
-      class = "pacbayes_seen_rows", call = call
-    )
-  }
-  adapter <- read_adapter(object, call = call)
-  prepared <- prepare_rows(adapter, rows, call)
-  check_encoded_labels(hashable_columns(rows, inputs), prepared, call)
-  # parsnip names these only if it was given case weights.
-  given <- names(call_arguments(adapter$engine$model))
-  is_weighted <- any(c("case.weights", "weights") %in% given)
-  if (is_weighted && is.null(adapter$engine$linear)) {
-    refuse_out_of_bag("its bags were drawn by case weights", call)
-  }
-}
-
-# A forest pays for its own rare labels, but cannot see those behind indicator
-# columns or a recipe's coding.
-check_encoded_labels <- function(columns, prepared, call) {
-  hidden <- encoded_labels(columns, prepared)
-  lone <- hidden[count_lone_labels(columns[hidden]) > 0]
-  if (length(lone) > 0) {
-    stop_pacbayes(
-      c(
-        "Some labels of {.val {lone}} occur just once, so the preprocessing has
-         learned its coding from the rows that would judge the model.",
-        i = "Give the engine the factor itself, merge its rare labels, or use
-             `certify(fit, newdata = )`."
-      ),
-      class = "pacbayes_seen_rows", call = call
-    )
-  }
-}
-
-# The names of the `columns` of labels that are no longer such when `prepared`.
-encoded_labels <- function(columns, prepared) {
-  label_names <- function(rows) {
-    is_labels <- function(x) is.factor(x) || is.character(x)
-    if (is.data.frame(rows)) names(Filter(is_labels, rows))
-  }
-  setdiff(label_names(columns), label_names(prepared))
 }
 
 learning_terms <- function(formula) {

@@ -9,7 +9,7 @@ model_adapter.constparty <- function(object, ...) { # nolint
       predict(object, model_rows(newdata, terms, levels), type = type)
     }
   }
-  new_adapter(
+  adapter_fields(
     class = if (is.factor(y)) way("response"),
     prob = if (is.factor(y)) way("prob"),
     numeric = if (!is.factor(y)) way("response"),

@@ -17,16 +17,19 @@
 #   blueprint  how rows become the matrix that its learner was given
 #   classes    the labels that its codes 0, 1 and so on stand for
 
-# `truth` is the outcomes of some rows, for what the adapter does not know.
-model_predictor <- function(model, adapter, predictor, truth, type,
-                            arguments = list()) {
-  new_predictor(
+# The predictor of the adapter's own object, which keep_predictor() makes fit to
+# be stored. `truth` is the outcomes of some rows, for what the adapter does not
+# know. A user's `predictor` may turn the model's codes into other labels.
+model_predictor <- function(adapter, predictor, truth, type) {
+  model <- adapter$object
+  is_known <- is.null(predictor) || all(levels(truth) %in% adapter$levels)
+  structure(opened = adapter, new_predictor(
     "model",
-    model = model, arguments = arguments, predictor = predictor, type = type,
-    levels = adapter$levels %||% levels(truth),
-    is_ordered = adapter$is_ordered %||% is.ordered(truth),
+    model = model, arguments = adapter$arguments, predictor = predictor,
+    type = type, levels = (if (is_known) adapter$levels) %||% levels(truth),
+    is_ordered = (if (is_known) adapter$is_ordered) %||% is.ordered(truth),
     packages = method_packages(model), adapter = adapter_class(model)
-  )
+  ))
 }
 
 method_packages <- function(model) {
@@ -91,7 +94,17 @@ known_rows <- function(rows, factors) {
   list(rows = rows, are_known = are_known)
 }
 
+# A stored predictor reads its model's adapter at each call. An opened one
+# carries it.
+open_predictor <- function(predictor, call) {
+  attr(predictor, "opened") <- NULL
+  structure(predictor, opened = held_adapter(predictor, call))
+}
+
 held_adapter <- function(predictor, call) {
+  if (!is.null(attr(predictor, "opened"))) {
+    return(attr(predictor, "opened"))
+  }
   with_context(
     lapply(predictor[["packages"]], loadNamespace),
     "A package that the model needs could not be loaded.", call

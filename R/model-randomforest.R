@@ -3,22 +3,20 @@ model_adapter.randomForest <- function(object, ...) { # nolint
   is_classifier <- object$type == "classification"
   inputs <- rownames(object$importance)
   way <- function(type) function(newdata) ask_breiman(object, newdata, type)
-  new_adapter(
+  import <- function(labels, call) import_breiman(object, call)
+  adapter_fields(
     class = if (is_classifier) way("response"),
     prob = if (is_classifier) way("prob"),
     numeric = if (!is_classifier) way("response"),
     levels = if (is_classifier) as.character(object$classes),
-    is_ordered = is.ordered(object$y), n = length(object$y),
+    is_ordered = is.ordered(object$y),
     find_response = function(rows, home) {
       confirm_response(object, NULL, inputs, rows, home)
     },
-    hint = if (!is_classifier) forest_hint,
-    rows_hint = if (!is_classifier) forest_hint,
-    route = if (is_classifier) "out_of_bag",
-    forest = if (is_classifier) {
-      function(labels, call) import_breiman(object, call)
-    },
-    fields = c(formula_fields(object[["terms"]]), list(inputs = inputs))
+    fields = c(
+      forest_fields(if (is_classifier) import, length(object$y)),
+      formula_fields(object[["terms"]]), list(inputs = inputs)
+    )
   )
 }
 

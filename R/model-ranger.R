@@ -5,7 +5,8 @@ model_adapter.ranger <- function(object, ...) { # nolint
   is_classifier <- is_soft || object$treetype == "Classification"
   classes <- if (is_classifier) ranger_classes(forest)
   ask <- function(newdata) ranger_predictions(object, newdata)
-  new_adapter(
+  import <- function(labels, call) import_ranger(object, labels, call)
+  adapter_fields(
     class = if (is_classifier && !is_soft) {
       function(newdata) factor(label_text(ask(newdata)), classes)
     },
@@ -17,13 +18,9 @@ model_adapter.ranger <- function(object, ...) { # nolint
         forest$independent.variable.names, rows, home
       )
     },
-    inputs = forest$independent.variable.names, n = object$num.samples,
+    inputs = forest$independent.variable.names,
     hint = if (is_classifier) ranger_hint else forest_hint,
-    rows_hint = if (!is_classifier) forest_hint,
-    route = if (is_classifier) "out_of_bag",
-    forest = if (is_classifier) {
-      function(labels, call) import_ranger(object, labels, call)
-    }
+    fields = forest_fields(if (is_classifier) import, object$num.samples)
   )
 }
 

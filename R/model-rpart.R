@@ -9,7 +9,7 @@ model_adapter.rpart <- function(object, ...) { # nolint
     }
   }
   is_classifier <- !is.null(classes)
-  new_adapter(
+  adapter_fields(
     class = if (is_classifier) way("class"),
     prob = if (is_classifier) way("prob"),
     numeric = if (!is_classifier) way("vector"),

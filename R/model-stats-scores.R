@@ -1,4 +1,4 @@
-# A fitted lm() or glm() as a linear score. The adapter's field `linear` has:
+# A fitted lm() or glm() as a linear score. Its structure has:
 #
 #   type          "class" if the score's sign is the label, or "numeric"
 #   coefficients  one for each column of the design
@@ -24,7 +24,8 @@ score_fields <- function(object, classes = NULL) {
   # predict() leaves an aliased column out.
   coefficients[is.na(coefficients)] <- 0
   coefficients[1] <- coefficients[1] - cut
-  list(route = "linear", linear = list(
+  list(structure = new_structure(
+    "linear",
     type = if (is_classifier) "class" else "numeric",
     coefficients = coefficients,
     design = function(rows, arg, call) score_design(object, rows, arg, call),
@@ -74,15 +75,12 @@ score_design <- function(object, rows, arg, call) {
 
 check_score_terms <- function(object, rows, call) {
   if (!is.null(object[["anova"]])) {
-    stop_pacbayes(
-      c(
-        "The formula was selected on the training rows, as by `step()`, so they
-         cannot also judge the model.",
-        i = "Certify on {.arg newdata}, or select inside the {.arg learner} of
-             `cross_vote()`."
-      ),
-      class = "pacbayes_seen_rows", call = call
-    )
+    stop_seen(call, c(
+      "The formula was selected on the training rows, as by `step()`, so they
+       cannot also judge the model.",
+      i = "Certify on {.arg newdata}, or select inside the {.arg learner} of
+           `cross_vote()`."
+    ))
   }
   variables <- c(term_variables(object$terms), object$call$offset)
   terms <- structure(list(), predvars = as.call(c(quote(list), variables)))

@@ -1,6 +1,6 @@
 #' @export
 model_adapter.lm <- function(object, ...) { # nolint
-  new_adapter(
+  adapter_fields(
     numeric = function(newdata) {
       predict(object, model_rows(newdata, object$terms, object$xlevels))
     },
@@ -17,7 +17,7 @@ model_adapter.glm <- function(object, ...) { # nolint
     rows <- model_rows(newdata, object$terms, object$xlevels)
     predict(object, rows, type = "response")
   }
-  new_adapter(
+  adapter_fields(
     prob = if (length(classes) == 2) {
       function(newdata) class_matrix(respond(newdata), classes, nrow(newdata))
     },
@@ -65,9 +65,13 @@ linear_fields <- function(object, frame) {
   ))
 }
 
-# The fit without its rows. It keeps what predict() reads for new ones.
+# The fit without its rows. It keeps what print() reads, and predict() for new
+# rows.
 trim_linear <- function(object, frame) {
-  kept <- c("coefficients", "rank", "terms", "xlevels", "contrasts", "qr")
+  kept <- c(
+    "coefficients", "rank", "terms", "xlevels", "contrasts", "qr", "deviance",
+    "null.deviance", "aic", "df.null", "df.residual"
+  )
   trimmed <- unclass(object)[intersect(kept, names(object))]
   if (!is.null(object[["qr"]])) {
     trimmed$qr$qr <- unname(utils::head(object$qr$qr, ncol(object$qr$qr)))

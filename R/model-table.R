@@ -44,7 +44,7 @@ model_adapter.data.frame <- function(object, ...) { # nolint
   is_numeric <- ".pred" %in% names
   chances <- if (!is_numeric) setdiff(names, ".pred_class")
   way <- function(columns) function(newdata) table_columns(newdata, columns)
-  adapter <- new_adapter(
+  adapter_fields(
     class = if (".pred_class" %in% names) way(".pred_class"),
     prob = if (length(chances) > 0) {
       function(newdata) strip_pred(as.matrix(way(chances)(newdata)))
@@ -53,18 +53,16 @@ model_adapter.data.frame <- function(object, ...) { # nolint
     levels = levels(table[[".pred_class"]]) %||%
       if (length(chances) > 1) sub("^[.]pred_", "", chances),
     inputs = grep("^[.]", names(table), value = TRUE, invert = TRUE),
-    newdata = table, model = table[0, names, drop = FALSE], is_table = TRUE,
-    is_rowwise = TRUE,
+    newdata = table, model = table[0, names, drop = FALSE],
+    structure = new_structure("table"), is_rowwise = TRUE,
     hint = "Labels go in the column `.pred_class`, probabilities in
       `.pred_<class>`, and numbers in `.pred`.",
-    assumptions = c(
-      "One fixed model made all these predictions, each from its own row.",
-      unseen_assumption
-    )
+    assumptions = "One fixed model made all these predictions.",
+    # One probability does not tell which class is the likeliest.
+    fields = if (identical(names, chances) && length(names) == 1) {
+      list(types = "prob")
+    }
   )
-  # One probability does not tell which class is the likeliest.
-  if (identical(names, chances) && length(chances) == 1) adapter$types <- "prob"
-  adapter
 }
 
 table_columns <- function(rows, names) {

@@ -1,10 +1,8 @@
 #' @export
 model_adapter.last_fit <- function(object, ...) { # nolint
-  workflow <- object$.workflow[[1]]
   split <- object$splits[[1]]
-  adapter <- model_adapter(workflow, ...)
-  adapter[c("model", "newdata", "training_rows", "is_partial")] <- list(
-    workflow, rsample::assessment(split), rsample::analysis(split), FALSE
+  replace(
+    model_adapter(object$.workflow[[1]], ...), c("newdata", "training_rows"),
+    list(rsample::assessment(split), rsample::analysis(split))
   )
-  adapter
 }

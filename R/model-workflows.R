@@ -2,7 +2,7 @@
 model_adapter.workflow <- function(object, ...) { # nolint
   loadNamespace("workflows")
   fit <- workflows::extract_fit_parsnip(object)
-  inner <- model_adapter(fit, ...)
+  inner <- model_adapter(fit, ...)$wrapper
   mold <- workflows::extract_mold(object)
   recipe <- mold$blueprint[["recipe"]]
   if (!is.null(recipe)) loadNamespace("recipes")
@@ -14,27 +14,34 @@ model_adapter.workflow <- function(object, ...) { # nolint
   forge <- function(rows) {
     hardhat::forge(row_frame(rows), mold$blueprint)$predictors
   }
-  tidymodel_adapter(
-    object, fit,
-    # After a postprocessor, the engine's predictions are not the user's.
-    engine = if (length(object$post$actions) == 0) inner$engine,
-    has_settings = ...length() > 0, response = response, inputs = inputs,
-    # Rows that were given to the engine have missed the preprocessing.
-    records = inner$engine$outside_records,
-    home = if (inherits(preprocessor, "formula")) environment(preprocessor),
-    processed = list(
-      rows = mold$predictors, truth = if (!is.null(response)) mold$outcomes[[1]]
-    ),
-    process = forge, is_partial = may_hide_rows(recipe),
-    prepare = function(rows) inner$prepare(forge(rows)),
-    check_training = function(rows, call) {
-      learned <- c(
-        learning_steps(recipe, rows), learning_terms(preprocessor),
-        learning_terms(fit$preproc$terms)
-      )
-      check_preprocessing(object, learned, inputs, rows, call)
-    }
+  learned <- function(rows) {
+    c(
+      learning_steps(recipe, rows), learning_terms(preprocessor),
+      inner$learned(rows)
+    )
+  }
+  truth <- if (!is.null(response)) mold$outcomes[[1]]
+  wrapped <- wrapper_fields(
+    inner$engine, function(rows) inner$prepare(forge(rows)), learned,
+    processed_trace(mold$predictors, truth, forge), may_hide_rows(recipe),
+    has_postprocessor = length(object$post$actions) > 0
   )
+  home <- if (inherits(preprocessor, "formula")) environment(preprocessor)
+  tidymodel_fields(
+    object, fit, wrapped, workflow_without_rows(object, inner$engine),
+    list(response = response, inputs = inputs, home = home)
+  )
+}
+
+workflow_without_rows <- function(object, engine) {
+  object$fit$fit$fit <- engine$model
+  pre <- without_rows(object$pre, 1, "case_weights")
+  pre$mold <- without_rows(pre$mold, 1, c("predictors", "outcomes"))
+  pre$mold["extras"] <- list(NULL)
+  if (!is.null(pre$actions[["recipe"]])) {
+    pre$actions$recipe$recipe$template <- pre$actions$recipe$recipe$template[0, ]
+  }
+  replace(object, "pre", list(pre))
 }
 
 workflow_response <- function(object, preprocessor, mold) {

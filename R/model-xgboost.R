@@ -20,7 +20,7 @@ model_adapter.xgb.Booster <- function(object, ...) { # nolint
   }
   gives_codes <- objective %in% c("binary:hinge", "multi:softmax")
   link <- if (objective == "binary:logitraw") stats::plogis else identity
-  new_adapter(
+  adapter_fields(
     class = if (gives_codes) {
       function(newdata) factor(classes[ask(newdata) + 1], classes)
     },

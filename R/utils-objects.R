@@ -1,7 +1,7 @@
 # Results are plain lists or data frames, so that saveRDS() and parallel
 # workers can carry them. Raise the version when a field changes its meaning,
 # and add the migration to utils-upgrade.R.
-format_version <- 6L
+format_version <- 7L
 
 # `fields` is a named list; `class` lacks the prefix "pacbayes_".
 new_object <- function(fields, class) {

@@ -49,3 +49,9 @@ each_piece <- function(count, cells, name, visit) {
     }
   }
 }
+
+# Evaluates `expr` with random numbers of the package's own, and leaves the
+# user's as they were. So no limit can be rolled again until it pleases.
+with_own_stream <- function(expr, seed = 1868920413) {
+  withr::with_seed(seed, expr, "Mersenne-Twister", "Inversion", "Rejection")
+}

@@ -27,15 +27,6 @@ as_typed <- function(labels) {
 
 quote_typed <- function(labels) sprintf("\"%s\"", as_typed(labels))
 
-# The `template` with each {name} replaced by that string of the list `values`.
-# Braces in the values stay as they are.
-fill_in <- function(template, values) {
-  at <- gregexpr("\\{[a-z_]+\\}", template)
-  names <- gsub("[{}]", "", regmatches(template, at)[[1]])
-  regmatches(template, at) <- list(as.character(values[names]))
-  template
-}
-
 # Text that Markdown shows as it is. A table cell needs its bar as an entity.
 escape_markdown <- function(text) {
   special <- "([][\\\\`*_{}<>$~^&@#]|(?<=-)-|(?<=[.])[.])"

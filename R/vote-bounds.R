@@ -1,6 +1,5 @@
-# From a tally to bounds. Each route returns a list of `candidates` (bounds that
-# hold together at `delta`), `n`, `risk`, the `weights` of the tally's voters,
-# their `divergence`, and perhaps more of what new_certificate() reads.
+# From a tally to bounds. Each function returns the `weights` of the tally's
+# voters, and most of what new_limit() takes as `found`.
 
 # For a mean `risk` of `n` independent losses in [0, 1]. Vectorised.
 hoeffding_limit <- function(risk, n, delta) {
@@ -21,7 +20,7 @@ bound_fixed_predictor <- function(tally, is_wrong, voter, delta) {
   }
   scores <- list(loss = as.double(is_wrong), counted = counted)
   found <- limit_ratio(list(scores), delta, tally$groups)
-  c(found, list(risk = found$observed, divergence = 0))
+  c(found, list(risk = found$observed, delta = delta))
 }
 
 # Each voter gets its prior's share of delta, so any of them may be picked.
@@ -44,8 +43,8 @@ bound_best_voter <- function(tally, prior, delta) {
   best <- rivals[which.min(limits)]
   is_wrong <- unpack_flags(tally$errors[, best], tally$rows)
   found <- bound_fixed_predictor(tally, is_wrong, best, shares[best])
-  found[c("weights", "divergence")] <- list(
-    as.double(seq_along(prior) == best), -log(prior[best])
+  found[c("weights", "divergence", "delta")] <- list(
+    as.double(seq_along(prior) == best), -log(prior[best]), sum(shares)
   )
   found
 }

@@ -35,10 +35,9 @@ votes_for_metric <- function(votes, metric, levels, call) {
 }
 
 # What is found where some voter has no row of the class to be judged on.
-bound_without_rows <- function(votes, plan) {
+bound_without_rows <- function(votes, plan, delta) {
   list(
-    candidates = c(first_order = 1), n = 0, risk = NA_real_, divergence = 0,
-    risk_name = "voters' mean error",
+    candidates = c(first_order = 1), n = 0, risk = NA_real_, delta = delta,
     weights = if (is.double(plan$posterior)) plan$posterior else plan$prior,
     empty = if (votes$n > 0) "some voter has no such row to be judged on"
   )

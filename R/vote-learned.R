@@ -22,7 +22,7 @@ bound_from_gibbs <- function(tally, plan, target, delta, call) {
   }
   found <- list(
     n = min(tally$counts), risk = min(1, sum(weights * tally$risks)),
-    risk_name = "voters' mean error", weights = weights,
+    delta = unlist(deltas), weights = weights,
     divergence = if (is_fixed) 0 else as.double(kl_divergence(weights, prior)),
     details = list(tandem_risk = pairs$risk, n_pair = pairs$n)
   )

@@ -8,10 +8,12 @@
 \alias{plot.pacbayes_certificate}
 \alias{format.pacbayes_certificate}
 \alias{print.pacbayes_certificate}
+\alias{summary.pacbayes_certificate}
 \alias{tidy.pacbayes_certificate}
 \alias{glance.pacbayes_certificate}
 \alias{augment.pacbayes_certificate}
 \alias{as.data.frame.pacbayes_certificate}
+\alias{[.pacbayes_certificate}
 \title{Certificates}
 \usage{
 \method{predict}{pacbayes_certificate}(object, newdata, ...)
@@ -24,6 +26,8 @@
 
 \method{print}{pacbayes_certificate}(x, ...)
 
+\method{summary}{pacbayes_certificate}(object, ...)
+
 \method{tidy}{pacbayes_certificate}(x, ...)
 
 \method{glance}{pacbayes_certificate}(x, ...)
@@ -31,6 +35,8 @@
 \method{augment}{pacbayes_certificate}(x, newdata, ...)
 
 \method{as.data.frame}{pacbayes_certificate}(x, row.names = NULL, optional = FALSE, ...)
+
+\method{[}{pacbayes_certificate}(x, i, j, ...)
 }
 \arguments{
 \item{newdata}{A data frame or matrix of rows to predict. For a certificate
@@ -42,40 +48,53 @@ it must be empty.}
 \item{x, object}{A certificate.}
 
 \item{row.names, optional}{Ignored.}
+
+\item{i, j}{Rows and columns of \code{as.data.frame(x)}. With \code{j}, the result is
+that part of the data frame.}
 }
 \value{
 \code{predict()} runs the very predictor that is certified. It gives a
-factor with the training levels, a vector of numbers, or for a metric of
-probabilities a matrix of them; for a Gibbs posterior, whatever its
-\code{predictor} does. \code{augment()} adds that to \code{newdata} as \code{.pred_class},
+factor with the training levels, a vector of numbers, or where every metric
+is one of probabilities a matrix of them; for a Gibbs posterior, whatever
+its \code{predictor} does. Metrics at different thresholds have no one
+predictor. \code{augment()} adds the predictions to \code{newdata} as \code{.pred_class},
 \code{.pred} or \verb{.pred_<class>}.
 
-\code{format()} gives the sentence as a string. \code{as.data.frame()} gives a row
-for each limit, with \code{metric}, \code{estimate}, \code{bound}, \code{side}, \code{n}, \code{delta}
-and \code{sentence}. \code{tidy()} gives a row for each candidate bound, and
-\code{glance()} one row about the method.
+\code{format()} gives the claim as one string.
 
-\code{autoplot()} gives a ggplot of the estimate and the candidates, which
-\code{plot()} draws. A candidate that is true of any model is left out.
+\code{tidy()} gives a row for each limit, with its \code{subgroup}, \code{metric},
+\code{estimate}, \code{lower}, \code{upper}, \code{n}, \code{method} and share of \code{delta}. The side
+that is not claimed holds the end of the metric's range. \code{as.data.frame()}
+has \code{metric}, \code{estimate}, \code{bound}, \code{side}, \code{n}, the whole \code{delta}, the
+\code{sentence} and the \code{subgroup}. \code{x[i, ]} is the certificate of some of those
+rows. \code{glance()} gives one row, with \code{NA} for what differs among the
+limits.
+
+\code{autoplot()} gives a ggplot of the estimates and their limits, which
+\code{plot()} draws.
 }
 \description{
-The result of \code{\link[=certify]{certify()}}. It prints one sentence that can be quoted, and
-then what that sentence assumes. The printed bound is rounded away from the
-estimate, and the confidence down. In R Markdown and Quarto, a certificate in
-inline code becomes its sentence, and one in a chunk a block quotation.
+The result of \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}} and \code{\link[=certify_threshold]{certify_threshold()}}: one
+or more limits that hold together. It prints its claim, what was observed,
+and the assumptions that are particular to the call. \code{summary()} has the
+terms of each bound and every assumption. A printed limit is rounded away
+from the estimate, and the confidence down. In R Markdown and Quarto, a
+certificate in inline code becomes its sentence, and one in a chunk a block
+quotation.
 }
 \section{Fields}{
 
+These have a value for each limit. After \code{certify_threshold()}, they are
+about the rate that you did not give.
 \itemize{
-\item \code{metric}: the \code{type} of the \code{\link[=metric]{metric()}}, or \code{"custom"} for a function. Its
-\code{event}, \code{threshold}, \code{tolerance}, \code{share} and \code{cap} are fields too, where
-it has them.
+\item \code{metric}: the \code{type} of the \code{\link[=metric]{metric()}}, \code{"custom"} for a function, or the
+name that you gave it.
+\item \code{subgroup}: its label, or \code{"all"}.
 \item \code{bound}, \code{side}: with probability \code{1 - delta}, the true metric is at most
 (\code{"upper"}) or at least (\code{"lower"}) this, in its own units.
 \item \code{estimate}: the metric on the rows in hand. For a forest that is its
 out-of-bag estimate, and for \code{\link[=cross_vote]{cross_vote()}} the cross-validated one. It is
 \code{NA} where there is none.
-\item \code{delta}, \code{tries}, \code{target}: as given to \code{\link[=certify]{certify()}}.
 \item \code{n}: the rows, or groups, behind the bound: for a rate, those in its
 denominator. Where voters were judged on different rows, it is the fewest
 that any of them had.
@@ -84,19 +103,30 @@ rescaled to [0, 1]. For a bound on a vote that is the voters' mean error,
 not the error of the vote.
 \item \code{divergence}: the Kullback-Leibler divergence paid for learned weights. A
 vote's margin bound has a risk and a divergence of its own, in \code{margin}.
+\item \code{method}: the name of the bound reported.
+\item \code{unanswered}: how many predictions were \code{NA}, and so took the worst loss.
+}
+
+These are about the whole:
+\itemize{
+\item \code{delta}, \code{tries}, \code{target}: as given.
+\item \code{bounds}, \code{estimates}: those of every limit, named by metric.
+\item \code{candidates}: a named vector of all the bounds that hold together.
 \item \code{posterior}: the weights of the voters or draws, the Gaussian of a linear
 model, or \code{NULL} for any other single model.
 \item \code{parameters}: the certified draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}.
-\item \code{method}: the name of the bound reported.
-\item \code{candidates}: a named vector of all the bounds that hold together.
 \item \code{dropped}: how many incomplete rows were left out.
-\item \code{unanswered}: how many predictions were \code{NA}, and so took the worst loss.
 \item \code{is_overlap_checked}: \code{TRUE} if \code{newdata} or \code{unlabelled} was compared with
 every training row, and \code{FALSE} if not, which is then printed under the
 claim. It is \code{NA} where there was neither.
-\item \code{miss_rate}: the \code{estimate} again, where there is a \code{tolerance}.
-\item \code{notes}, \code{assumptions}: the printed remarks and assumptions, as strings.
+\item \code{notes}, \code{assumptions}: the remarks and all the assumptions, as strings.
+\item \code{event}, \code{threshold}, \code{tolerance}, \code{share}, \code{cap}: the settings of a single
+metric, where it has them. With a \code{tolerance}, \code{miss_rate} is the
+\code{estimate} again.
 }
+
+A certificate is a plain list. It keeps its model without the training rows,
+unless the predictions need them.
 }
 
 \examples{
@@ -106,7 +136,8 @@ rows$sick <- rows$x + rnorm(600, sd = 0.3) > 0
 fit <- glm(sick ~ x, binomial, rows[1:300, ])
 certificate <- certify(fit, newdata = rows[301:600, ])
 format(certificate)
-glance(certificate)
+summary(certificate)
+tidy(certificate)
 predict(certificate, data.frame(x = c(-1, 1)))
 plot(certificate)
 }

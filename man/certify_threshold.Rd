@@ -14,7 +14,6 @@ certify_threshold(
   data = NULL,
   truth = NULL,
   delta = 0.05,
-  groups = NULL,
   tries = 1,
   predictor = NULL
 )
@@ -41,13 +40,9 @@ the response, if the model records it. Rows without one are dropped.}
 
 \item{delta}{One number in (0, 1): the chance that the certificate is false.}
 
-\item{groups}{For clustered rows, a column's name or a vector that gives
-each row's group. The certificate is then about a random row of a new
-group.}
-
 \item{tries}{A whole number: how many models or settings you compared on
-these rows, how many certificates are to hold together, or how often you
-looked at a growing test set. It divides \code{delta}.}
+these rows, or how many certificates are to hold together. Each look at a
+growing test set counts too. It divides \code{delta}.}
 
 \item{predictor}{\code{NULL} for the model's own \code{predict()}, or a
 \verb{function(model, newdata)} that gives one label or number per row, each
@@ -79,8 +74,8 @@ so that the rows tied there are cleared. The sentence rounds it towards
 the rate that you asked for, and never across a probability in \code{newdata}.
 
 A rate of 0.9 needs 36 rows of its class, and one of 0.99 needs 368. With
-fewer, the error says how many would do. The rows must be independent, so
-there are no \code{groups}.
+fewer, the error says how many would do. The rows must be independent: of
+clustered rows, keep one at random from each group.
 }
 \section{Assumptions}{
 

@@ -66,9 +66,10 @@ row's group. Such a column is hidden from the learner and the
 \item{refit}{\code{TRUE} to fit the learner once more, to all the rows.}
 }
 \value{
-A list of class \code{pacbayes_cross_vote}, with the \code{models} as the
-learner made them, each row's \code{fold}, the cross-validation \code{error}, and
-the \code{votes} behind it. For a regression, \code{error} is the mean absolute error
+A list of class \code{pacbayes_cross_vote}, with the \code{models}, each
+row's \code{fold}, the cross-validation \code{error}, and the \code{votes} behind it. A
+model is kept without its training rows, unless its predictions need them.
+For a regression, \code{error} is the mean absolute error
 of the held-out \code{residuals}. \code{refit} is the model of all the rows, or
 \code{NULL}.
 

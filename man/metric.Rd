@@ -54,8 +54,8 @@ can give. A loss outside them is an error.}
 A list of class \code{pacbayes_metric}, with these arguments as fields.
 }
 \description{
-Describes a metric for \code{\link[=certify]{certify()}} and \code{\link[=certify_metrics]{certify_metrics()}}. One that needs no
-settings can be given to them by name, as in \code{metric = "brier"}.
+Describes a metric for \code{\link[=certify]{certify()}} and \code{\link[=certify_metrics]{certify_metrics()}}. They also take it
+by name, with any settings beside it: \verb{metric = "recall", event = "bad"}.
 }
 \details{
 \tabular{lll}{
@@ -101,7 +101,8 @@ ratio. With \code{groups}, both means are first taken within each group.
 For the AUC and balanced accuracy, the rows are dealt at random into as many
 blocks as the smallest class has rows, and each block is scored. The limit is
 the median over 25 deals, each at \code{delta / 2}, which fails only if half of
-them do. It varies a little with the seed, so set one beforehand.
+them do. The deals use the package's own random numbers, so the same rows in
+any order give the same limit.
 
 The AUC's limit is wide: on three public data sets, it lies 1.5 to 2.3 times
 as far from the estimate as DeLong's. His is an approximation that fails too

@@ -33,7 +33,9 @@ model, or \code{NULL}. With it, overlap is checked without \code{data}.
 then accepts and its certificate keeps.
 }
 
-The package's own methods add other fields, which may change.
+Any other name is an error, apart from those that the package's own methods
+add, which may change. A certificate keeps the model without its
+\code{training_rows}, unless its predictions then differ.
 }
 \description{
 All that \code{\link[=certify]{certify()}} and \code{\link[=cross_vote]{cross_vote()}} know about a kind of model comes from

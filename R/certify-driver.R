@@ -1,0 +1,90 @@
+# From a request to its certificate, for every verb.
+
+run_request <- function(request) {
+  adapter <- request$adapter
+  route <- pick_route(adapter, request)
+  check_route(route, adapter, request)
+  run <- function() {
+    new_certificate(request, once_per_cause(route$run(adapter, request)))
+  }
+  if (route$is_drawn) run() else with_own_stream(run())
+}
+
+pick_route <- function(adapter, request) {
+  serving <- Filter(
+    function(route) request$verb %in% route$verbs,
+    lapply(routes, function(make) make())
+  )
+  is_last <- vapply(serving, function(route) is.null(route$applies), TRUE)
+  applying <- Filter(function(x) x$applies(adapter, request), serving[!is_last])
+  stopifnot(length(applying) <= 1)
+  c(applying, serving[is_last])[[1]]
+}
+
+# Why most routes refuse an argument.
+common_reasons <- c(
+  baseline = "Only a model as it is can be compared, and only on `newdata`.",
+  predictor = "It is for a single model on `newdata`.",
+  groups = "For clustered rows, use `cross_vote(groups = )`, or `newdata`.",
+  prior_share = "It is for an `lm()` or a `glm()` on the rows that it was fitted
+    to.",
+  unlabelled = "They help only a forest's out-of-bag certificate, and
+    `cross_vote()`. Labelled `newdata` needs no help from them."
+)
+
+# Refuses what the route needs and lacks, or does not take.
+check_route <- function(route, adapter, request) {
+  call <- request$call
+  reasons <- squish(c(route$reasons, common_reasons))
+  reason <- function(name) {
+    if (name %in% names(reasons)) c(i = "{reasons[[name]]}")
+  }
+  for (name in setdiff(route$needs, request$given)) {
+    stop_pacbayes(
+      c(
+        "{.arg {name}}{if (name != 'newdata') ' or `newdata`' else ''} is needed to certify
+         {describe(adapter$object)}.",
+        reason(name),
+        i = if (!is.null(adapter$rows_hint)) "{squish(adapter$rows_hint)}",
+        i = if (name == "data") {
+          "For the rows it was trained on: `certify(fit, data = train)`."
+        },
+        i = "For rows it has never seen: `{request$verb}(fit, newdata = test)`.",
+        i = if (name == "newdata") cross_vote_hint
+      ),
+      call = call
+    )
+  }
+  for (name in setdiff(request$given, route$takes)) {
+    stop_pacbayes(c("{.arg {name}} cannot be used here.", reason(name)), call = call)
+  }
+  if (!request$target %in% route$targets) {
+    allowed <- paste(quote_labels(setdiff(route$targets, "refit")), collapse = " or ")
+    stop_argument("target", allowed, request$target, if ("target" %in% names(reasons)) reasons[["target"]], call)
+  }
+  for (metric in request$metrics) {
+    if (route$metrics == "rates") check_is_rate(metric, call)
+    if (is.null(request$predictor)) check_type(adapter, metric, call)
+  }
+}
+
+check_is_rate <- function(metric, call) {
+  rows <- metric_entry(metric)$vote_rows
+  has_stray_event <- !is.null(metric$event) && isTRUE(rows)
+  if (is.null(rows) || !is.null(metric$threshold) || has_stray_event) {
+    stop_pacbayes(
+      c(
+        "The {.arg metric} {metric_label(metric)} needs {.arg newdata}, and the
+         default {.arg target} and weights.",
+        i = if (metric$input == "numeric") {
+          "Otherwise {.arg tolerance} is needed: how large an error counts as a
+           miss? For example, `certify(fit, tolerance = 2)`."
+        } else {
+          "Votes and training rows give the error, accuracy, sensitivity and
+           specificity, without a threshold."
+        }
+      ),
+      call = call
+    )
+  }
+}

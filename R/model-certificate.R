@@ -1,0 +1,67 @@
+# A certificate is a model too, and may be certified again on other rows. For
+# that it keeps the `origin` of its predictor.
+
+# `seen` has all the rows that made the predictor, and `columns` the names that
+# the response reads from the rows.
+new_origin <- function(adapter, seen, columns) {
+  response <- if (!is.null(adapter$response)) {
+    rlang::new_formula(NULL, adapter$response, adapter$home)
+  }
+  list(
+    response = keep_values(response, columns), inputs = adapter$inputs,
+    traces = plain_traces(seen), n = seen$n, groups = seen$groups
+  )
+}
+
+#' @export
+model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
+  object <- upgrade(object, "certificate")
+  predictor <- object[["predictor"]]
+  origin <- object[["origin"]]
+  run <- function(newdata) predict(object, newdata)
+  held <- inner_adapter(predictor)
+  traces <- held_traces(predictor, held)
+  # Only its answers show what the `predictor` of a Gibbs posterior gives.
+  is_open <- identical(object$prediction, "any")
+  way <- function(type) if (is_open || identical(object$prediction, type)) run
+  label <- function(newdata) {
+    answers <- run(newdata)
+    if (is.matrix(answers)) likeliest_class(answers) else answers
+  }
+  adapter_fields(
+    class = if (!is.null(way("class"))) label,
+    prob = way("prob"), numeric = way("numeric"), has_types = !is_open,
+    predictor = if (is.null(way("prob"))) predictor,
+    response = origin$response[[2]] %||% held$response,
+    home = attr(origin$response, ".Environment") %||% held$home,
+    inputs = origin$inputs %||% held$inputs, levels = held$levels,
+    is_own = held$is_own, seen = new_seen(
+      c(restore_traces(origin$traces, traces), traces),
+      origin[["n"]] %||% held$n, origin$groups
+    )
+  )
+}
+
+# The adapter of the one model that a predictor runs, or NULL.
+inner_adapter <- function(predictor) {
+  if (!is.null(predictor[["model"]])) {
+    held_adapter(predictor, NULL)
+  } else if (!is.null(predictor[["voters"]][["fit"]])) {
+    read_adapter(predictor$voters$fit, call = NULL)
+  }
+}
+
+# What the models in a predictor know of their rows. Those of a fold's model are
+# among all the folds' rows, unless they came from elsewhere.
+held_traces <- function(predictor, held = inner_adapter(predictor)) {
+  voters <- predictor[["voters"]]
+  if (inherits(voters, "pacbayes_cast_forest")) {
+    return(list(new_trace(recognises = function(rows, truth) {
+      holds_training_rows(voters["rows"], voters, rows, truth)
+    })))
+  }
+  folds <- predictor[["predictors"]] %||% voters[["predictors"]]
+  traces <- unlist(lapply(folds, held_traces), recursive = FALSE)
+  is_apart <- function(x) x$role == "apart" || x$form == "unprepared"
+  c(held$seen$traces, Filter(is_apart, traces))
+}

@@ -1,0 +1,128 @@
+# The adapter: all that the routes know of a model.
+
+# Its fields, each with what it must be. The first eight are those of
+# ?model_adapter.
+adapter_kinds <- c(
+  predict = "a function", response = "an expression", levels = "strings",
+  training_rows = "a table", types = "strings", inputs = "strings",
+  n = "a number", settings = "strings",
+  # How it predicts
+  model = "any", # the object without its training rows
+  predictor = "any", # what a result stores, if not the `model`
+  is_rowwise = "a flag", # whether it reads one row at a time by construction
+  takes_new_labels = "a flag", # whether it predicts a label it never saw
+  is_own = "a flag", # whether it reads rows through data-bridge.R
+  newdata = "a table", # new rows that the object brings along
+  # Its outcome
+  home = "any", # where the response's functions and constants are
+  find_response = "a function", # of rows and a frame, if the fit only hints
+  is_ordered = "a flag",
+  # What else it is made of
+  seen = "any", structure = "any", wrapper = "any",
+  # Words for the certificate, and for when it lacks a type or needs new rows
+  subject = "strings", assumptions = "strings", hint = "strings",
+  rows_hint = "strings"
+)
+
+kind_tests <- list(
+  "a function" = is.function, "an expression" = is.language,
+  strings = is.character, "a table" = function(x) length(dim(x)) == 2,
+  "a number" = function(x) is_number(x), "a flag" = is.logical,
+  any = function(x) TRUE
+)
+
+# The adapter of `object` at its `arguments`, which are the model's settings.
+read_adapter <- function(object, arguments = list(), call = caller_env()) {
+  fields <- with_context(
+    do.call(function(...) model_adapter(object, ...), as.list(arguments)),
+    "`object` could not be read. Is it a fitted model?", call
+  )
+  new_adapter(fields, object, arguments, call)
+}
+
+# It has every field, and the `object` and `arguments` behind them.
+new_adapter <- function(fields, object, arguments = list(), call = NULL) {
+  check_adapter_fields(fields, call)
+  adapter <- lapply(rlang::set_names(names(adapter_kinds)), function(name) {
+    fields[[name]]
+  })
+  rows <- adapter$training_rows
+  size <- adapter$n %||% nrow(rows)
+  if (is.object(object) && is.list(object) && isTRUE(size > 1)) {
+    held <- names(Filter(function(x) identical(x, rows), unclass(object)))
+    adapter$model <- adapter$model %||%
+      without_rows(object, size, c(row_fields, held))
+  }
+  adapter[c("object", "arguments", "model", "home", "seen")] <- list(
+    object, arguments, adapter$model %||% object, adapter$home %||% globalenv(),
+    adapter_seen(adapter)
+  )
+  structure(adapter, class = "adapter")
+}
+
+check_adapter_fields <- function(fields, call) {
+  if (!is.list(fields)) {
+    stop_argument("model_adapter()", "a list", fields, call = call)
+  }
+  for (name in setdiff(rlang::names2(fields), names(adapter_kinds))) {
+    stop_pacbayes(
+      c(
+        "`model_adapter()` gave the unknown field {.val {name}}.",
+        i = "Its fields are {.val {names(adapter_kinds)[1:8]}}."
+      ),
+      call = call
+    )
+  }
+  for (name in union("predict", names(Filter(Negate(is.null), fields)))) {
+    kind <- adapter_kinds[[name]]
+    if (!kind_tests[[kind]](fields[[name]])) {
+      arg <- paste0("model_adapter()$", name)
+      stop_argument(arg, kind, fields[[name]], call = call)
+    }
+  }
+}
+
+# The raw training rows tell all that any processed ones could.
+adapter_seen <- function(adapter) {
+  traces <- adapter$seen$traces
+  rows <- adapter$training_rows
+  if (NROW(rows) > 0) {
+    truth <- if (any(variable_names(adapter$response) %in% colnames(rows))) {
+      quietly(evaluate_response(adapter$response, rows, adapter$home))
+    }
+    traces <- c(
+      list(new_trace(rows, truth, adapter$inputs)),
+      Filter(Negate(has_rows), traces)
+    )
+  }
+  new_seen(traces, adapter$seen$n %||% adapter$n, adapter$seen$groups)
+}
+
+# What a model is made of, for the routes that need more than its predictions.
+# The `kind` names its class, and each kind's file says what `...` holds. Voters
+# are `voters` with their `posterior` weights, and a `noun` for one.
+new_structure <- function(kind, ...) {
+  structure(list(...), class = paste0(kind, "_structure"))
+}
+
+has_structure <- function(adapter, kind) {
+  inherits(adapter$structure, paste0(kind, "_structure"))
+}
+
+type_words <- c(class = "classes", prob = "probabilities", numeric = "numbers")
+
+# The model must predict what the `metric` is about.
+check_type <- function(adapter, metric, call) {
+  types <- adapter$types %||% metric$input
+  if (!metric$input %in% types) {
+    stop_pacbayes(
+      c(
+        "This `{if (is.null(metric$tolerance)) 'metric' else 'tolerance'}` needs
+         {type_words[[metric$input]]}, but the model predicts
+         {type_words[names(type_words) %in% types]}.",
+        i = "{squish(adapter$hint %||% 'Give a `predictor`, or see `?metric`.')}"
+      ),
+      call = call
+    )
+  }
+}

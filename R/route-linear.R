@@ -1,0 +1,188 @@
+#' Certify a linear model on its own rows
+#'
+#' `certify(fit, data = )` bounds the error of a two-class [glm()], and with a
+#' `tolerance` the miss rate of an [lm()], from the very rows that it was fitted
+#' to. The certificate is about the fitted model itself, and does not assume
+#' that the model is true. It is tight where rows far outnumber coefficients.
+#'
+#' The [metric()] of a `glm()` can be the error, accuracy, sensitivity or
+#' specificity. Incomplete rows are left out, as in the fit. Weights may shape
+#' the fit, but the certified error is not weighted.
+#'
+#' @section The bound:
+#' A random `prior_share` of the rows makes the prior, and the others judge.
+#' The package's own random numbers pick them by position, so the same call
+#' gives the same certificate. Trying several shares, or several orders of the
+#' rows, counts in `tries`.
+#'
+#' From the prior's rows alone, the columns are standardised to \eqn{Z}, with an
+#' intercept and any offset among them, and a ridge model \eqn{u_0}{u0} is
+#' fitted. Take coordinates in which \eqn{Z'Z + I} is the identity. The prior is
+#' \eqn{N(u_0, a^2 I)}{N(u0, a^2 I)}, and the posterior \eqn{N(t u, s^2 I)}. The
+#' fitted coefficients \eqn{u} only centre the posterior, so they may have used
+#' every row.
+#'
+#' A draw has a loss on a row \eqn{x} if its score is wrong, or within
+#' \eqn{\gamma s |x|}{gamma s |x|} of being so. Wherever the model is wrong, a
+#' share \eqn{\Phi(\gamma)}{pnorm(gamma)} of the draws has that loss. The
+#' PAC-Bayes theorem for the one-sided kl bounds the draws' true loss, and
+#' dividing by that share bounds the model's. With \eqn{n} judging rows, the
+#' share is set to \eqn{1 - 1 / (2 \sqrt{n})}.
+#'
+#' The certificate's `posterior` is that Gaussian, `risk` the draws' loss and
+#' `n` the judging rows. Its `divergence` is the KL plus the price of each
+#' choice that those rows made:
+#'
+#' | choice | price |
+#' |---|---|
+#' | \eqn{t}, which is 1 for a regression | none: it only shapes the posterior |
+#' | \eqn{a}, from a fixed grid | ln(32) |
+#' | \eqn{s}, from a fixed grid | ln(28) |
+#' | labels that the prior's rows lack | as for [certify_bayes_lm] |
+#'
+#' @section A drawn predictor:
+#' With `target = "gibbs"`, the certificate is about coefficients drawn from the
+#' posterior anew for each case, which `predict()` on the certificate does. That
+#' needs no margin, and \eqn{s} is free. With `posterior = "first_order"`, the
+#' centre and \eqn{s} are those that minimise the bound, found by a quasi-Newton
+#' descent from the fitted model and from \eqn{u_0}{u0}. A `prior_share` near
+#' 0.5 then does well.
+#'
+#' @section What is refused:
+#' A fit that came from `step()`; a term that may have learned from the rows,
+#' such as `poly()`, `scale()` or a spline; a variable from outside `data`;
+#' `data` that is not the rows of the fit; a complete row for which a term on
+#' the right-hand side gives `NA`; `groups`; and other families than a two-class
+#' binomial or one with the identity link. Use `newdata` or [cross_vote()] for
+#' those.
+#'
+#' What you did by hand cannot be seen, so it stays an assumption: columns or
+#' terms picked after a look at the rows, rows removed as outliers, or levels
+#' merged or ordered by their outcomes.
+#'
+#' @inheritSection certify Assumptions
+#' @references `r cite_sources("germain2009", "ambroladze2006", "begin2016")`
+#' @name certify_linear
+#' @examples
+#' set.seed(1)
+#' rows <- data.frame(a = rnorm(5000), b = rnorm(5000))
+#' rows$sick <- rows$a - rows$b + rnorm(5000, sd = 0.5) > 0
+#' fit <- glm(sick ~ a + b, binomial, rows)
+#' certify(fit, data = rows)
+#' certify(fit, data = rows, target = "gibbs", posterior = "first_order")$bound
+#'
+#' rows$dose <- 2 * rows$a + rt(5000, df = 3)
+#' certify(lm(dose ~ a + b, rows), data = rows, tolerance = 3)$bound
+NULL
+
+routes$linear <- function() {
+  new_route(
+    "a `glm()` or an `lm()`", "certify_linear",
+    without_newdata("linear"), on_training_rows(run_linear),
+    needs = "data", targets = c("model", "gibbs"),
+    takes = c("truth", "metric", "posterior", "prior_share"),
+    reasons = c(prior = "It is learned from a `prior_share`.")
+  )
+}
+
+run_linear <- function(adapter, own, request) {
+  call <- request$call
+  metric <- request$metrics[[1]]
+  is_drawn <- request$target == "gibbs"
+  if (!is_drawn || !identical(request$posterior, "first_order")) {
+    refuse_arguments(request, "posterior", "A linear model has no voters. To
+      learn the best Gaussian to draw it from, use
+      `target = \"gibbs\", posterior = \"first_order\"`.")
+  }
+  if (request$type != adapter$structure$type) {
+    stop_pacbayes(
+      "On its own rows, a classifier is certified by its labels, and takes no
+       {.arg tolerance}.",
+      call = call
+    )
+  }
+  rows <- read_linear_rows(adapter, own, request)
+  is_counted <- counted_rows(rows$truth, adapter, request)
+  is_prior <- draw_prior_rows(length(is_counted), request$prior_share %||% 0.15, call)
+  found <- bound_linear(
+    adapter$structure$coefficients, rows, is_prior, is_counted & !is_prior,
+    request
+  )
+  found <- c(found, list(unit = "row", delta = request$delta_per_try))
+  found <- c(found, linear_estimate(found, rows, is_counted, request))
+  report_gaps(metric, found)
+  fixed <- fixed_predictor(adapter, own$rows, request$type, call)
+  subject <- if (is_drawn) "a model drawn from the posterior" else "this model"
+  new_finding(
+    list(new_limit(metric, found, subject)),
+    if (is_drawn) drawn_predictor(fixed, found$posterior) else fixed,
+    request$type, rows$dropped,
+    c(linear_assumptions, rows$assumptions, weight_assumptions(request)),
+    posterior = found$posterior
+  )
+}
+
+linear_assumptions <- c(
+  "The formula and the columns were made without looking at these rows.",
+  "New cases have no missing values."
+)
+
+# The bound from the rows that `is_judged` marks, with the prior from those that
+# `is_prior` marks.
+bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
+  call <- request$call
+  tolerance <- request$metrics[[1]]$tolerance %||% 0
+  part <- function(is_kept) {
+    lapply(rows[c("x", "outcomes", "residual")], slice_rows, is_kept)
+  }
+  learned <- learn_linear_prior(part(is_prior), tolerance, call)
+  prior <- learned$prior
+  # The record keeps the posterior from serving bayes_lm() as a prior here.
+  record <- if (tolerance > 0) {
+    record_rows(NULL, fingerprint_rows(rows$x, rows$outcomes), rows$outcomes)
+  }
+  centred <- new_gaussian(coefficients, learned$root, learned_from = record)
+  judged <- part(is_judged)
+  n <- sum(is_judged)
+  method <- if (request$target == "gibbs") "gibbs" else "margin"
+  if (n == 0) {
+    return(list(
+      candidates = stats::setNames(1, method), n = 0, risk = NA_real_,
+      posterior = centred
+    ))
+  }
+  setting <- level_choices(new_label_counts(rows$labels, is_judged), n)
+  setting$budget <- learned_budget(setting$n, request$delta_per_try, Inf)
+  setting$tolerance <- tolerance
+  family <- new_family(
+    centred, linear_sd(judged$x, centred, call), linear_scales,
+    stretches = if (tolerance > 0) 1 else linear_stretches(coefficients, prior),
+    prior_scales = linear_prior_scales
+  )
+  if (method == "margin") family <- with_margin(family, setting$n)
+  found <- best_in_family(family, judged$residual, prior, setting)
+  if (!is.null(request$posterior)) {
+    found <- learn_drawn(found, family, judged, prior, setting, call)
+  }
+  # The model's own predict() rounds a score otherwise than we do.
+  bound <- found$bound * (1 + 1e-6)
+  c(found, list(candidates = stats::setNames(bound, method), n = n))
+}
+
+# The fields of `found` that tell of the predictor's own loss on the rows.
+linear_estimate <- function(found, rows, is_counted, request) {
+  if (request$target == "gibbs") {
+    return(list(observed = found$risk, sample = count_of(found$n, "training row")))
+  }
+  residual <- rows$residual[is_counted]
+  observed <- mean(if (request$type == "class") {
+    # A score of 0 gives the first class.
+    residual < 0 | residual == 0 & rows$outcomes[is_counted] > 0
+  } else {
+    miss_losses(residual, NULL, request$metrics[[1]]$tolerance)
+  })
+  list(
+    observed = observed, sample = count_of(length(residual), "training row"),
+    notes = constant_note(request$metrics[[1]], observed, rows$truth, NULL)
+  )
+}

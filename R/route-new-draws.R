@@ -1,0 +1,41 @@
+# A regression whose prediction is drawn from a Gaussian, on new rows. It misses
+# each row with a known chance, and the mean of those gets Hoeffding's bound.
+
+routes$new_draws <- function() {
+  new_route(
+    "a `bayes_lm()` fit to draw from, and new rows", "certify_bayes_lm",
+    function(adapter, request) {
+      has_structure(adapter, "gaussian") && request$target == "gibbs" &&
+        !is.null(request$newdata)
+    },
+    run_new_draws,
+    needs = "newdata", takes = c("data", "truth", "groups", "metric"),
+    targets = "gibbs"
+  )
+}
+
+run_new_draws <- function(adapter, request) {
+  scored <- score_rows(adapter, request)
+  model <- scored$answers[[1]][[1]]
+  metric <- request$metrics[[1]]
+  sd <- suppressWarnings(adapter$structure$spread(scored$rows))
+  losses <- unit_means(
+    miss_losses(scored$truth - model$predicted, sd, metric$tolerance),
+    scored$units
+  )
+  risk <- min(1, mean(losses))
+  delta <- request$delta_per_try
+  found <- list(
+    candidates = c(hoeffding = hoeffding_limit(risk, length(losses), delta)),
+    delta = delta, n = length(losses), risk = risk, observed = risk,
+    unit = if (is.null(scored$units)) "row" else "group",
+    unanswered = sum(is.na(model$predicted))
+  )
+  new_finding(
+    list(new_limit(metric, found, drawn_subject)),
+    replace(model$predictor, "type", "draw"), "numeric", scored$dropped,
+    scored$assumptions, scored$overlap, model$posterior
+  )
+}
+
+drawn_subject <- "a prediction drawn from this model's posterior"

@@ -1,0 +1,122 @@
+# One fixed predictor, on rows that it has never seen. Each metric in each
+# subgroup gets an equal share of delta.
+
+routes$new_rows <- function() {
+  no_voters <- "A single model has no voters. To compare or combine several, see
+    `votes()`."
+  new_route(
+    "any model and new rows", "certify", NULL, run_new_rows,
+    needs = "newdata", metrics = "any", targets = c("model", "refit"),
+    takes = c("data", "truth", "groups", "metric", "baseline", "predictor"),
+    reasons = c(posterior = no_voters, prior = no_voters, target = no_voters),
+    verbs = c("certify", "certify_metrics")
+  )
+}
+
+run_new_rows <- function(adapter, request) {
+  metrics <- request$metrics
+  for (metric in metrics) check_metric_groups(metric, request)
+  scored <- score_rows(adapter, request)
+  subgroups <- read_subgroups(scored, request)
+  count <- length(metrics) * max(1, length(subgroups))
+  limits <- Map(
+    limit_metric, metrics, scored$answers,
+    MoreArgs = list(scored, subgroups, request$delta_per_try / count, request)
+  )
+  by_subgroup <- do.call(Map, c(list, unname(limits)))
+  scored_finding(
+    unlist(by_subgroup, recursive = FALSE), scored, metrics,
+    assumptions = if (count > 1) {
+      c(
+        "The metrics and subgroups were chosen without looking at these rows.",
+        if (!is.null(subgroups) && !is.null(scored$groups)) {
+          "New cases have no other subgroups."
+        }
+      )
+    }
+  )
+}
+
+check_metric_groups <- function(metric, request) {
+  entry <- metric_entry(metric)
+  if (!entry$takes_groups) {
+    refuse_arguments(request, "groups", paste(
+      "The", entry$noun, "has no limit for clustered rows. Keep one random row",
+      "of each group, or use a metric that is a mean or a rate, such as the",
+      if (request$type == "numeric") "miss rate." else "Brier score.",
+      subgroup_hint
+    ))
+  }
+}
+
+# A list with the limit on one `metric`, at `delta`, in each of the named
+# `subgroups`, which are lists of rows, or else on all the rows.
+limit_metric <- function(metric, answers, scored, subgroups, delta, request) {
+  runs <- lapply(answers, read_run, scored$truth, metric, request$call)
+  scores <- score_runs(runs, metric)
+  proviso <- unlist(lapply(runs[-1], baseline_gaps, metric))
+  subject <- answers[[1]]$subject %||% "this model"
+  limit <- function(within, name) {
+    where <- if (!is.null(within)) quote_typed(name)
+    found <- bound_metric(metric, scores, delta, scored$units, within)
+    report_gaps(metric, found, where, request$call)
+    found$proviso <- proviso
+    if (is.null(within)) {
+      found$notes <- c(
+        constant_note(metric, found$observed, scored$truth, scored$units),
+        cap_note(metric, scores[[1]])
+      )
+    }
+    new_limit(metric, found, subject, name, where)
+  }
+  unname(Map(limit, subgroups %||% list(NULL), names(subgroups) %||% "all"))
+}
+
+# The finding of `limits` on the `scored` rows. Its predictor gives the labels
+# that the `metrics` judge, or if they judge none, their probabilities or
+# numbers. Where they judge several kinds of labels, there is none.
+scored_finding <- function(limits, scored, metrics, assumptions, ...) {
+  models <- lapply(scored$answers, `[[`, 1)
+  predictors <- Map(function(model, metric) {
+    predictor <- model$predictor
+    if (!is.null(metric$threshold)) {
+      predictor$event <- find_event(metric, colnames(model$predicted), NULL)
+      predictor$threshold <- metric$threshold
+    }
+    predictor
+  }, models, metrics)
+  types <- vapply(metrics, function(metric) {
+    if (is.null(metric$threshold)) metric$input else "class"
+  }, "")
+  type <- c(intersect("class", types), types)[[1]]
+  predictors <- unique(predictors[types == type])
+  new_finding(
+    limits, if (length(predictors) == 1) predictors[[1]], type, scored$dropped,
+    c(scored$assumptions, assumptions), scored$overlap, models[[1]]$posterior,
+    ...
+  )
+}
+
+# The named list of each subgroup's rows among those `judged`, or NULL.
+read_subgroups <- function(judged, request) {
+  by <- request$by
+  if (is.null(by)) {
+    return(NULL)
+  }
+  rows <- request$newdata
+  values <- column_or_vector(by, rows, nrow(rows), "by", request$call)
+  values <- values[judged$kept %||% TRUE]
+  if (is.numeric(values) && has_fractions(plain_column(values))) {
+    stop_pacbayes(
+      "{.arg by} must hold labels, but it is continuous. Cut it at points that
+       you choose beforehand, with `cut()`.",
+      call = request$call
+    )
+  }
+  seen <- sort_labels(unique(values[!is.na(values)]))
+  check_limit(length(seen), "subgroups", "by", request$call)
+  names <- make.unique(c(label_text(seen), "(missing)"))
+  warn_similar_labels(names, if (rlang::is_string(by)) by else "by")
+  at <- match(values, seen, nomatch = length(names))
+  split(seq_along(at), factor(at, seq_along(names), names), drop = TRUE)
+}

@@ -1,0 +1,46 @@
+# A model's voters on new rows, with other weights than their own.
+
+routes$new_votes <- function() {
+  new_route(
+    "a forest or another vote to reweigh, and new rows", "certify_votes",
+    function(adapter, request) {
+      has_voters <- has_structure(adapter, "forest") ||
+        !is.null(adapter$structure$voters) && !has_structure(adapter, "refit")
+      is_own <- has_own_weights(request) && is.null(request$prior)
+      has_voters && !is_own && !is.null(request$newdata)
+    },
+    run_new_votes,
+    needs = "newdata", targets = vote_targets,
+    takes = c("data", "truth", "groups", "metric", "posterior", "prior")
+  )
+}
+
+run_new_votes <- function(adapter, request) {
+  call <- request$call
+  raw <- request_rows(adapter, request, "newdata")
+  judged <- replace(raw, "rows", list(engine_rows(adapter, raw$rows, call)))
+  engine <- engine_of(adapter)
+  is_forest <- has_structure(adapter, "forest")
+  vote <- if (is_forest) {
+    open_forest(engine, judged, engine_rows(adapter, request$data, call), call)
+  } else {
+    engine$structure
+  }
+  refuse_calibrated(vote, request)
+  own <- if (!is_forest) {
+    engine$predictor %||% fixed_predictor(engine, judged$rows, "class", call)
+  }
+  checked <- check_judged_rows(adapter, raw, request, vote$coded)
+  levels <- vote$voters$levels
+  if (meets_codes(judged$truth, levels)) {
+    levels(judged$truth) <- as.integer(as.logical(levels(judged$truth)))
+  }
+  in_labels_of(judged$truth, list(levels = levels), call)
+  found <- vote_finding(
+    cast_votes(vote$voters, judged, call), vote, request, "", own,
+    if (is_forest) "the trees' hard vote" else adapter$subject %||% "this model",
+    c(checked$assumptions, vote$assumptions), checked
+  )
+  found$predictor <- wrap_predictor(adapter, found$predictor, raw$rows, "class", call)
+  found
+}

@@ -1,0 +1,38 @@
+# A threshold that is picked on new rows: see ?certify_threshold. The rate that
+# was asked for gets half of delta, and the other rate at that threshold half.
+
+routes$threshold <- function() {
+  new_route(
+    "probabilities and a rate to reach", "certify_threshold",
+    function(adapter, request) TRUE, run_threshold,
+    needs = "newdata", takes = c("data", "truth", "predictor"), metrics = "any",
+    verbs = "certify_threshold"
+  )
+}
+
+run_threshold <- function(adapter, request) {
+  scored <- score_rows(adapter, request)
+  answers <- scored$answers[[1]]
+  metric <- request$metrics[[1]]
+  asked <- metric$type
+  delta <- request$delta_per_try / 2
+  run <- read_run(answers[[1]], scored$truth, metric, request$call)
+  metric[c("threshold", "rule")] <- pick_threshold(run, asked, request$rate, delta)
+  rates <- rlang::set_names(c("sensitivity", "specificity"))
+  limits <- lapply(rates, function(rate) {
+    metric[c("type", "name")] <- rate
+    limit_metric(metric, answers, scored, NULL, delta, request)[[1]]
+  })
+  bound <- c(order_statistic = request$rate)
+  limits[[asked]][c("bound", "method", "candidates", "is_main")] <- list(
+    request$rate, names(bound), list(bound), FALSE
+  )
+  claim <- threshold_claim(
+    metric, lapply(limits, `[[`, "bound"), answers[[1]]$subject %||% "this model"
+  )
+  scored_finding(
+    lapply(limits, replace, "claim", claim), scored, list(metric),
+    paste("The", asked, "was chosen without looking at these rows."),
+    details = metric["threshold"], is_fitted = TRUE
+  )
+}
