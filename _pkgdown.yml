@@ -11,6 +11,11 @@ articles:
       - boost-your-data
       - bounds
       - posteriors
+  - title: Experiments
+    navbar: Experiments
+    contents:
+      - mushroom
+      - regression-evidence
   - title: Measurements
     navbar: Measurements
     contents:

@@ -31,7 +31,7 @@
 #'   `bound` on the true Gibbs risk. `autoplot()` draws the comparator's curve
 #'   and where it crosses each budget.
 #' @references `r cite_sources("begin2016")`
-#' @seealso [mushroom_experiment()]
+#' @seealso [mushroom_experiment()] and `vignette("mushroom")`.
 #' @examples
 #' set.seed(1)
 #' true_risk <- runif(50, 0.05, 0.5)

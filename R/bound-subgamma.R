@@ -27,7 +27,7 @@
 #' @inheritParams pac_bound
 #' @inherit bound_test_set return
 #' @references `r cite_sources("germain2016")`
-#' @seealso [subgamma_experiment()]
+#' @seealso [subgamma_experiment()] and `vignette("regression-evidence")`.
 #' @export
 #' @examples
 #' n <- c(1e2, 1e4, 1e6)

@@ -32,6 +32,7 @@
 #'   *The Audubon Society Field Guide to North American Mushrooms*, New York:
 #'   Alfred A. Knopf. This copy is made from `Mushroom` in the CRAN package cba,
 #'   with snake_case names and the spelling of the level `fibrous` corrected.
+#' @seealso [mushroom_experiment()] and `vignette("mushroom")`.
 #' @examples
 #' table(mushroom$odor, mushroom$class)
 "mushroom"

@@ -17,6 +17,7 @@
 #'   population, by numerical integration. `autoplot()` gives a ggplot, which
 #'   `plot()` draws.
 #' @references `r cite_sources("germain2016")`
+#' @seealso `vignette("regression-evidence")`
 #' @order 1
 #' @export
 #' @examples

@@ -33,7 +33,7 @@
 #'   `bound`, the empirical and true Gibbs risks `risk` and `true_risk`, and the
 #'   `divergence` of order `alpha`.
 #' @references `r cite_sources("begin2016")`
-#' @seealso `vignette("bounds")`
+#' @seealso `vignette("mushroom")`
 #' @order 1
 #' @examples
 #' set.seed(1)

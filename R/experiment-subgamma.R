@@ -30,6 +30,7 @@
 #' @return A data frame of `n`, `curve` and `value`, with a row for each size
 #'   and curve. `autoplot()` gives a ggplot, which `plot()` draws.
 #' @references `r cite_sources("germain2016")`
+#' @seealso `vignette("regression-evidence")`
 #' @export
 #' @examples
 #' set.seed(1)

@@ -38,6 +38,7 @@
 #'   posterior, it also has the `std_error` of each log evidence, which is 0
 #'   where that is exact. `autoplot()` gives a ggplot, which `plot()` draws.
 #' @references `r cite_sources("germain2016")`
+#' @seealso `vignette("regression-evidence")`
 #' @order 1
 #' @export
 #' @examples

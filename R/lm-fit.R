@@ -95,7 +95,7 @@
 #'   all chunks together.
 #' @references `r cite_sources("germain2016")`
 #' @seealso [bayes_lm_methods], [predict.pacbayes_bayes_lm()],
-#'   [compare_evidence()], and `vignette("posteriors")`.
+#'   [compare_evidence()], and `vignette("regression-evidence")`.
 #' @export
 #' @examples
 #' fit <- bayes_lm(mpg ~ wt + hp, mtcars)

@@ -6,7 +6,9 @@
 #' | add a kind of model | [model_adapter()] | `"adapters"` |
 #' | fit a classifier | [adaboost()] | `"boost-your-data"` |
 #' | compute a bound | [pac_bound()], [bound_mean()] | `"bounds"` |
-#' | fit a posterior | [bayes_lm()], [gibbs_posterior()] | `"posteriors"` |
+#' | see what the proof costs | [mushroom_experiment()] | `"mushroom"` |
+#' | compare regressions | [bayes_lm()] | `"regression-evidence"` |
+#' | fit a posterior for any loss | [gibbs_posterior()] | `"posteriors"` |
 #'
 #' `vignette("coverage")` counts how often each bound fails in simulation, and
 #' `vignette("performance")` measures speed and tightness. [pacbayes_limits]

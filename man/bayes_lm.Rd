@@ -153,5 +153,5 @@ Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Baye
 }
 \seealso{
 \link{bayes_lm_methods}, \code{\link[=predict.pacbayes_bayes_lm]{predict.pacbayes_bayes_lm()}},
-\code{\link[=compare_evidence]{compare_evidence()}}, and \code{vignette("posteriors")}.
+\code{\link[=compare_evidence]{compare_evidence()}}, and \code{vignette("regression-evidence")}.
 }

@@ -66,5 +66,5 @@ bound_subgamma(1.3, divergence = 20, n, variance = 0.3, lambda = sqrt(n))
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.
 }
 \seealso{
-\code{\link[=subgamma_experiment]{subgamma_experiment()}}
+\code{\link[=subgamma_experiment]{subgamma_experiment()}} and \code{vignette("regression-evidence")}.
 }

@@ -87,3 +87,6 @@ compare_evidence(
 \references{
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.
 }
+\seealso{
+\code{vignette("regression-evidence")}
+}

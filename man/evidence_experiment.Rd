@@ -54,3 +54,6 @@ plot(result, type = "curves")
 \references{
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.
 }
+\seealso{
+\code{vignette("regression-evidence")}
+}

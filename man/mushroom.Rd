@@ -48,4 +48,7 @@ Schlimmer donated them.
 \examples{
 table(mushroom$odor, mushroom$class)
 }
+\seealso{
+\code{\link[=mushroom_experiment]{mushroom_experiment()}} and \code{vignette("mushroom")}.
+}
 \keyword{datasets}

@@ -95,5 +95,5 @@ plot(result, type = "curve", voters = "weak_trees")
 Bégin, Germain, Laviolette and Roy (2016). PAC-Bayesian bounds based on the Rényi divergence. \emph{AISTATS}.
 }
 \seealso{
-\code{vignette("bounds")}
+\code{vignette("mushroom")}
 }

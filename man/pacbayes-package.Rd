@@ -16,7 +16,9 @@ Says how wrong a model can be on data that it has not seen, with a proof behind 
    add a kind of model \tab \code{\link[=model_adapter]{model_adapter()}} \tab \code{"adapters"} \cr
    fit a classifier \tab \code{\link[=adaboost]{adaboost()}} \tab \code{"boost-your-data"} \cr
    compute a bound \tab \code{\link[=pac_bound]{pac_bound()}}, \code{\link[=bound_mean]{bound_mean()}} \tab \code{"bounds"} \cr
-   fit a posterior \tab \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{"posteriors"} \cr
+   see what the proof costs \tab \code{\link[=mushroom_experiment]{mushroom_experiment()}} \tab \code{"mushroom"} \cr
+   compare regressions \tab \code{\link[=bayes_lm]{bayes_lm()}} \tab \code{"regression-evidence"} \cr
+   fit a posterior for any loss \tab \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{"posteriors"} \cr
 }
 
 

@@ -94,5 +94,5 @@ plot(steps)
 Bégin, Germain, Laviolette and Roy (2016). PAC-Bayesian bounds based on the Rényi divergence. \emph{AISTATS}.
 }
 \seealso{
-\code{\link[=mushroom_experiment]{mushroom_experiment()}}
+\code{\link[=mushroom_experiment]{mushroom_experiment()}} and \code{vignette("mushroom")}.
 }

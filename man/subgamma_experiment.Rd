@@ -61,3 +61,6 @@ plot(curves)
 \references{
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.
 }
+\seealso{
+\code{vignette("regression-evidence")}
+}
