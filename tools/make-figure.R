@@ -1,4 +1,4 @@
-# Draws man/figures/README-limits.png with the installed package.
+# Draws the README's figures into man/figures with the installed package.
 # Run it from the package's root: Rscript tools/make-figure.R
 
 library(pacbayes)
@@ -48,6 +48,17 @@ figure <- ggplot(tests, aes(test)) +
     legend.text = element_text(size = 10), panel.grid = element_blank()
   )
 
-file <- file.path("man", "figures", "README-limits.png")
-dir.create(dirname(file), showWarnings = FALSE)
-ggsave(file, figure, width = 7.5, height = 2.3, dpi = 110)
+save_figure <- function(name, figure, width, height) {
+  file <- file.path("man", "figures", paste0("README-", name, ".png"))
+  dir.create(dirname(file), showWarnings = FALSE)
+  ggsave(file, figure, width = width, height = height, dpi = 110)
+}
+save_figure("limits", figure, 7.5, 2.3)
+
+# The samples of vignette("mushroom"), with the pools side by side.
+set.seed(1)
+result <- mushroom_experiment(replicates = 20)
+steps <- autoplot(result, comparator = "kl") +
+  facet_wrap(vars(voters), scales = "free_y") +
+  theme(axis.text.x = element_text(size = 7))
+save_figure("mushroom", steps, 9, 3.7)
