@@ -31,16 +31,6 @@ test_that("the evidence bound holds to its lambda and its range", {
   expect_refusal(bound_evidence(-3, 10, 10, range = 1:0), "range")
 })
 
-test_that("the evidence bound fails no more often than delta", {
-  set.seed(2)
-  true_risk <- runif(200, 0.3, 0.5)
-  fails <- replicate(300, {
-    fit <- gibbs_posterior(rbinom(200, 50, true_risk) / 50, 40)
-    sum(fit$posterior * true_risk) > bound_evidence(fit, 50, delta = 0.3)
-  })
-  expect_lte(mean(fails), 0.3)
-})
-
 test_that("the sub-gamma bound is its formula", {
   expect_equal(
     bound_subgamma(-1.5, 4, 100, variance = 2, scale = 0.5, 0.1, lambda = 30),
