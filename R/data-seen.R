@@ -60,7 +60,9 @@ trace_view <- function(trace, judged) {
 # A list of the relations that compare_rows() names. It is empty if the rows
 # cannot be compared with the trace.
 relate_rows <- function(trace, judged) {
-  view <- quietly(trace_view(trace, judged))
+  is_empty <- !has_rows(trace) &&
+    is.null(trace$fingerprint %||% trace$checksums %||% trace$recognises)
+  view <- if (!is_empty) quietly(trace_view(trace, judged))
   if (is.null(view)) {
     return(list())
   }

@@ -85,7 +85,7 @@ compare_evidence <- function(...) {
   regressions <- which(!is_gibbs)
   for (i in regressions[-1]) {
     pair <- c(regressions[1], i)
-    check_same_rows(fits[[pair[1]]], fits[[i]], labels[pair])
+    check_same_responses(fits[[pair[1]]], fits[[i]], labels[pair])
   }
   totals <- lapply(unname(fits), function(x) x[["total"]] %||% x)
   column <- function(field) vapply(totals, function(x) x[[field]] %||% 0, 0)
@@ -122,7 +122,7 @@ model_labels <- function(fits, written) {
   make.unique(labels)
 }
 
-check_same_rows <- function(a, b, labels, call = caller_env()) {
+check_same_responses <- function(a, b, labels, call = caller_env()) {
   responses <- function(gaussian) {
     gaussian[["learned_from"]]$responses %||% list(n = 0, checksum = 0)
   }

@@ -65,24 +65,14 @@ linear_fields <- function(object, frame) {
   ))
 }
 
-# The fit without its rows. It keeps what print() reads, and predict() for new
-# rows.
+# The fit without its rows. The model `frame` still shows the classes.
 trim_linear <- function(object, frame) {
-  kept <- c(
-    "coefficients", "rank", "terms", "xlevels", "contrasts", "qr", "deviance",
-    "null.deviance", "aic", "df.null", "df.residual"
-  )
-  trimmed <- unclass(object)[intersect(kept, names(object))]
-  if (!is.null(object[["qr"]])) {
-    trimmed$qr$qr <- unname(utils::head(object$qr$qr, ncol(object$qr$qr)))
+  object$model <- frame
+  if (is.factor(frame[[1]]) && nrow(frame) > 0) {
+    object$model[[1]] <- droplevels(frame[[1]])
   }
-  trimmed$call <- call(class(object)[1])
-  trimmed$call$offset <- object$call$offset
-  trimmed$family <- object[["family"]][c("family", "link", "linkinv")]
-  y <- frame[[1]]
-  if (is.factor(y) && length(y) > 0) y <- droplevels(y)
-  if (is.factor(y) || is.logical(y) || all(y %in% 0:1)) {
-    trimmed$model <- new_data_frame(list(y = utils::head(y, 0)), 0L)
-  }
-  structure(trimmed, class = class(object))
+  object[c("data", "effects", "offset", "na.action")] <- NULL
+  object$qr$qr <- unname(utils::head(object$qr$qr, ncol(object$qr$qr) %||% 0))
+  object$family <- object[["family"]][c("family", "link", "linkinv")]
+  without_rows(object, 1)
 }

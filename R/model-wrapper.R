@@ -10,7 +10,8 @@
 # altered. After a postprocessor, the engine's predictions are not the user's.
 wrapper_fields <- function(engine, prepare, learned, own = NULL,
                            is_partial = FALSE, has_postprocessor = FALSE) {
-  inner <- lapply(engine$seen$traces, function(trace) {
+  # The empty trace has the form of the rows that a stored engine has lost.
+  inner <- lapply(c(engine$seen$traces, list(new_trace())), function(trace) {
     trace$process <- by_rows(function(x) check_rows(prepare(x)), trace$process)
     replace(trace, "form", paste("engine", trace$form))
   })

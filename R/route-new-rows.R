@@ -80,7 +80,7 @@ scored_finding <- function(limits, scored, metrics, assumptions, ...) {
   predictors <- Map(function(model, metric) {
     predictor <- model$predictor
     if (!is.null(metric$threshold)) {
-      predictor$event <- find_event(metric, colnames(model$predicted), NULL)
+      predictor$event <- find_event(metric, model$columns, NULL)
       predictor$threshold <- metric$threshold
     }
     predictor

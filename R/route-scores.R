@@ -85,7 +85,7 @@ meets_codes <- function(truth, levels) {
 # The `model`'s answers, in labels that can be matched with the `truth`.
 in_labels_of <- function(truth, model, call) {
   predicted <- model$predicted
-  answers <- colnames(predicted) %||% levels(predicted)
+  answers <- model$columns <- colnames(predicted) %||% levels(predicted)
   if (meets_codes(truth, model$levels) && all(answers %in% model$levels)) {
     model$levels <- c("FALSE", "TRUE")
     rename <- if (is.matrix(predicted)) `colnames<-` else `levels<-`

@@ -16,6 +16,7 @@ run_threshold <- function(adapter, request) {
   metric <- request$metrics[[1]]
   asked <- metric$type
   delta <- request$delta_per_try / 2
+  metric$threshold <- NULL
   run <- read_run(answers[[1]], scored$truth, metric, request$call)
   metric[c("threshold", "rule")] <- pick_threshold(run, asked, request$rate, delta)
   rates <- rlang::set_names(c("sensitivity", "specificity"))

@@ -109,18 +109,18 @@ seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}
 \section{What can be certified}{
 \tabular{lllll}{
    you have \tab needs \tab also takes \tab \code{target} \tab metrics \cr
-    \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
-    \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
-    \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
-    \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
-    \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab gibbs \tab rates \cr
-   \link[=certify]{any model and new rows} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor} \tab model, refit \tab any \cr
-   \link[=certify_votes]{a forest or another vote to reweigh, and new rows} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
-   \link[=certify_forest]{a random forest} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
-    \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
-    \tab \code{unlabelled} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab refit \tab rates \cr
-   \link[=certify_threshold]{probabilities and a rate to reach} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor} \tab model \tab  \cr
-    \tab  \tab \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
+   a learner and one data set, through \code{cross_vote()}: \link{cross_vote} \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
+   a \code{bayes_lm()} fit: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
+   a \code{gibbs_posterior()}, and its \code{n}: \link{certify_gibbs} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
+   a \code{glm()} or an \code{lm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
+   a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab gibbs \tab rates \cr
+   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor} \tab model, refit \tab any \cr
+   a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
+   a random forest: \link{certify_forest} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
+   an \code{adaboost()} fit over a pool of voters: \link{certify_adaboost} \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
+   the refit of \code{cross_vote()}: \link{certify_unlabelled} \tab \code{unlabelled} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab refit \tab rates \cr
+   probabilities and a rate to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor} \tab model \tab  \cr
+   many voters' labels, from \code{votes()}: \link{certify_votes} \tab  \tab \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
 }
 
 
