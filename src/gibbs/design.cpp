@@ -9,6 +9,7 @@
 
 #include "gibbs/householder.h"
 #include "gibbs/substitution.h"
+#include "support/groups.h"
 #include "support/parallel.h"
 
 namespace pacbayes {
@@ -66,10 +67,10 @@ Matrix reduce_rows(const Design& design, const Engine& engine) {
     triangulate(all, engine);
     return upper_triangle(all, width);
   }
-  const std::size_t blocks = divide_up(design.rows, block_rows);
+  const std::size_t blocks = groups_of(block_rows, design.rows);
   const std::size_t shard_rows =
       std::max(least_shard_blocks * block_rows, least_shard_triangles * width);
-  const std::size_t shards = std::min(most_shards, divide_up(design.rows, shard_rows));
+  const std::size_t shards = std::min(most_shards, groups_of(shard_rows, design.rows));
   std::vector<Matrix> triangles(shards);
   std::atomic<std::size_t> done{0};
   std::atomic<bool> is_stopped{false};

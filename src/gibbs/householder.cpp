@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/groups.h"
 #include "support/parallel.h"
 
 namespace pacbayes {
@@ -106,7 +107,7 @@ void clear_below(Matrix& a, std::size_t first, std::size_t end, const Engine& en
   const Matrix y = panel.gathered(v, kernel);
   const int threads = engine.threads_for(y.rows, a.columns - end, count);
   Monitor silent;
-  parallel_for(divide_up(a.columns - end, task_columns), threads, silent,
+  parallel_for(groups_of(task_columns, a.columns - end), threads, silent,
                [&](std::size_t task, std::size_t) {
                  const std::size_t j = end + task * task_columns;
                  const std::size_t width = std::min(task_columns, a.columns - j);
@@ -141,7 +142,7 @@ void clear_beside(Matrix& a, std::size_t first, std::size_t end, std::size_t las
   const int threads = engine.threads_for(a.rows - end, width, count);
   Monitor silent;
   parallel_for(
-      divide_up(a.rows - end, task_rows), threads, silent, [&](std::size_t task, std::size_t) {
+      groups_of(task_rows, a.rows - end), threads, silent, [&](std::size_t task, std::size_t) {
         const std::size_t i = end + task * task_rows;
         const std::size_t height = std::min(task_rows, a.rows - i);
         Matrix w(height, count);

@@ -5,8 +5,6 @@
 
 #include "support/cpu.h"
 
-// Each loop is written once, and compiles to whatever the calling function's target allows.
-#define PACBAYES_INLINE __attribute__((always_inline)) inline
 #define PACBAYES_UNROLL _Pragma("GCC unroll 8")
 
 namespace pacbayes {

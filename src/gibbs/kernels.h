@@ -59,8 +59,6 @@ struct Engine {
   }
 };
 
-inline std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
-
 }  // namespace pacbayes
 
 #endif

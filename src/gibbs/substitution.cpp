@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/groups.h"
 #include "support/parallel.h"
 
 namespace pacbayes {
@@ -38,7 +39,7 @@ template <typename Use>
 void for_each_block(const RowReader& a, std::size_t rows, const Matrix& upper, const Engine& engine,
                     const Use& use) {
   const std::size_t height = task_rows(upper.columns);
-  parallel_for(divide_up(rows, height), engine.threads, engine.monitor,
+  parallel_for(groups_of(height, rows), engine.threads, engine.monitor,
                [&](std::size_t task, std::size_t) {
                  Matrix block = a(task * height, std::min(height, rows - task * height));
                  substitute(block, upper, engine.kernel);
@@ -85,7 +86,7 @@ Matrix covariance_of(const Matrix& root, const Engine& engine) {
   const std::size_t size = root.columns;
   const Matrix inverse = quotient(identity_rows(size), size, root, engine);
   Matrix result(size, size);
-  parallel_for(divide_up(size, step_columns), engine.threads, engine.monitor,
+  parallel_for(groups_of(step_columns, size), engine.threads, engine.monitor,
                [&](std::size_t task, std::size_t) {
                  const std::size_t first = task * step_columns;
                  const std::size_t end = std::min(first + step_columns, size);

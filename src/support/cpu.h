@@ -11,4 +11,7 @@
 #endif
 #endif
 
+// For a loop that is written once, and compiles to whatever the calling function's target allows.
+#define PACBAYES_INLINE __attribute__((always_inline)) inline
+
 #endif

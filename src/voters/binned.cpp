@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "support/groups.h"
 #include "support/parallel.h"
 
 namespace pacbayes::voters {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <numeric>
 
+#include "support/groups.h"
 #include "support/parallel.h"
 #include "voters/boost.h"
 #include "voters/router.h"

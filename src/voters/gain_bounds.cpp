@@ -18,8 +18,6 @@ struct TwoLanes {
   static void raise(Real& most, const Real& other) { most = most > other ? most : other; }
 };
 
-#define PACBAYES_INLINE __attribute__((always_inline)) inline
-
 // The cuts of some neighbouring lanes. Masses are summed exactly, and then shifted to 52 bits.
 template <typename Lanes>
 class Cuts {

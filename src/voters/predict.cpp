@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/groups.h"
 #include "support/parallel.h"
 #include "voters/router.h"
 

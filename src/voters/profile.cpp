@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/groups.h"
+
 namespace pacbayes::voters {
 
 Profile::Profile(std::size_t codes, std::size_t classes)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/groups.h"
 #include "support/log_space.h"
 
 namespace pacbayes::voters {

@@ -32,11 +32,6 @@ struct Labels {
   std::size_t classes = 0;
 };
 
-// How many groups of `size` hold `count` things.
-inline std::size_t groups_of(std::size_t size, std::size_t count) {
-  return (count + size - 1) / size;
-}
-
 }  // namespace pacbayes::voters
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "support/groups.h"
 #include "voters/router.h"
 
 namespace pacbayes::voters {
