@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,17 +13,17 @@
 #include "gibbs/sampler.h"
 #include "gibbs/substitution.h"
 #include "r_support.h"
+#include "support/require.h"
 
 namespace {
 
 using pacbayes::Matrix;
+using pacbayes::require;
 
-void require(bool is_met) {
-  if (!is_met) throw std::invalid_argument("The parts of the model do not match in size or type.");
-}
+constexpr const char* mismatch = "The parts of the model do not match in size or type.";
 
 Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_t columns) {
-  require(rows > 0 && static_cast<std::size_t>(values.size()) == rows * columns);
+  require(rows > 0 && static_cast<std::size_t>(values.size()) == rows * columns, mismatch);
   Matrix result;
   result.rows = rows;
   result.columns = columns;
@@ -48,28 +47,28 @@ pacbayes::Engine as_engine(const std::string& kernel, int threads, pacbayes::Mon
 // Borrows the vectors and matrices in `parts`. NULL stands for a column of ones. An attribute
 // "order" rearranges the leading columns, by their 1-based positions.
 pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
-  require(rows > 0);
+  require(rows > 0, mismatch);
   pacbayes::Design design{static_cast<std::size_t>(rows), {}};
   for (R_xlen_t j = 0; j < parts.size(); ++j) {
     SEXP part = parts[j];
     if (Rf_isNull(part)) design.columns.emplace_back();
-    require(Rf_xlength(part) % rows == 0);
+    require(Rf_xlength(part) % rows == 0, mismatch);
     for (R_xlen_t start = 0; start < Rf_xlength(part); start += rows) {
       if (TYPEOF(part) == REALSXP) {
         design.columns.push_back({REAL_RO(part) + start, nullptr});
       } else {
-        require(TYPEOF(part) == INTSXP || TYPEOF(part) == LGLSXP);
+        require(TYPEOF(part) == INTSXP || TYPEOF(part) == LGLSXP, mismatch);
         design.columns.push_back({nullptr, INTEGER_RO(part) + start});
       }
     }
   }
-  require(!design.columns.empty());
+  require(!design.columns.empty(), mismatch);
   if (parts.hasAttribute("order")) {
     const auto order = Rcpp::as<std::vector<int>>(parts.attr("order"));
     const std::vector<pacbayes::DesignColumn> given = design.columns;
-    require(order.size() <= given.size());
+    require(order.size() <= given.size(), mismatch);
     for (std::size_t j = 0; j < order.size(); ++j) {
-      require(order[j] > 0 && static_cast<std::size_t>(order[j]) <= given.size());
+      require(order[j] > 0 && static_cast<std::size_t>(order[j]) <= given.size(), mismatch);
       design.columns[j] = given[order[j] - 1];
     }
   }
@@ -80,7 +79,7 @@ pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
 pacbayes::BatchLoss as_batch_loss(const Rcpp::Function& loss) {
   return [&loss](const Matrix& points) {
     auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
-    require(risks.size() == points.rows);
+    require(risks.size() == points.rows, mismatch);
     return risks;
   };
 }
@@ -88,7 +87,7 @@ pacbayes::BatchLoss as_batch_loss(const Rcpp::Function& loss) {
 pacbayes::SamplerSettings as_settings(const Rcpp::List& settings) {
   const auto count = [&settings](const char* name) {
     const int value = Rcpp::as<int>(settings[name]);
-    require(value > 0);
+    require(value > 0, mismatch);
     return static_cast<std::size_t>(value);
   };
   return {count("dimension"),
@@ -130,7 +129,7 @@ Rcpp::NumericMatrix cpp_merge_triangles(const Rcpp::NumericVector& a, const Rcpp
 Rcpp::NumericVector cpp_linear_predictor(const Rcpp::List& parts, int rows,
                                          const std::vector<double>& weights) {
   const pacbayes::Design design = as_design(parts, rows);
-  require(weights.size() == design.columns.size());
+  require(weights.size() == design.columns.size(), mismatch);
   Rcpp::NumericVector result(Rcpp::no_init(rows));
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   pacbayes::linear_predictor(design, weights.data(), result.begin(), monitor);
@@ -180,7 +179,7 @@ Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle,
 Rcpp::List cpp_bidiagonalise(const Rcpp::NumericVector& triangle,
                              const std::vector<double>& response, SEXP root, int threads,
                              const std::string& kernel = "") {
-  require(response.size() > 1);
+  require(response.size() > 1, mismatch);
   const std::size_t size = response.size() - 1;
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   const pacbayes::Engine engine = as_engine(kernel, threads, monitor);
@@ -204,7 +203,8 @@ Rcpp::List cpp_search_evidence(const Rcpp::List& rows, double rest, double lambd
                                Rcpp::as<std::vector<double>>(rows["above"]),
                                Rcpp::as<std::vector<double>>(rows["response"])};
   require(b.above.size() == b.diagonal.size() && b.response.size() == b.diagonal.size() &&
-          !scales.empty());
+              !scales.empty(),
+          mismatch);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   const pacbayes::EvidenceChoice choice =
       pacbayes::search_evidence({b, rest, lambda}, scales, least_sigma, most_sigma, monitor);
@@ -216,7 +216,7 @@ Rcpp::List cpp_search_evidence(const Rcpp::List& rows, double rest, double lambd
 // [[Rcpp::export(rng = false)]]
 double cpp_miss_rate(const Rcpp::NumericVector& residual, const Rcpp::NumericVector& sd,
                      double scale, double tolerance, double margin) {
-  require(residual.size() == sd.size() && sd.size() > 0);
+  require(residual.size() == sd.size() && sd.size() > 0, mismatch);
   return pacbayes::miss_rate(residual.begin(), sd.begin(), sd.size(), scale, tolerance, margin);
 }
 
@@ -229,7 +229,7 @@ Rcpp::List cpp_learn_drawn(const Rcpp::List& parts, const Rcpp::NumericVector& o
                            const Rcpp::NumericVector& start, double scale) {
   const pacbayes::Design design = as_design(parts, static_cast<int>(sd.size()));
   const std::size_t size = design.columns.size();
-  require(outcomes.size() == sd.size());
+  require(outcomes.size() == sd.size(), mismatch);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   const pacbayes::Gaussian shape{as_matrix(mean, size, 1), as_matrix(root, size, size)};
   const pacbayes::Drawn drawn = pacbayes::learn_drawn({design,
@@ -248,7 +248,7 @@ Rcpp::List cpp_learn_drawn(const Rcpp::List& parts, const Rcpp::NumericVector& o
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_finite_posterior(const std::vector<double>& risk, const std::vector<double>& prior,
                                 double lambda) {
-  require(risk.size() == prior.size());
+  require(risk.size() == prior.size(), mismatch);
   const pacbayes::FinitePosterior result = pacbayes::finite_posterior(risk, prior, lambda);
   return Rcpp::List::create(
       Rcpp::Named("posterior") = result.weights, Rcpp::Named("log_evidence") = result.log_evidence,

@@ -1,14 +1,11 @@
 #include "r_trees.h"
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "support/require.h"
 
 namespace pacbayes::voters {
 namespace {
-
-void require(bool is_sound, const char* message) {
-  if (!is_sound) throw std::invalid_argument(message);
-}
 
 void add_columns(SEXP values, Table& table) {
   const std::size_t width = Rf_isMatrix(values) ? Rf_ncols(values) : 1;

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "r_support.h"
+#include "support/require.h"
 #include "votes/ballots.h"
 #include "votes/margin_search.h"
 #include "votes/reshape.h"
@@ -14,15 +14,15 @@
 
 namespace {
 
-void require(bool condition) {
-  if (!condition) throw std::invalid_argument("The votes are damaged: their parts do not fit.");
-}
+using pacbayes::require;
+
+constexpr const char* damaged = "The votes are damaged: their parts do not fit.";
 
 std::size_t size_of(SEXP x) { return static_cast<std::size_t>(Rf_xlength(x)); }
 
 // Integers and logicals are read in place.
 pacbayes::Ballots as_ballots(SEXP codes) {
-  require(Rf_isMatrix(codes) && (TYPEOF(codes) == INTSXP || TYPEOF(codes) == LGLSXP));
+  require(Rf_isMatrix(codes) && (TYPEOF(codes) == INTSXP || TYPEOF(codes) == LGLSXP), damaged);
   return {INTEGER_RO(codes), static_cast<std::size_t>(Rf_nrows(codes)),
           static_cast<std::size_t>(Rf_ncols(codes))};
 }
@@ -30,7 +30,8 @@ pacbayes::Ballots as_ballots(SEXP codes) {
 pacbayes::Bits as_bits(SEXP bytes, std::size_t rows) {
   const std::size_t words = pacbayes::words_for(rows);
   require(TYPEOF(bytes) == RAWSXP && Rf_isMatrix(bytes) &&
-          static_cast<std::size_t>(Rf_nrows(bytes)) == 8 * words);
+              static_cast<std::size_t>(Rf_nrows(bytes)) == 8 * words,
+          damaged);
   return {RAW(bytes), words, static_cast<std::size_t>(Rf_ncols(bytes))};
 }
 
@@ -45,7 +46,7 @@ pacbayes::Tally as_tally(const Rcpp::List& list) {
   tally.units = Rcpp::as<int>(list["units"]);
   if (!Rf_isNull(list["valid"])) {
     tally.valid = as_bits(list["valid"], Rcpp::as<int>(list["units"]));
-    require(tally.valid.columns == tally.voters());
+    require(tally.valid.columns == tally.voters(), damaged);
   }
   if (!Rf_isNull(list["row_weights"])) {
     tally.row_weights = Rcpp::as<std::vector<double>>(list["row_weights"]);
@@ -63,7 +64,7 @@ pacbayes::MarginProblem as_margin_problem(const Rcpp::List& list, double units,
                                           const std::vector<double>& prior, double constant,
                                           double lambda) {
   const pacbayes::Tally tally = as_tally(list);
-  require(!prior.empty() && prior.size() == tally.voters() && units > 0);
+  require(!prior.empty() && prior.size() == tally.voters() && units > 0, damaged);
   const auto ends = std::minmax_element(prior.begin(), prior.end());
   pacbayes::MarginProblem problem{
       tally.errors, tally.row_weights, prior, *ends.first == *ends.second, {constant, lambda}};
@@ -92,7 +93,8 @@ SEXP cpp_distinct_codes(SEXP codes) {
 Rcpp::List cpp_pack_errors(SEXP codes, const Rcpp::IntegerVector& truth, SEXP mask, int threads) {
   const pacbayes::Ballots ballots = as_ballots(codes);
   const bool is_masked = !Rf_isNull(mask);
-  require(size_of(truth) == ballots.rows && (!is_masked || size_of(mask) == size_of(codes)));
+  require(size_of(truth) == ballots.rows && (!is_masked || size_of(mask) == size_of(codes)),
+          damaged);
   Rcpp::RawMatrix errors = new_bits(ballots.rows, ballots.voters);
   Rcpp::RawMatrix valid = new_bits(ballots.rows, is_masked ? ballots.voters : 0);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
@@ -106,7 +108,7 @@ Rcpp::List cpp_pack_errors(SEXP codes, const Rcpp::IntegerVector& truth, SEXP ma
 std::vector<int> cpp_plurality(SEXP codes, const Rcpp::NumericVector& weights, int lowest,
                                int highest, int threads) {
   const pacbayes::Ballots ballots = as_ballots(codes);
-  require(size_of(weights) == ballots.voters);
+  require(size_of(weights) == ballots.voters, damaged);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   return pacbayes::plurality(ballots, weights.begin(), lowest, highest, threads, monitor);
 }
@@ -115,7 +117,8 @@ std::vector<int> cpp_plurality(SEXP codes, const Rcpp::NumericVector& weights, i
 Rcpp::List cpp_rival_shares(SEXP codes, const Rcpp::NumericVector& weights,
                             const Rcpp::IntegerVector& chosen, int classes) {
   const pacbayes::Ballots ballots = as_ballots(codes);
-  require(size_of(weights) == ballots.voters && size_of(chosen) == ballots.rows && classes >= 0);
+  require(size_of(weights) == ballots.voters && size_of(chosen) == ballots.rows && classes >= 0,
+          damaged);
   std::vector<double> own(ballots.rows), other(ballots.rows);
   pacbayes::rival_shares(ballots, weights.begin(), chosen.begin(), classes, own.data(),
                          other.data());
@@ -125,7 +128,7 @@ Rcpp::List cpp_rival_shares(SEXP codes, const Rcpp::NumericVector& weights,
 // A NULL shard stands for set bits.
 // [[Rcpp::export(rng = false)]]
 Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& rows, int voters) {
-  require(size_of(shards) == rows.size());
+  require(size_of(shards) == rows.size(), damaged);
   std::size_t total = 0;
   for (const int count : rows) total += count;
   Rcpp::RawMatrix joined = new_bits(total, voters);
@@ -133,7 +136,7 @@ Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& 
   for (R_xlen_t i = 0; i < shards.size(); ++i) {
     pacbayes::Bits shard{nullptr, 0, static_cast<std::size_t>(voters)};
     if (!Rf_isNull(shards[i])) shard = as_bits(shards[i], rows[i]);
-    require(shard.columns == static_cast<std::size_t>(voters));
+    require(shard.columns == static_cast<std::size_t>(voters), damaged);
     pacbayes::append_rows(shard, rows[i], offset, joined.begin(), pacbayes::words_for(total));
     offset += rows[i];
   }
@@ -143,7 +146,7 @@ Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& 
 // [[Rcpp::export(rng = false)]]
 Rcpp::RawMatrix cpp_keep_rows(SEXP bytes, int size, const std::vector<int>& rows) {
   const pacbayes::Bits bits = as_bits(bytes, size);
-  for (const int row : rows) require(row >= 1 && row <= size);
+  for (const int row : rows) require(row >= 1 && row <= size, damaged);
   Rcpp::RawMatrix kept = new_bits(rows.size(), bits.columns);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   pacbayes::keep_rows(bits, rows.data(), rows.size(), kept.begin(), monitor);
@@ -154,7 +157,7 @@ Rcpp::RawMatrix cpp_keep_rows(SEXP bytes, int size, const std::vector<int>& rows
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_mask_groups(SEXP valid, const std::vector<int>& group, int groups) {
   const pacbayes::Bits bits = as_bits(valid, group.size());
-  for (const int code : group) require(code >= 1 && code <= groups);
+  for (const int code : group) require(code >= 1 && code <= groups, damaged);
   Rcpp::RawMatrix mask = new_bits(groups, bits.columns);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   if (!pacbayes::mask_groups(bits, group.data(), group.size(), groups, mask.begin(), monitor)) {
@@ -174,7 +177,7 @@ Rcpp::List cpp_tally_voters(const Rcpp::List& list) {
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_wrong_shares(SEXP errors, int rows, const Rcpp::NumericVector& weights) {
   const pacbayes::Bits bits = as_bits(errors, rows);
-  require(size_of(weights) == bits.columns);
+  require(size_of(weights) == bits.columns, damaged);
   std::vector<double> shares = pacbayes::wrong_shares(bits, weights.begin());
   shares.resize(rows);
   return shares;
@@ -184,7 +187,7 @@ std::vector<double> cpp_wrong_shares(SEXP errors, int rows, const Rcpp::NumericV
 Rcpp::List cpp_tally_pairs(const Rcpp::List& list, const Rcpp::NumericVector& weights,
                            bool keep_rates, int threads, SEXP progress) {
   const pacbayes::Tally tally = as_tally(list);
-  require(size_of(weights) == tally.voters());
+  require(size_of(weights) == tally.voters(), damaged);
   const int side = keep_rates ? static_cast<int>(tally.voters()) : 0;
   Rcpp::NumericMatrix rates(side, side);
   pacbayes::PairSummary summary{0, tally.units};
@@ -206,17 +209,17 @@ std::vector<double> cpp_learn_weights(const Rcpp::List& list, const std::vector<
                                       double constant, double lambda) {
   const pacbayes::Tally tally = as_tally(list);
   const std::size_t voters = tally.voters();
-  require(voters > 0 && risks.size() == voters && prior.size() == voters);
+  require(voters > 0 && risks.size() == voters && prior.size() == voters, damaged);
   pacbayes::RiskFunction risk;
   if (order == 1) {
     risk = pacbayes::linear_risk(risks);
   } else if (Rf_isNull(rates)) {
-    require(!tally.is_masked());
+    require(!tally.is_masked(), damaged);
     risk = [&](const double* weights, double* slopes) {
       return pacbayes::unmasked_tandem_risk(tally, weights, slopes);
     };
   } else {
-    require(TYPEOF(rates) == REALSXP && size_of(rates) == voters * voters);
+    require(TYPEOF(rates) == REALSXP && size_of(rates) == voters * voters, damaged);
     risk = pacbayes::quadratic_risk(REAL_RO(rates), voters);
   }
   pacbayes::Monitor monitor = pacbayes::r_monitor();
@@ -229,7 +232,8 @@ Rcpp::List cpp_margin_bound(const Rcpp::List& list, double units, const std::vec
                             double constant, double lambda, const std::vector<double>& weights) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   require(weights.size() == prior.size() && std::fabs(total - 1) < 5e-10 &&
-          *std::min_element(weights.begin(), weights.end()) >= 0);
+              *std::min_element(weights.begin(), weights.end()) >= 0,
+          damaged);
   const pacbayes::MarginBound found =
       pacbayes::margin_bound(as_margin_problem(list, units, prior, constant, lambda), weights);
   return Rcpp::List::create(Rcpp::Named("bound") = found.bound, Rcpp::Named("gamma") = found.gamma,
@@ -244,11 +248,11 @@ std::vector<double> cpp_margin_weights(const Rcpp::List& list, double units,
                                        const std::vector<double>& prior, double constant,
                                        double lambda, const std::vector<int>& voters,
                                        const std::vector<double>& steps, SEXP progress) {
-  require(voters.size() == steps.size());
+  require(voters.size() == steps.size(), damaged);
   std::vector<pacbayes::Round> rounds;
   for (std::size_t k = 0; k < voters.size(); ++k) {
     const auto voter = static_cast<std::size_t>(voters[k]) - 1;
-    require(voter < prior.size() && steps[k] > 0 && steps[k] < 1e300);
+    require(voter < prior.size() && steps[k] > 0 && steps[k] < 1e300, damaged);
     rounds.push_back({voter, steps[k]});
   }
   pacbayes::Monitor monitor = pacbayes::r_monitor(progress);

@@ -5,27 +5,25 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
-#include <stdexcept>
 
 #include "support/parallel.h"
+#include "support/require.h"
 
 namespace pacbayes {
 namespace {
 
 constexpr std::size_t block_rows = 2048;
 
-void require(bool is_sound) {
-  if (!is_sound) throw std::invalid_argument("The forest's trees are damaged.");
-}
+constexpr const char* damaged = "The forest's trees are damaged.";
 
 // `value` as an index in [first, end).
 std::size_t as_index(double value, std::size_t first, std::size_t end) {
-  require(value >= static_cast<double>(first) && value < static_cast<double>(end));
+  require(value >= static_cast<double>(first) && value < static_cast<double>(end), damaged);
   return static_cast<std::size_t>(static_cast<std::int64_t>(value));
 }
 
 bool is_in_set(double code, double mask) {
-  require(mask >= 0 && mask < 0x1p64);
+  require(mask >= 0 && mask < 0x1p64, damaged);
   if (std::isnan(code)) code = 1;
   if (code < 1 || code > 64) return false;
   return ((static_cast<std::uint64_t>(mask) >> (static_cast<unsigned>(code) - 1)) & 1U) != 0;
@@ -45,7 +43,7 @@ double next_node(const ImportedTree& tree, std::size_t node, double value, bool 
 
 void find_leaves(const ImportedTree& tree, const double* x, std::size_t rows, std::size_t columns,
                  int* leaves, int threads, Monitor& monitor) {
-  require(tree.nodes > 0);
+  require(tree.nodes > 0, damaged);
   // All the rows of a block go down one step at a time, so that their waits for memory overlap.
   const auto route_block = [&](std::size_t block, std::size_t /*worker*/) {
     const std::size_t first = block * block_rows;
