@@ -165,6 +165,10 @@ cpp_lane_gains <- function(masses, has_missing, is_coarse) {
     .Call(`_pacbayes_cpp_lane_gains`, masses, has_missing, is_coarse)
 }
 
+cpp_subtract_masses <- function(whole, part) {
+    .Call(`_pacbayes_cpp_subtract_masses`, whole, part)
+}
+
 cpp_tree_labels <- function(trees, classes, predictors, rows, chosen, threads, progress) {
     .Call(`_pacbayes_cpp_tree_labels`, trees, classes, predictors, rows, chosen, threads, progress)
 }

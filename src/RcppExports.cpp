@@ -553,6 +553,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_subtract_masses
+Rcpp::List cpp_subtract_masses(const Rcpp::NumericVector& whole, const Rcpp::NumericVector& part);
+RcppExport SEXP _pacbayes_cpp_subtract_masses(SEXP wholeSEXP, SEXP partSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type whole(wholeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type part(partSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_subtract_masses(whole, part));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tree_labels
 Rcpp::IntegerMatrix cpp_tree_labels(const Rcpp::List& trees, int classes, SEXP predictors, int rows, const std::vector<int>& chosen, int threads, SEXP progress);
 RcppExport SEXP _pacbayes_cpp_tree_labels(SEXP treesSEXP, SEXP classesSEXP, SEXP predictorsSEXP, SEXP rowsSEXP, SEXP chosenSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -842,6 +853,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
     {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 11},
     {"_pacbayes_cpp_lane_gains", (DL_FUNC) &_pacbayes_cpp_lane_gains, 3},
+    {"_pacbayes_cpp_subtract_masses", (DL_FUNC) &_pacbayes_cpp_subtract_masses, 2},
     {"_pacbayes_cpp_tree_labels", (DL_FUNC) &_pacbayes_cpp_tree_labels, 7},
     {"_pacbayes_cpp_tree_errors", (DL_FUNC) &_pacbayes_cpp_tree_errors, 6},
     {"_pacbayes_cpp_boost_scores", (DL_FUNC) &_pacbayes_cpp_boost_scores, 9},

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "r_trees.h"
+#include "support/require.h"
 #include "voters/boost.h"
 #include "voters/gain_bounds.h"
 #include "voters/random_trees.h"
@@ -153,12 +154,27 @@ Rcpp::List cpp_lane_gains(const Rcpp::NumericMatrix& masses, bool has_missing, b
     total += totals[k];
   }
   Rcpp::List gains;
-  for (const GainKernel& kernel : gain_kernels()) {
-    gains[kernel.name] = kernel.run(
+  for (const PanelKernel& kernel : panel_kernels()) {
+    gains[kernel.name] = kernel.gains(
         {lines.data(), totals.data(), classes, size / Panel::most_lanes, has_missing, is_coarse});
   }
   return Rcpp::List::create(Rcpp::Named("gains") = gains,
                             Rcpp::Named("error") = gain_error(total, classes));
+}
+
+// For tests: whole - part, by each kernel that this processor can run.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_subtract_masses(const Rcpp::NumericVector& whole, const Rcpp::NumericVector& part) {
+  require(whole.size() == part.size() && whole.size() % 2 == 0, "The masses must come in pairs.");
+  const std::vector<Mass> from(whole.begin(), whole.end());
+  const std::vector<Mass> taken(part.begin(), part.end());
+  Rcpp::List rests;
+  for (const PanelKernel& kernel : panel_kernels()) {
+    std::vector<Mass> rest(from.size());
+    kernel.subtract(from.data(), taken.data(), rest.size(), rest.data());
+    rests[kernel.name] = std::vector<double>(rest.begin(), rest.end());
+  }
+  return rests;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -167,6 +167,14 @@ PACBAYES_INLINE LaneGains find_gains(const PanelMasses& panel) {
 
 LaneGains find_portable(const PanelMasses& panel) { return find_gains<TwoLanes>(panel); }
 
+// It goes in pairs, which compilers vectorise at R's usual -O2.
+void subtract_portable(const Mass* __restrict whole, const Mass* __restrict part, std::size_t size,
+                       Mass* __restrict rest) {
+  for (std::size_t i = 0; i < size; i += 2) {
+    for (std::size_t j = 0; j < 2; ++j) rest[i + j] = whole[i + j] - part[i + j];
+  }
+}
+
 #ifdef PACBAYES_AVX
 struct FourLanes {
   using Whole = std::uint64_t __attribute__((vector_size(32)));
@@ -178,6 +186,19 @@ struct FourLanes {
 
 __attribute__((target("avx2,fma"))) LaneGains find_avx2(const PanelMasses& panel) {
   return find_gains<FourLanes>(panel);
+}
+
+__attribute__((target("avx2"))) void subtract_avx2(const Mass* __restrict whole,
+                                                   const Mass* __restrict part, std::size_t size,
+                                                   Mass* __restrict rest) {
+  if (size % 8 != 0) {
+    subtract_portable(whole, part, size, rest);
+    return;
+  }
+  for (std::size_t i = 0; i < size; i += 8) {
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < 8; ++j) rest[i + j] = whole[i + j] - part[i + j];
+  }
 }
 
 struct EightLanes {
@@ -195,15 +216,15 @@ __attribute__((target("avx512f"))) LaneGains find_avx512(const PanelMasses& pane
 
 }  // namespace
 
-std::vector<GainKernel> gain_kernels() {
-  std::vector<GainKernel> kernels;
+std::vector<PanelKernel> panel_kernels() {
+  std::vector<PanelKernel> kernels;
 #ifdef PACBAYES_AVX
-  if (__builtin_cpu_supports("avx512f")) kernels.push_back({"avx512", find_avx512});
+  if (__builtin_cpu_supports("avx512f")) kernels.push_back({"avx512", find_avx512, subtract_avx2});
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    kernels.push_back({"avx2", find_avx2});
+    kernels.push_back({"avx2", find_avx2, subtract_avx2});
   }
 #endif
-  kernels.push_back({"portable", find_portable});
+  kernels.push_back({"portable", find_portable, subtract_portable});
   return kernels;
 }
 

@@ -26,15 +26,18 @@ struct PanelMasses {
 
 using LaneGains = std::array<double, Panel::most_lanes>;
 
-// Gives the largest gain of any cut in each lane, or 0 if there is none, to within gain_error().
-// For coarse lines it gives a bound on that gain instead.
-struct GainKernel {
+// The inner loops over a panel, for one set of vector instructions.
+struct PanelKernel {
   const char* name;
-  LaneGains (*run)(const PanelMasses& panel);
+  // Gives the largest gain of any cut in each lane, or 0 if there is none, to within gain_error().
+  // For coarse lines it gives a bound on that gain instead.
+  LaneGains (*gains)(const PanelMasses& panel);
+  // rest = whole - part, for an even `size`. `rest` must overlap neither.
+  void (*subtract)(const Mass* whole, const Mass* part, std::size_t size, Mass* rest);
 };
 
 // Those that this processor can run, the fastest first.
-std::vector<GainKernel> gain_kernels();
+std::vector<PanelKernel> panel_kernels();
 
 // Masses are cut to 52 bits, and a gain moves by at most twice what one of them does. This is many
 // times that and the rounding together, and for a few classes still well below a tie.

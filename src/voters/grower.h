@@ -12,6 +12,7 @@
 #include "support/random.h"
 #include "voters/binned.h"
 #include "voters/forest.h"
+#include "voters/gain_bounds.h"
 #include "voters/histogram.h"
 #include "voters/screen.h"
 #include "voters/split.h"
@@ -125,6 +126,7 @@ class Grower {
   int depth_;
   Team& team_;
   Monitor& monitor_;
+  PanelKernel kernel_ = panel_kernels()[0];
   Accumulator accumulator_;
   Screen screen_;
   SplitSearch search_;

@@ -88,8 +88,8 @@ void Grower::divide_histogram(const NodeMasses& node, Children& children, int de
     const Panel& panel = table_.panels[index];
     for (const std::size_t label : node.labels) {
       const std::size_t at = label * slots + panel.slot;
-      subtract_masses(node.histogram + at, targets_[label] + panel.slot, panel.size(),
-                      &children[1 - lesser(label)].histogram[at]);
+      kernel_.subtract(node.histogram + at, targets_[label] + panel.slot, panel.size(),
+                       &children[1 - lesser(label)].histogram[at]);
     }
     for (Branch& child : children) {
       if (child.screening.is_ahead) screen_.screen_panel(child.screening, index, worker);

@@ -3,43 +3,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/cpu.h"
-
 namespace pacbayes::voters {
 namespace {
 
-// This and subtract_masses() go in pairs, which compilers vectorise at R's usual -O2.
+// It goes in pairs, which compilers vectorise at R's usual -O2.
 void move_masses(Mass* __restrict from, std::size_t size, Mass* __restrict to) {
   for (std::size_t i = 0; i < size; i += 2) {
     for (std::size_t j = 0; j < 2; ++j) to[i + j] += std::exchange(from[i + j], 0);
   }
 }
 
-#ifdef PACBAYES_AVX
-__attribute__((target("avx2"))) void subtract_lines(const Mass* __restrict whole,
-                                                    const Mass* __restrict part, std::size_t size,
-                                                    Mass* __restrict rest) {
-  for (std::size_t i = 0; i < size; i += 8) {
-#pragma GCC unroll 8
-    for (std::size_t j = 0; j < 8; ++j) rest[i + j] = whole[i + j] - part[i + j];
-  }
-}
-#endif
-
 }  // namespace
-
-void subtract_masses(const Mass* __restrict whole, const Mass* __restrict part, std::size_t size,
-                     Mass* __restrict rest) {
-#ifdef PACBAYES_AVX
-  if (size % 8 == 0 && __builtin_cpu_supports("avx2")) {
-    subtract_lines(whole, part, size, rest);
-    return;
-  }
-#endif
-  for (std::size_t i = 0; i < size; i += 2) {
-    for (std::size_t j = 0; j < 2; ++j) rest[i + j] = whole[i + j] - part[i + j];
-  }
-}
 
 Accumulator::Accumulator(const BinnedTable& table, Team& team) : table_(table), team_(team) {}
 

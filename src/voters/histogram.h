@@ -31,9 +31,6 @@ struct LineAllocator {
 // The mass in each slot of a BinnedTable, for one class after another.
 using Histogram = std::vector<Mass, LineAllocator<Mass>>;
 
-// rest = whole - part, for an even `size`.
-void subtract_masses(const Mass* whole, const Mass* part, std::size_t size, Mass* rest);
-
 // Adds rows to histograms, with a team of threads.
 class Accumulator {
  public:

@@ -74,7 +74,7 @@ void Screen::screen_panel(Screening& found, std::size_t index, std::size_t worke
     search_columns(found, index, worker);
     return;
   }
-  gains = kernel_.run(read_panel(node, index, coarseness, workers_[worker]));
+  gains = kernel_.gains(read_panel(node, index, coarseness, workers_[worker]));
   const auto* most = std::max_element(gains.data(), gains.data() + panel.columns.size());
   const double floor = *most - found.error - found.margin;
   for (double& gain : gains) gain += found.error;

@@ -60,7 +60,7 @@ class Screen {
 
   const BinnedTable& table_;
   Team& team_;
-  GainKernel kernel_ = gain_kernels()[0];
+  PanelKernel kernel_ = panel_kernels()[0];
   Monitor silent_;
   std::vector<Worker> workers_;
 };

@@ -30,6 +30,17 @@ test_that("every kernel gives the best gain of each lane, within its error", {
   }
 })
 
+test_that("every kernel subtracts masses exactly, in whole lines or not", {
+  set.seed(1)
+  for (size in c(0, 2, 6, 8, 20, 2048)) {
+    part <- floor(2^stats::runif(size, 0, 52))
+    rest <- floor(2^stats::runif(size, -1, 52))
+    found <- cpp_subtract_masses(part + rest, part)
+    expect_true("portable" %in% names(found))
+    for (each in found) expect_identical(each, rest)
+  }
+})
+
 test_that("pooled bins never hide a gain", {
   set.seed(2)
   for (scale in 2^c(0, 8, 17)) {
