@@ -121,18 +121,6 @@ cpp_sample_gibbs <- function(loss, settings, progress) {
     .Call(`_pacbayes_cpp_sample_gibbs`, loss, settings, progress)
 }
 
-cpp_packed <- function(state, attributes) {
-    .Call(`_pacbayes_cpp_packed`, state, attributes)
-}
-
-cpp_packed_state <- function(x) {
-    .Call(`_pacbayes_cpp_packed_state`, x)
-}
-
-cpp_nonzero_runs <- function(x) {
-    .Call(`_pacbayes_cpp_nonzero_runs`, x)
-}
-
 cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }

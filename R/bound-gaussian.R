@@ -22,10 +22,6 @@
 #' time. A covariance matrix, and the prior of [bayes_lm()] or
 #' [gibbs_posterior()], may have 5000.
 #'
-#' Above 500 parameters, the matrices are saved without their zeros, and a
-#' fitted posterior computes `cov` when it is first read. They are ordinary
-#' matrices to R, so `object.size()` counts them in full.
-#'
 #' @section Accuracy:
 #' Divergences come from triangular factors, never from an inverted covariance,
 #' so they hold for posteriors whose covariance is too ill-conditioned to
@@ -68,21 +64,19 @@ gaussian_distribution <- function(mean, cov) {
   } else {
     if (!length(spread) %in% c(1, size)) stop_covariance_size(cov, size)
     check_numbers(spread, 0, Inf, open = c(TRUE, TRUE), arg = "cov")
-    widen <- if (size > limits$coefficients) rep_len else pack_diagonal
+    widen <- if (size > limits$coefficients) rep_len else diag
     cov <- widen(spread, size)
     root <- widen(1 / sqrt(spread), size)
   }
   new_gaussian(stats::setNames(rep_len(centre, size), labels), root, cov)
 }
 
-# A `cov` of NULL follows from `root`. `learned_from` records the rows behind a
-# fitted posterior, so that it cannot pass for a prior that is independent of
-# them. See record_rows().
-new_gaussian <- function(mean, root, cov = NULL, learned_from = NULL) {
-  root <- pack(root)
-  cov <- pack(cov) %||% inverse_square(root)
+# `learned_from` records the rows behind a fitted posterior, so that it cannot
+# pass for a prior that is independent of them. See record_rows().
+new_gaussian <- function(mean, root, cov = covariance_of(root),
+                         learned_from = NULL) {
   if (is.matrix(cov) && !is.null(names(mean))) {
-    cov <- with_dimnames(cov, list(names(mean), names(mean)))
+    dimnames(cov) <- list(names(mean), names(mean))
   }
   new_object(
     list(
@@ -93,9 +87,9 @@ new_gaussian <- function(mean, root, cov = NULL, learned_from = NULL) {
   )
 }
 
-# The covariance, or NULL where it would have to be computed.
-stored_cov <- function(gaussian) {
-  if (!isTRUE(cpp_packed_state(gaussian$cov)$is_inverse)) gaussian$cov
+# As chol2inv(root), but many times as fast with R's own BLAS.
+covariance_of <- function(root, threads = 1, call = NULL) {
+  with_core(cpp_covariance(root, nrow(root), threads), call)
 }
 
 # Beyond the limit for a matrix, a Gaussian's fields hold just their diagonals.

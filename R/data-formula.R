@@ -30,8 +30,6 @@ parse_formula <- function(formula, data, call) {
   variables <- term_variables(terms)
   environment(terms) <- baseenv()
   predictors <- stats::delete.response(terms)
-  # Its size is the square of the number of columns.
-  attr(predictors, "factors") <- pack(attr(predictors, "factors"))
   is_learned <- !vapply(variables, is_rowwise, TRUE, constants = constants)
   list(frame = frame, blueprint = list(
     terms = predictors,

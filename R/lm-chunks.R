@@ -94,13 +94,13 @@ continue_lm_model <- function(sigma, prior_sd, earlier, call) {
 # those of the latest chunk.
 lm_total <- function(own, triangle, model, earlier, threads, call) {
   if (is.null(earlier)) {
-    return(c(own, list(triangle = pack(triangle), prior = model$prior)))
+    return(c(own, list(triangle = triangle, prior = model$prior)))
   }
   total <- earlier$total
   triangle <- with_core(
     cpp_merge_triangles(total$triangle, triangle, threads), call
   )
-  total$triangle <- pack(triangle)
+  total$triangle <- triangle
   total$lambda <- total$lambda + own$lambda
   total$n <- as.double(total$n) + own$n
   total[evidence_fields] <- solve_lm(

@@ -55,12 +55,10 @@
 #' vector instructions are used, so the last digits may differ between machines.
 #'
 #' @section Wide data:
-#' Above 500 coefficients, a saved fit has two triangles of at most
-#' \eqn{p^2 / 2} numbers, for \eqn{p} coefficients: one for the posterior, and
-#' one that sums up the rows for a later chunk. That is 32 MB at 2000
-#' coefficients. A prior with correlations, such as an earlier fit, adds its
-#' own. `vcov()` and `posterior$cov` are computed when they are first read; see
-#' [gaussian_distribution()].
+#' For \eqn{p} coefficients, a fit holds five matrices of about \eqn{p^2}
+#' numbers: two each for the posterior and the prior, and one that sums up the
+#' rows for a later chunk. That is 160 MB at 2000 coefficients. Most of the
+#' numbers are zeros, so [saveRDS()] writes about 60 MB.
 #'
 #' The posterior covers every coefficient, however few the rows are. With far
 #' fewer rows than columns, a fit is therefore larger than its data, and slower
@@ -208,9 +206,10 @@ fit_bayes_lm <- function(rows, model, earlier, threads, call) {
   fingerprint <- fingerprint_rows(rows$predictors, rows$response)
   posterior <- new_gaussian(
     stats::setNames(solution$mean, design$names), solution$root,
+    covariance_of(solution$root, threads, call),
     learned_from = record_rows(model$prior, fingerprint, rows$response)
   )
-  check_computable(stored_cov(posterior), call)
+  check_computable(posterior$cov, call)
   own <- c(solution[evidence_fields], list(lambda = model$lambda, n = n))
   new_object(c(own, list(
     posterior = posterior, prior = model$prior, sigma = model$sigma,

@@ -23,7 +23,7 @@ centred_prior <- function(sd, names) {
   size <- length(names)
   new_gaussian(
     stats::setNames(numeric(size), names),
-    pack_diagonal(1 / sd, size), pack_diagonal(sd^2, size)
+    diag(1 / sd, size), diag(sd^2, size)
   )
 }
 

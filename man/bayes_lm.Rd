@@ -125,12 +125,10 @@ vector instructions are used, so the last digits may differ between machines.
 
 \section{Wide data}{
 
-Above 500 coefficients, a saved fit has two triangles of at most
-\eqn{p^2 / 2} numbers, for \eqn{p} coefficients: one for the posterior, and
-one that sums up the rows for a later chunk. That is 32 MB at 2000
-coefficients. A prior with correlations, such as an earlier fit, adds its
-own. \code{vcov()} and \code{posterior$cov} are computed when they are first read; see
-\code{\link[=gaussian_distribution]{gaussian_distribution()}}.
+For \eqn{p} coefficients, a fit holds five matrices of about \eqn{p^2}
+numbers: two each for the posterior and the prior, and one that sums up the
+rows for a later chunk. That is 160 MB at 2000 coefficients. Most of the
+numbers are zeros, so \code{\link[=saveRDS]{saveRDS()}} writes about 60 MB.
 
 The posterior covers every coefficient, however few the rows are. With far
 fewer rows than columns, a fit is therefore larger than its data, and slower

@@ -47,10 +47,6 @@ to 1e7 parameters, such as all the weights of a network. The divergence
 between two such Gaussians is a sum over the parameters, and takes linear
 time. A covariance matrix, and the prior of \code{\link[=bayes_lm]{bayes_lm()}} or
 \code{\link[=gibbs_posterior]{gibbs_posterior()}}, may have 5000.
-
-Above 500 parameters, the matrices are saved without their zeros, and a
-fitted posterior computes \code{cov} when it is first read. They are ordinary
-matrices to R, so \code{object.size()} counts them in full.
 }
 
 \section{Accuracy}{

@@ -411,37 +411,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_packed
-SEXP cpp_packed(const Rcpp::List& state, const Rcpp::List& attributes);
-RcppExport SEXP _pacbayes_cpp_packed(SEXP stateSEXP, SEXP attributesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type state(stateSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type attributes(attributesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_packed(state, attributes));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_packed_state
-SEXP cpp_packed_state(SEXP x);
-RcppExport SEXP _pacbayes_cpp_packed_state(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_packed_state(x));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_nonzero_runs
-Rcpp::List cpp_nonzero_runs(const Rcpp::NumericVector& x);
-RcppExport SEXP _pacbayes_cpp_nonzero_runs(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_nonzero_runs(x));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_hash_rows
 Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows);
 RcppExport SEXP _pacbayes_cpp_hash_rows(SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -842,9 +811,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 3},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 3},
-    {"_pacbayes_cpp_packed", (DL_FUNC) &_pacbayes_cpp_packed, 2},
-    {"_pacbayes_cpp_packed_state", (DL_FUNC) &_pacbayes_cpp_packed_state, 1},
-    {"_pacbayes_cpp_nonzero_runs", (DL_FUNC) &_pacbayes_cpp_nonzero_runs, 1},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},

@@ -11,7 +11,7 @@ example_rows <- function(n) {
   rows
 }
 
-# Enough columns for a regression to pack its matrices, in very little room.
+# Enough columns for format 6 to have packed the matrices of a regression.
 widen <- function(rows) data.frame(rows[c("size", "a")], matrix(0, 1, 500))
 
 # Formulas and functions that objects keep must not drag a test's frame along.

@@ -1,20 +1,9 @@
-# Fits with enough coefficients for their matrices to be packed.
+# Fits with hundreds of coefficients.
 
-wide_rows <- function(n, columns = most_plain_columns + 10) {
+wide_rows <- function(n, columns = 510) {
   x <- matrix(rnorm(n * columns), n)
   colnames(x) <- paste0("x", seq_len(columns))
   list(x = x, y = drop(x %*% rnorm(columns, sd = 0.1)) + rnorm(n))
-}
-
-# `x` as format 5 held it, with every matrix whole.
-as_format_5 <- function(x) {
-  if (inherits(x, "terms")) attr(x, "factors") <- attr(x, "factors") + 0L
-  if (!is.list(x) || is.data.frame(x)) {
-    return(if (is_packed(x)) x + 0 else x)
-  }
-  x[] <- lapply(unclass(x), as_format_5)
-  if (!is.null(x[["format_version"]])) x$format_version <- 5L
-  x
 }
 
 test_that("a wide fit gives the direct normal formula", {
@@ -73,37 +62,6 @@ test_that("a wide formula with a factor gives lm(), whole or in chunks", {
   whole <- bayes_lm(y ~ . + x1:g, rows, 1, 0.5)
   expect_equal(coef(second), coef(whole))
   expect_equal(second$total[evidence_fields], whole[evidence_fields])
-})
-
-test_that("a wide fit saves little more than two triangles", {
-  set.seed(4)
-  rows <- with(wide_rows(1000, 800), data.frame(x, y))
-  fit <- bayes_lm(y ~ ., rows)
-  expect_lt(length(serialize(fit, NULL)), 1.15 * 8 * 800^2)
-  expect_lt(length(serialize(fit, NULL)), length(serialize(rows, NULL)))
-})
-
-test_that("a wide fit of format 5 answers as a packed one does", {
-  set.seed(5)
-  rows <- with(wide_rows(700), data.frame(x, y))
-  train <- rows[1:600, ]
-  new <- rows[-(1:600), ]
-  fit <- bayes_lm(y ~ ., train)
-  old <- as_format_5(fit)
-  expect_gt(length(serialize(old, NULL)), 4 * length(serialize(fit, NULL)))
-  answers <- function(x) {
-    set.seed(6)
-    drawn <- certify(x, data = train, tolerance = 4, target = "gibbs")
-    averaged <- certify(x, data = train, tolerance = 4)
-    list(
-      summary(x)$coefficients, vcov(x),
-      predict(x, new, interval = "prediction"),
-      bayes_lm(y ~ ., new, prior = x)$total[evidence_fields],
-      drawn$bound, predict(drawn, new), averaged$bound, averaged$divergence,
-      averaged$posterior$cov
-    )
-  }
-  expect_equal(answers(old), answers(fit))
 })
 
 test_that("a prior copied from the rows is noticed despite a repeated column", {
