@@ -30,6 +30,9 @@ parse_formula <- function(formula, data, call) {
   variables <- term_variables(terms)
   environment(terms) <- baseenv()
   predictors <- stats::delete.response(terms)
+  if (identical(attr(predictors, "factors"), sum_factors(predictors))) {
+    attr(predictors, "factors") <- NULL
+  }
   is_learned <- !vapply(variables, is_rowwise, TRUE, constants = constants)
   list(frame = frame, blueprint = list(
     terms = predictors,
@@ -38,6 +41,18 @@ parse_formula <- function(formula, data, call) {
     inputs = data_variables(attr(predictors, "predvars"), constants),
     learned = names(frame)[is_learned]
   ))
+}
+
+# The "factors" of `terms` that only add up their variables. A blueprint leaves
+# these out, since their size is the square of the number of columns.
+sum_factors <- function(terms) {
+  labels <- attr(terms, "term.labels")
+  structure(diag(1L, length(labels)), dimnames = list(labels, labels))
+}
+
+# A blueprint's terms, as model.matrix() needs them.
+whole_terms <- function(terms) {
+  structure(terms, factors = attr(terms, "factors") %||% sum_factors(terms))
 }
 
 # A term such as `log(x)` would read a declared missing code as a number.

@@ -13,7 +13,8 @@ predictor_matrix <- function(blueprint, predictors, call) {
     `colnames<-`(indicators, levels(x)[kept])
   })
   if (!is.null(blueprint[["terms"]])) {
-    x <- model_matrix(blueprint$terms, columns, NULL, call, nrow(predictors))
+    terms <- whole_terms(blueprint$terms)
+    x <- model_matrix(terms, columns, NULL, call, nrow(predictors))
     return(x[, attr(x, "assign") > 0, drop = FALSE])
   }
   names <- Map(function(x, name) {

@@ -94,20 +94,23 @@ continue_lm_model <- function(sigma, prior_sd, earlier, call) {
 # those of the latest chunk.
 lm_total <- function(own, triangle, model, earlier, threads, call) {
   if (is.null(earlier)) {
-    return(c(own, list(triangle = triangle, prior = model$prior)))
+    return(c(own, list(triangle = triangle)))
   }
   total <- earlier$total
-  triangle <- with_core(
+  total$prior <- first_prior(earlier)
+  total$triangle <- with_core(
     cpp_merge_triangles(total$triangle, triangle, threads), call
   )
-  total$triangle <- triangle
   total$lambda <- total$lambda + own$lambda
   total$n <- as.double(total$n) + own$n
   total[evidence_fields] <- solve_lm(
-    triangle, total$prior, model$sigma, total$lambda, threads, call
+    total$triangle, total$prior, model$sigma, total$lambda, threads, call
   )[evidence_fields]
   total
 }
+
+# The prior of the first chunk, which only a continued fit must hold apart.
+first_prior <- function(fit) fit$total[["prior"]] %||% fit$prior
 
 # What a posterior was learned from: fingerprints of all its `rows`, and of
 # their `responses` alone, which other formulas share. A fingerprint is only a

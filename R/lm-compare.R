@@ -132,7 +132,7 @@ check_same_rows <- function(a, b, labels, call = caller_env()) {
       "If a column has missing values, drop those rows before any fit."
     )
   } else if (!is_same(a$posterior, b$posterior) ||
-               !is_same(a$total$prior, b$total$prior)) {
+               !is_same(first_prior(a), first_prior(b))) {
     c(
       "were fitted to different rows or responses.",
       "Fit every model to the same response, untransformed, on the same rows."

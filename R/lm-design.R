@@ -49,7 +49,7 @@ learn_terms <- function(terms, one_row, columns, call) {
 # The formula's terms, or for `x, y` those of a sum of the columns.
 design_terms <- function(blueprint, intercept) {
   if (!is.null(blueprint$terms)) {
-    return(blueprint$terms)
+    return(whole_terms(blueprint$terms))
   }
   add <- function(sum, name) call("+", sum, as.name(name))
   sum <- Reduce(add, blueprint$columns$name, as.double(intercept))

@@ -220,3 +220,17 @@ test_that("numeric predictors are not copied", {
   bridged <- bridge_formula(count ~ size, rows, "regression")
   expect_identical(address(bridged$predictors$size), address(rows$size))
 })
+
+test_that("a long sum keeps no square matrix, yet reaches every learner", {
+  set.seed(2)
+  rows <- data.frame(matrix(rnorm(40 * 500), 40))
+  y <- factor(rows$X7 > 0)
+  fit <- adaboost(reformulate(names(rows), "y"), cbind(rows, y), rounds = 2)
+  expect_lt(length(serialize(fit, NULL)), 500^2)
+  expect_equal(predict(fit, rows), y)
+  predictors <- bridge_replay(fit$blueprint, rows, "data", NULL)$predictors
+  expect_equal(
+    unname(predictor_matrix(fit$blueprint, predictors, NULL)),
+    unname(as.matrix(rows))
+  )
+})

@@ -14,7 +14,7 @@ test_that("chunks add up to the whole, and keep the declared levels", {
   expect_equal(evidence, whole$log_evidence)
   expect_equal(coef(fit), coef(whole))
   expect_equal(vcov(fit), vcov(whole))
-  expect_equal(fit$total, whole$total)
+  expect_equal(fit$total, c(whole$total, whole["prior"]))
   expect_equal(nobs(fit), 100)
   expect_equal(compare_evidence(fit, whole)$probability, c(0.5, 0.5))
   expect_output(print(fit), "earlier chunks: 300 rows")

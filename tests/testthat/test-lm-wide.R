@@ -64,6 +64,13 @@ test_that("a wide formula with a factor gives lm(), whole or in chunks", {
   expect_equal(second$total[evidence_fields], whole[evidence_fields])
 })
 
+test_that("a wide fit saves five square matrices and little else", {
+  set.seed(4)
+  rows <- with(wide_rows(600), data.frame(x, y))
+  fit <- bayes_lm(y ~ ., rows)
+  expect_lt(length(serialize(fit, NULL)), 5.2 * 8 * 511^2)
+})
+
 test_that("a prior copied from the rows is noticed despite a repeated column", {
   set.seed(7)
   x <- matrix(rnorm(18), 6)[, c(1:3, rep(1, 3))]
