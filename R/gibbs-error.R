@@ -53,7 +53,6 @@ find_shortfall <- function(fit, loss, settings) {
     return(0)
   }
   settings[c("runs", "wants_draws")] <- list(4L, FALSE)
-  settings$seed <- settings$seed + 1
   runs <- quietly({
     moments <- stats::cov.wt(fit$draws, fit$posterior)
     start <- gaussian_distribution(moments$center, moments$cov)

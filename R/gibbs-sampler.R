@@ -12,30 +12,27 @@ sample_posterior <- function(risk, lambda, prior, start, settings,
   cells <- as.double(size) * settings$particles * settings$runs
   check_limit(cells, "draw_cells", "particles", call)
   settings <- c(settings, list(
-    dimension = size, is_near = FALSE, wants_draws = TRUE, lambda = lambda,
-    seed = draw_seed()
+    dimension = size, is_near = FALSE, wants_draws = TRUE, lambda = lambda
   ))
   loss <- watch_loss(risk, call)
   start <- find_start(start, loss, prior, settings, call)
   if (is.null(start)) {
     sample <- temper(loss$risks, prior, settings, call)
   } else {
-    # The start may come from an earlier result under the same set.seed().
-    settings$seed <- draw_seed()
     sample <- temper_from(start, loss$risks, prior, settings, call)
     sample$risks <- final_risks(loss$risks, sample$draws, settings$particles)
   }
   fit <- pool_runs(sample, lambda, prior)
-  # The checks leave R's random numbers alone, even if `risk` uses them.
-  withr::local_preserve_seed()
   is_random <- is_random_risk(loss, sample, lambda, 2 * settings$particles)
   fit$std_error <- checked_error(fit, loss, start, settings)
   c(fit, list(start = start, risk_range = loss$range(), is_random = is_random))
 }
 
 # Samples `gaussian` times exp(-lambda * cost), where `cost` is a function of
-# the parameters.
+# the parameters. Each call has its own seed, since `gaussian` may have been
+# fitted to the draws of another.
 temper <- function(cost, gaussian, settings, call) {
+  settings$seed <- draw_seed()
   standard_cost <- function(points) cost(from_standard(points, gaussian))
   sample <- with_core(
     cpp_sample_gibbs(standard_cost, settings, progress_reporter("Sampling")),

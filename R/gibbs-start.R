@@ -33,6 +33,7 @@ find_start <- function(start, loss, prior, settings, call) {
 }
 
 laplace_start <- function(loss, prior, settings, call) {
+  settings$seed <- draw_seed()
   found <- with_core(cpp_find_laplace(
     function(points) loss$explore(from_standard(points, prior)), settings,
     progress_reporter("Finding the start")

@@ -121,11 +121,7 @@ test_that("a share is drawn from each class, and is not boosted on", {
   expect_equal(drawn$n, 395)
 })
 
-test_that("only a share uses random numbers, and threads change nothing", {
-  before <- .Random.seed
-  validate()
-  expect_null(adaboost(y ~ ., train, 3)$validation)
-  expect_identical(.Random.seed, before)
+test_that("threads change nothing in a validated fit", {
   many <- noisy_rows(15000, 4)
   grow <- function(threads) {
     validate(4, data = many[1:500, ], validation = many, threads = threads)

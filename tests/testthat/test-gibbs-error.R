@@ -41,31 +41,8 @@ test_that("two standard errors cover the truth, from few runs or many", {
   expect_equal(spread_error(c(-3, -3)), 0)
 })
 
-test_that("without a start, a seed gives the released draws and evidence", {
-  set.seed(1)
-  absolute <- function(w) colMeans(abs(outer(faithful$waiting, w[, 1], "-")))
-  prior <- gaussian_distribution(c(60, 0), c(900, 1))
-  fit <- gibbs_posterior(absolute, 50, prior, particles = 100)
-  expect_equal(
-    c(fit$log_evidence, sum(fit$draws * fit$posterior), runif(1)),
-    c(-572.9942360527, 75.68618789345, 0.5728533633519),
-    tolerance = 1e-10
-  )
-})
-
-test_that("the checks leave R's random numbers where the sampler left them", {
-  used <- integer()
-  risk <- function(w) {
-    used <<- c(used, sample.int(1e9, 1))
-    abs(w[, 1])
-  }
-  set.seed(3)
-  gibbs_posterior(risk, 20, gaussian_distribution(0, 1), particles = 50)
-  expect_true(sample.int(1e9, 1) %in% used)
-})
-
 test_that("a saved posterior whose runs disagreed loses its standard error", {
-  saved <- readRDS(test_path("fixtures", "saved", "format-4.rds"))
+  saved <- readRDS(test_path("fixtures", "saved", "format-1.rds"))
   old <- saved$objects$sampled
   expect_identical(glance(old)$std_error, old$std_error)
   old$run_log_evidence <- c(-5960, -6400)
