@@ -76,18 +76,13 @@ pac_bound <- function(risk, divergence, n, delta = 0.05, comparator = "kl",
 
 # ln I for each element of `x`, with one search for each distinct setting.
 log_suprema <- function(x, comparator, call) {
-  x <- x[c("n", "alpha", "lambda")]
-  sorted <- do.call(order, unname(x))
-  is_new <- c(TRUE, Reduce(`|`, lapply(x, function(values) {
-    values <- values[sorted]
-    values[-1] != values[-length(values)]
-  })))
+  x <- new_data_frame(x[c("n", "alpha", "lambda")])
+  firsts <- vctrs::vec_unique_loc(x)
   progress <- progress_reporter("Computing suprema")
-  firsts <- sorted[is_new]
   found <- vapply(seq_along(firsts), function(i) {
     if (i %% 50 == 0) progress(i / length(firsts))
     settings <- c(lapply(x, `[`, firsts[i]), list(comparator = comparator))
     find_supremum(settings, call)[1]
   }, 0)
-  found[cumsum(is_new)][order(sorted)]
+  found[vctrs::vec_group_id(x)]
 }
