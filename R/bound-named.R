@@ -54,8 +54,8 @@ bound_mcallester <- function(risk, divergence, n, delta = 0.05) {
 #' @export
 bound_chi2 <- function(risk, divergence, n, delta = 0.05) {
   values <- check_bound(risk, divergence, n, delta, chi2 = TRUE)
-  invert_textbook(values, "linear", function(x) {
-    sqrt((x$divergence + 1) / (4 * x$n * x$delta))
+  invert_textbook(values, "linear", function(divergence, n, delta) {
+    sqrt((divergence + 1) / (4 * n * delta))
   })
 }
 
@@ -87,13 +87,13 @@ check_bound <- function(risk, divergence, n, delta, ..., range = c(0, 1),
   )
 }
 
-textbook_budget <- function(x) {
-  (x$divergence + log(2 * sqrt(x$n)) - log(x$delta)) / x$n
+textbook_budget <- function(divergence, n, delta) {
+  (divergence + log(2 * sqrt(n)) - log(delta)) / n
 }
 
 invert_textbook <- function(values, type, budget) {
   spec <- comparator_spec(as_comparator(type))
   where_complete(values, function(x) {
-    cpp_invert(spec, x$risk, round_up(budget(x)))
+    cpp_invert(spec, x$risk, round_up(budget(x$divergence, x$n, x$delta)))
   })
 }

@@ -73,20 +73,16 @@ bound_vote <- function(gibbs_risk, tandem_risk, divergence, n, n_pair,
     n = n, n_pair = n_pair, delta = delta
   )
   check_pair_sizes(x, method)
-  if (is_first) {
-    return(
-      pmin(1, 2 * textbook_limit(x$gibbs_risk, x$divergence, x$n, x$delta))
+  if (is_first) x[c("tandem_risk", "n_pair")] <- NULL
+  call <- rlang::current_env()
+  where_complete(x, function(x) {
+    switch(method,
+      first_order = pmin(1, 2 * gibbs_limit(x, x$delta)),
+      tandem = pmin(1, 4 * tandem_limit(x, x$delta)),
+      cantelli = textbook_cantelli(x),
+      c_bound = textbook_c_bound(x, call)
     )
-  }
-  known <- which(!is.na(Reduce(`+`, x)))
-  bound <- rep(NA_real_, length(x$n))
-  x <- lapply(x, `[`, known)
-  bound[known] <- switch(method,
-    tandem = pmin(1, 4 * tandem_limit(x, x$delta)),
-    cantelli = textbook_cantelli(x),
-    c_bound = textbook_c_bound(x)
-  )
-  bound
+  })
 }
 
 check_pair_sizes <- function(x, method, call = caller_env()) {
@@ -109,24 +105,23 @@ check_pair_sizes <- function(x, method, call = caller_env()) {
   }
 }
 
-textbook_limit <- function(risk, divergence, n, delta, side = "upper") {
-  kl_inverse(risk, (divergence + log(2 * sqrt(n)) - log(delta)) / n, side)
+gibbs_limit <- function(x, delta, side = "upper") {
+  kl_inverse(x$gibbs_risk, textbook_budget(x$divergence, x$n, delta), side)
 }
 
 tandem_limit <- function(x, delta) {
-  textbook_limit(x$tandem_risk, 2 * x$divergence, x$n_pair, delta)
+  kl_inverse(x$tandem_risk, textbook_budget(2 * x$divergence, x$n_pair, delta))
 }
 
 textbook_cantelli <- function(x) {
-  gibbs <- function(side) {
-    textbook_limit(x$gibbs_risk, x$divergence, x$n, x$delta / 2, side)
-  }
+  delta <- x$delta / 2
   cpp_cantelli_bound(
-    gibbs("lower"), gibbs("upper"), tandem_limit(x, x$delta / 2), 0.5
+    gibbs_limit(x, delta, "lower"), gibbs_limit(x, delta),
+    tandem_limit(x, delta), 0.5
   )
 }
 
-textbook_c_bound <- function(x, call = caller_env()) {
+textbook_c_bound <- function(x, call) {
   gibbs <- x$gibbs_risk
   tandem <- x$tandem_risk
   bad <- which(tandem > gibbs + 1e-12 | tandem < gibbs^2 - 1e-12)[1]
