@@ -46,9 +46,7 @@ row_set <- function(bridged, weights, classes, is_in = TRUE) {
   if (!all(is_in)) {
     x <- x[is_in, , drop = FALSE]
     y <- y[is_in]
-    is_whole <- all(weights[!is_in] == 0)
-    weights <- weights[is_in]
-    if (!is_whole) weights <- weights / sum(weights)
+    weights <- weights[is_in] / sum(weights[is_in])
   }
   if (!identical(levels(y), classes)) y <- factor(y, classes)
   list(x = x, y = y, weights = as.double(weights))
