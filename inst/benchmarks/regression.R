@@ -111,7 +111,7 @@ measure_size <- function(rows) {
   data <- megabytes(numbers)
   data.frame(
     saved = c("uncompressed", "by saveRDS()"), fit_mb = fit, data_mb = data,
-    ratio = fit / data, target = "< 1"
+    ratio = fit / data, target = c("", "< 1")
   )
 }
 
