@@ -121,18 +121,6 @@ cpp_sample_gibbs <- function(loss, settings, progress) {
     .Call(`_pacbayes_cpp_sample_gibbs`, loss, settings, progress)
 }
 
-cpp_packed <- function(state, attributes) {
-    .Call(`_pacbayes_cpp_packed`, state, attributes)
-}
-
-cpp_packed_state <- function(x) {
-    .Call(`_pacbayes_cpp_packed_state`, x)
-}
-
-cpp_nonzero_runs <- function(x) {
-    .Call(`_pacbayes_cpp_nonzero_runs`, x)
-}
-
 cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }
@@ -163,6 +151,10 @@ cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, samp
 
 cpp_lane_gains <- function(masses, has_missing, is_coarse) {
     .Call(`_pacbayes_cpp_lane_gains`, masses, has_missing, is_coarse)
+}
+
+cpp_subtract_masses <- function(whole, part) {
+    .Call(`_pacbayes_cpp_subtract_masses`, whole, part)
 }
 
 cpp_tree_labels <- function(trees, classes, predictors, rows, chosen, threads, progress) {
