@@ -6,7 +6,6 @@ guard_custom <- function(fun, one_sided, arg, call) {
   is_swapped <- identical(names(formals(fun))[1:2], c("p", "q"))
   force(one_sided)
   force(arg)
-  force(call)
   function(q, p) {
     value <- with_context(
       if (is_swapped) fun(p, q) else fun(q, p),

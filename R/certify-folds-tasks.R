@@ -118,8 +118,8 @@ call_learner <- function(learner, design, rows, arguments) {
     scope[[name]] <- arguments[[i]]
     arguments[[i]] <- as.name(name)
   }
-  call <- as.call(c(quote(learner), first, arguments))
-  fit["model"] <- list(eval(call, scope))
+  fitting <- as.call(c(quote(learner), first, arguments))
+  fit["model"] <- list(eval(fitting, scope))
   fit$is_read <- isTRUE(scope$.is_read)
   fit
 }

@@ -1,7 +1,7 @@
 # A request is the checked arguments of a `verb`, with the model's `adapter`. It
 # is made once, and the routes only read it.
 
-# `home` is the user's frame, and `call` the verb's, whose `...` hold settings.
+# The verb calls this, and its `...` hold settings. `home` is the user's frame.
 # `metrics` is a list, in which NULL stands for the default. The request adds
 # their `type` of input, the names of the optional arguments that were `given`,
 # and `delta_per_try`, which is what the limits share.
@@ -9,10 +9,10 @@ new_request <- function(verb, home, object, metrics, data, newdata, truth,
                         delta, tries, predictor, groups = NULL, baseline = NULL,
                         target = "model", posterior = NULL, prior = NULL,
                         unlabelled = NULL, prior_share = NULL, by = NULL,
-                        rate = NULL, call = caller_env()) {
+                        rate = NULL) {
   check_given(object, call = call)
   adapter <- read_adapter(object, call = call)
-  settings <- read_settings(adapter$settings, verb, call)
+  settings <- read_settings(adapter$settings, verb, parent.frame())
   if (length(settings$model) > 0) {
     adapter <- read_adapter(object, settings$model, call)
   }
@@ -50,16 +50,16 @@ new_request <- function(verb, home, object, metrics, data, newdata, truth,
   ))
 }
 
-# The `...` of the verb, as the settings of the `model`, whose names are `own`,
+# The `...` in the verb's `frame`, as the settings of the `model`, whose names are `own`,
 # and those of the `metric`.
-read_settings <- function(own, verb, call) {
+read_settings <- function(own, verb, frame) {
   known <- c(own, if (verb != "certify_threshold") names(setting_checks))
-  names <- eval(quote(...names() %||% character(...length())), call)
+  names <- eval(quote(...names() %||% character(...length())), frame)
   for (name in setdiff(names, known)) {
-    stop_unknown_argument(name, c(names(formals(rlang::frame_fn(call)))[-(1:2)], known), verb, call)
+    stop_unknown_argument(name, c(names(formals(get(verb)))[-(1:2)], known), verb)
   }
   values <- with_context(
-    eval(quote(list(...)), call), "A setting could not be evaluated.", call
+    eval(quote(list(...)), frame), "A setting could not be evaluated.", call
   )
   is_own <- names %in% own
   list(model = values[is_own], metric = Filter(Negate(is.null), values[!is_own]))

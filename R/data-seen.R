@@ -121,12 +121,11 @@ stop_seen <- function(call, message, .envir = parent.frame()) {
 }
 
 # Whether every row that made the model is in the `sets` that `judged` was
-# compared with, or in a fingerprint that has all its rows.
+# compared with.
 is_all_compared <- function(seen, sets, judged) {
   data <- traces_of(seen, "given")
   is_in_data <- function(trace) {
     is.null(trace$fingerprint) ||
-      trace$role == "apart" && !is_sample(trace$fingerprint) ||
       length(data) > 0 && holds_trace(data[[1]], trace)
   }
   are_in_data <- function(role) {
