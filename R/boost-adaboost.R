@@ -125,65 +125,60 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
                      voters = NULL, weights = NULL, ..., x, y,
                      validation = NULL, patience = 50,
                      threads = getOption("pacbayes.threads", 2)) {
-  call <- rlang::current_env()
   check_dots(...)
   settings <- list(
     max_rounds = check_size(rounds, "rounds"),
     depth = check_size(depth, "depth"),
     learning_rate = check_number(learning_rate, 1e-12, 100)
   )
-  patience <- check_patience(patience, !missing(patience), validation, call)
+  patience <- check_patience(patience, !missing(patience), validation)
   threads <- check_threads(threads)
   if (!is.null(voters)) {
     voters <- upgrade(voters, "pool")
     settings$depth <- voters$depth
   }
   given <- c(!missing(formula), !missing(x), !missing(data), !missing(y))
-  check_interface(given, call)
+  check_interface(given)
   first <- if (given[1]) formula else x
   second <- if (given[3]) data else y
   is_xy <- given[2] || is_predictors(first, second)
-  bridged <- bridge_boosting(first, second, is_xy, voters, call)
+  bridged <- bridge_boosting(first, second, is_xy, voters)
   quosure <- rlang::enquo(weights)
   columns <- weight_columns(quosure, if (!is_xy) second)
-  weights <- case_weights(quosure, columns, bridged, call)
+  weights <- case_weights(quosure, columns, bridged)
   if (is.null(voters)) {
-    bridged <- drop_weightless_classes(bridged, weights, call)
-    check_tree_data(bridged, call)
-    check_growth(bridged, rounds, depth, Inf, "rounds", call)
+    bridged <- drop_weightless_classes(bridged, weights)
+    check_tree_data(bridged)
+    check_growth(bridged, rounds, depth, Inf, "rounds")
   }
   weigh <- function(rows, labelled) {
     if (length(columns) > 0) {
       inputs <- list(inputs = names(columns))
-      rows <- select_inputs(check_data(rows), inputs, "validation", call)
-      case_weights(quosure, rows, labelled, call)
+      rows <- select_inputs(check_data(rows), inputs, "validation")
+      case_weights(quosure, rows, labelled)
     }
   }
-  sets <- divide_rows(bridged, weights, validation, weigh, call)
-  boosted <- run_boosting(sets, voters, settings, patience, threads, call)
+  sets <- divide_rows(bridged, weights, validation, weigh)
+  boosted <- run_boosting(sets, voters, settings, patience, threads)
   record <- join_records(training_record(bridged), sets$added)
   new_adaboost(boosted, voters, settings, record)
 }
 
-check_patience <- function(patience, is_given, validation, call) {
+check_patience <- function(patience, is_given, validation) {
   if (is_given && is.null(validation)) {
-    stop_pacbayes(
-      c(
-        "{.arg patience} needs {.arg validation} rows to watch.",
-        i = "Add `validation = 0.2` to hold out a fifth of the rows."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg patience} needs {.arg validation} rows to watch.",
+      i = "Add `validation = 0.2` to hold out a fifth of the rows."
+    ))
   }
-  check_number(patience, 1, Inf, whole = TRUE, call = call)
+  check_number(patience, 1, Inf, whole = TRUE)
 }
 
 # `given` says which of `formula`, `x`, `data` and `y` came.
-check_interface <- function(given, call) {
+check_interface <- function(given) {
   if (given[1] == given[2] || given[3] == given[4]) {
     stop_pacbayes(
-      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.",
-      call = call
+      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}."
     )
   }
 }
@@ -193,15 +188,15 @@ is_predictors <- function(first, second) {
   !is.language(first) && (!is.null(dim(first)) || is.null(dim(second)))
 }
 
-bridge_boosting <- function(first, second, is_xy, voters, call) {
+bridge_boosting <- function(first, second, is_xy, voters) {
   if (is_xy && inherits(second, "formula")) {
-    stop_pacbayes("{.arg formula} must come before {.arg data}.", call = call)
+    stop_pacbayes("{.arg formula} must come before {.arg data}.")
   }
   if (!is.null(voters)) {
-    return(bridge_pool(voters, first, second, is_xy, call))
+    return(bridge_pool(voters, first, second, is_xy))
   }
   bridge <- if (is_xy) bridge_xy else bridge_formula
-  bridge(first, second, "classification", call)
+  bridge(first, second, "classification")
 }
 
 # The columns of `data` that the expression for the weights names, as a list.
@@ -210,15 +205,15 @@ weight_columns <- function(quosure, data) {
   columns[intersect(names(columns), variable_names(quosure))]
 }
 
-case_weights <- function(quosure, columns, bridged, call) {
+case_weights <- function(quosure, columns, bridged) {
   weights <- with_context(
-    rlang::eval_tidy(quosure, columns), "`weights` could not be found.", call
+    rlang::eval_tidy(quosure, columns), "`weights` could not be found."
   )
-  labelled_weights(weights, bridged, "weights", call)
+  labelled_weights(weights, bridged, "weights")
 }
 
 # The weights of the rows that have a label, summing to 1, or NULL.
-labelled_weights <- function(weights, bridged, arg, call) {
+labelled_weights <- function(weights, bridged, arg) {
   if (is.null(weights)) {
     return(NULL)
   }
@@ -228,44 +223,41 @@ labelled_weights <- function(weights, bridged, arg, call) {
     size <- length(weights)
   }
   if (is.atomic(weights)) weights <- plain_column(weights)
-  check_weights(weights, size, arg, call)
+  check_weights(weights, size, arg)
 }
 
 # SAMME's weights depend on the number of classes, so a class whose rows all
 # have weight 0 must not count as one. Its rows stay, to be recognised later.
-drop_weightless_classes <- function(bridged, weights, call) {
+drop_weightless_classes <- function(bridged, weights) {
   y <- bridged$response[weights > 0]
   if (!is.null(weights) && any(tabulate(y, nlevels(y)) == 0)) {
     name <- bridged$blueprint$response_name
     bridged$blueprint$classes <- levels(
-      suppressWarnings(check_classes(y, "factor", name, call))
+      suppressWarnings(check_classes(y, "factor", name))
     )
   }
   bridged
 }
 
 # The fit's `rounds` and its `validation`, from the `sets` of divide_rows().
-run_boosting <- function(sets, voters, settings, patience, threads, call) {
+run_boosting <- function(sets, voters, settings, patience, threads) {
   classes <- levels(sets$boosted$y)
   progress <- progress_reporter("Boosting")
   boosted <- with_core(cpp_boost(
     sets$boosted, sets$held_out, length(classes), voters$trees, settings$depth,
     settings$max_rounds, settings$learning_rate,
     min(patience, settings$max_rounds), threads, progress
-  ), call)
+  ))
   if (length(boosted$rounds$chosen) == 0) {
-    stop_pacbayes(
-      c(
-        "No voter does better than chance in the first round, so there is
-         nothing to boost.",
-        i = if (is.null(voters)) {
-          "Try a larger {.arg depth}, or predictors that say more of the class."
-        } else {
-          "Try another pool as {.arg voters}."
-        }
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "No voter does better than chance in the first round, so there is
+       nothing to boost.",
+      i = if (is.null(voters)) {
+        "Try a larger {.arg depth}, or predictors that say more of the class."
+      } else {
+        "Try another pool as {.arg voters}."
+      }
+    ))
   }
   if (!is.null(sets$held_out)) {
     colnames(boosted$validation$shift) <- classes

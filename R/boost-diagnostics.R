@@ -44,11 +44,10 @@
 #' @export
 boost_errors <- function(object, data, truth = NULL,
                          threads = getOption("pacbayes.threads", 2)) {
-  call <- rlang::current_env()
   object <- upgrade(object, "adaboost")
   check_given(data)
   threads <- check_threads(threads)
-  errors_on <- function(data) round_errors(object, data, truth, threads, call)
+  errors_on <- function(data) round_errors(object, data, truth, threads)
   if (!is.list(data) || is.object(data)) {
     return(new_table(errors_on(data), "boost_errors"))
   }
@@ -60,14 +59,14 @@ boost_errors <- function(object, data, truth = NULL,
   new_table(errors, "boost_errors")
 }
 
-round_errors <- function(object, data, truth, threads, call) {
-  rows <- labelled_rows(object$blueprint, data, truth, call)
+round_errors <- function(object, data, truth, threads) {
+  rows <- labelled_rows(object$blueprint, data, truth)
   progress <- progress_reporter("Predicting")
   wrong <- with_core(cpp_boost_errors(
     fit_trees(object), length(object$blueprint$classes), object$chosen,
     object$weights, object[["validation"]], rows$predictors, rows$class,
     threads, progress
-  ), call)[best_rounds(object)]
+  ))[best_rounds(object)]
   data.frame(round = seq_along(wrong), error = wrong / length(rows$class))
 }
 
@@ -75,11 +74,10 @@ round_errors <- function(object, data, truth, threads, call) {
 #' @export
 boost_margins <- function(object, data, truth = NULL, rounds = NULL,
                           threads = getOption("pacbayes.threads", 2)) {
-  call <- rlang::current_env()
   object <- upgrade(object, "adaboost")
   threads <- check_threads(threads)
-  rows <- labelled_rows(object$blueprint, data, truth, call)
-  scores <- boost_scores(object, rows$predictors, rounds, threads, call)
+  rows <- labelled_rows(object$blueprint, data, truth)
+  scores <- boost_scores(object, rows$predictors, rounds, threads)
   total <- rowSums(scores)
   is_known <- !is.na(rows$class)
   cells <- cbind(which(is_known), rows$class[is_known])

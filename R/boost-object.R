@@ -28,11 +28,11 @@ fit_trees <- function(object) (object[["voters"]] %||% object)[["trees"]]
 # The indices of the rounds that a fit of at most `rounds` would have kept, or
 # of all for NULL. A fit that stopped early stands for any number up to the one
 # that was asked for.
-first_rounds <- function(object, rounds, call) {
+first_rounds <- function(object, rounds) {
   if (!is.null(rounds)) {
     rounds <- check_number(
       rounds, 1, object$max_rounds,
-      whole = TRUE, hint = "For more rounds, fit the model again.", call = call
+      whole = TRUE, hint = "For more rounds, fit the model again."
     )
   }
   seq_len(best_rounds(object)[min(rounds, object$rounds)])
@@ -44,8 +44,8 @@ best_rounds <- function(object) {
 }
 
 # The posterior as it stood after `rounds` rounds, as long as `$posterior`.
-boost_posterior <- function(object, rounds = NULL, call = caller_env()) {
-  kept <- first_rounds(object, rounds, call)
+boost_posterior <- function(object, rounds = NULL) {
+  kept <- first_rounds(object, rounds)
   sum_by_voter(
     object$weights[kept], object$chosen[kept], length(object$posterior)
   )

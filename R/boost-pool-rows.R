@@ -1,34 +1,34 @@
 # Reads training rows for boosting over `pool`, and returns what the bridge
 # does. The predictors and classes are the pool's; only the response is the
 # caller's. `first` and `second` are a formula and data, or else `x` and `y`.
-bridge_pool <- function(pool, first, second, is_xy, call) {
+bridge_pool <- function(pool, first, second, is_xy) {
   blueprint <- pool$blueprint
   arg <- if (is_xy) "x" else "data"
   if (is_xy) {
     data <- as_rows(first, name = blueprint$columns$name[1])
-    data <- check_data(data, TRUE, arg, call)
-    check_has_rows(data, arg, call)
-    y <- check_y(second, nrow(data), call)
+    data <- check_data(data, TRUE, arg)
+    check_has_rows(data, arg)
+    y <- check_y(second, nrow(data))
   } else {
-    check_formula(first, call)
-    data <- check_data(second, arg = arg, call = call)
-    check_has_rows(data, arg, call)
-    check_pool_formula(first, data, blueprint, call)
-    parsed <- parse_response(first, data, call)
+    check_formula(first)
+    data <- check_data(second, arg = arg)
+    check_has_rows(data, arg)
+    check_pool_formula(first, data, blueprint)
+    parsed <- parse_response(first, data)
     y <- parsed$y
-    check_one_per_row(y, nrow(data), parsed$blueprint$response_name, call)
+    check_one_per_row(y, nrow(data), parsed$blueprint$response_name)
     blueprint <- with_response(blueprint, parsed$blueprint)
   }
-  x <- bridge_replay(blueprint, data, arg, call)$predictors
-  y <- read_response(y, "classification", blueprint$response_name, call)
-  kept <- rows_with_response(y, blueprint$response_name, call)
+  x <- bridge_replay(blueprint, data, arg)$predictors
+  y <- read_response(y, "classification", blueprint$response_name)
+  kept <- rows_with_response(y, blueprint$response_name)
   if (!is.null(kept)) {
     x <- x[kept, , drop = FALSE]
     y <- y[kept]
   }
-  check_limit(as.double(length(y)) * pool$size, "pool_cells", arg, call)
+  check_limit(as.double(length(y)) * pool$size, "pool_cells", arg)
   list(
-    predictors = x, response = pool_classes(y, blueprint, call), kept = kept,
+    predictors = x, response = pool_classes(y, blueprint), kept = kept,
     dropped = nrow(data) - length(y), blueprint = blueprint
   )
 }
@@ -44,38 +44,32 @@ with_response <- function(blueprint, new) {
 }
 
 # A formula that leaves out one of the pool's columns asks for what cannot be.
-check_pool_formula <- function(formula, data, blueprint, call) {
+check_pool_formula <- function(formula, data, blueprint) {
   if (identical(formula[[3]], quote(.))) {
     return(invisible())
   }
   terms <- with_context(
-    used_terms(formula, data), "`formula` could not be read.", call
+    used_terms(formula, data), "`formula` could not be read."
   )
   named <- variable_names(terms[[3]])
   lost <- setdiff(intersect(blueprint$inputs, names(data)), named)
   if (length(named) > 0 && length(lost) > 0) {
-    stop_pacbayes(
-      c(
-        "{.arg formula} leaves out {.val {lost}}, which {.arg voters} use.",
-        i = "Give the formula that made the pool, or make another pool."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg formula} leaves out {.val {lost}}, which {.arg voters} use.",
+      i = "Give the formula that made the pool, or make another pool."
+    ))
   }
 }
 
 # The labels `y` as a factor of the pool's classes.
-pool_classes <- function(y, blueprint, call) {
+pool_classes <- function(y, blueprint) {
   class <- match_labels(y, blueprint$classes)
   if (anyNA(class)) {
-    stop_pacbayes(
-      c(
-        "{.val {blueprint$response_name}} has labels that {.arg voters} never
-         vote for: {.val {unique(as.character(y[is.na(class)]))}}.",
-        i = "The pool's classes are {.val {blueprint$classes}}."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.val {blueprint$response_name}} has labels that {.arg voters} never
+       vote for: {.val {unique(as.character(y[is.na(class)]))}}.",
+      i = "The pool's classes are {.val {blueprint$classes}}."
+    ))
   }
   structure(class, levels = blueprint$classes, class = "factor")
 }

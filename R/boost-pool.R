@@ -66,10 +66,9 @@
 #' adaboost(class ~ ., mushroom[-rows, ], rounds = 20, voters = trees)
 #' @export
 stump_voters <- function(formula, data, thresholds = 10) {
-  call <- rlang::current_env()
   thresholds <- check_size(thresholds, "pool")
   bridged <- bridge_formula(formula, data, "classification")
-  check_tree_data(bridged, call)
+  check_tree_data(bridged)
   blueprint <- bridged$blueprint
   if (length(blueprint$classes) != 2) {
     stop_pacbayes(c(
@@ -96,17 +95,16 @@ stump_voters <- function(formula, data, thresholds = 10) {
 tree_voters <- function(formula, data, size = 500, depth = 3, mtry = NULL,
                         sample_size = 100, subsets = FALSE,
                         threads = getOption("pacbayes.threads", 2)) {
-  call <- rlang::current_env()
   size <- check_size(size, "pool")
   depth <- check_size(depth, "depth")
   sample_size <- check_size(sample_size, "sample_size")
   check_flag(subsets)
   threads <- check_threads(threads)
   bridged <- bridge_formula(formula, data, "classification")
-  check_tree_data(bridged, call)
+  check_tree_data(bridged)
   width <- sum(bridged$blueprint$columns$width)
   mtry <- check_count(mtry %||% floor(sqrt(width)), max = width, arg = "mtry")
-  check_growth(bridged, size, depth, sample_size, "size", call)
+  check_growth(bridged, size, depth, sample_size, "size")
   progress <- progress_reporter("Growing trees")
   trees <- with_core(cpp_random_trees(
     bridged$predictors, bridged$response, nlevels(bridged$response), size,
@@ -168,7 +166,7 @@ predict.pacbayes_pool <- function(object, newdata, ...,
   check_dots(...)
   object <- upgrade(object, "pool")
   threads <- check_threads(threads)
-  indices <- voter_predictions(object, newdata, rlang::current_env(), threads)
+  indices <- voter_predictions(object, newdata, threads)
   labels <- object$blueprint$classes[indices]
   dim(labels) <- dim(indices)
   labels
@@ -178,8 +176,7 @@ predict.pacbayes_pool <- function(object, newdata, ...,
 print.pacbayes_pool <- function(x, ...) {
   x <- upgrade(x, "pool")
   cat(
-    paste("A pool of", describe_pool(x)),
-    describe_training(x),
+    paste("A pool of", describe_pool(x)), describe_training(x),
     if (!x$uses_rows) "The voters come from declared levels, not from any row.",
     sep = "\n"
   )

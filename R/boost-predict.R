@@ -40,13 +40,12 @@
 predict.pacbayes_adaboost <- function(
     object, newdata, type = "class", rounds = NULL, ...,
     threads = getOption("pacbayes.threads", 2)) {
-  call <- rlang::current_env()
   check_dots(...)
   object <- upgrade(object, "adaboost")
   type <- check_choice(type, c("class", "prob", "score"))
   threads <- check_threads(threads)
   x <- bridge_replay(object$blueprint, newdata)$predictors
-  scores <- boost_scores(object, x, rounds, threads, call)
+  scores <- boost_scores(object, x, rounds, threads)
   switch(type,
     class = top_class(scores, object$blueprint),
     prob = softmax_rows(scores),
@@ -55,15 +54,15 @@ predict.pacbayes_adaboost <- function(
 }
 
 # Rows by classes, for a checked fit and bridged predictors.
-boost_scores <- function(object, x, rounds, threads, call) {
-  kept <- first_rounds(object, rounds, call)
+boost_scores <- function(object, x, rounds, threads) {
+  kept <- first_rounds(object, rounds)
   classes <- object$blueprint$classes
-  check_limit(as.double(nrow(x)) * length(classes), "cells", "newdata", call)
+  check_limit(as.double(nrow(x)) * length(classes), "cells", "newdata")
   progress <- progress_reporter("Predicting")
   scores <- with_core(cpp_boost_scores(
     fit_trees(object), length(classes), object$chosen[kept],
     object$weights[kept], object[["validation"]], x, nrow(x), threads, progress
-  ), call)
+  ))
   colnames(scores) <- classes
   scores
 }

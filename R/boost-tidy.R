@@ -62,9 +62,7 @@ augment.pacbayes_adaboost <- function(x, data = NULL, newdata = NULL,
   given <- newdata %||% data
   rows <- check_data(given, arg = arg)
   predictors <- bridge_replay(x$blueprint, given, arg)$predictors
-  scores <- boost_scores(
-    x, predictors, rounds, default_threads(), rlang::current_env()
-  )
+  scores <- boost_scores(x, predictors, rounds, default_threads())
   probabilities <- softmax_rows(scores)
   colnames(probabilities) <- paste0(".pred_", colnames(scores))
   added <- data.frame(

@@ -16,26 +16,26 @@ tree_variables <- function(blueprint) {
 }
 
 # Refuses bridged training rows that no tree could be made from.
-check_tree_data <- function(bridged, call) {
+check_tree_data <- function(bridged) {
   if (sum(bridged$blueprint$columns$width) == 0) {
-    stop_pacbayes("Trees need at least one predictor.", call = call)
+    stop_pacbayes("Trees need at least one predictor.")
   }
   if (!is.null(bridged$offset)) {
-    stop_pacbayes("{.arg formula} must not have an offset.", call = call)
+    stop_pacbayes("{.arg formula} must not have an offset.")
   }
 }
 
 # Refuses, before anything is allocated, to grow `count` trees on `rows` rows
 # each if they could be too large. `arg` is the argument that gave the count.
-check_growth <- function(bridged, count, depth, rows, arg, call) {
+check_growth <- function(bridged, count, depth, rows, arg) {
   columns <- bridged$blueprint$columns
   n <- length(bridged$response)
   levels <- lengths(columns$levels) * (columns$kind != "ordered")
-  check_limit(max(levels), "levels", columns$name[which.max(levels)], call)
+  check_limit(max(levels), "levels", columns$name[which.max(levels)])
   bins <- sum(columns$width * (ifelse(levels > 0, levels, min(n, 255)) + 1))
   cells <- bins * nlevels(bridged$response) * 2 * depth
-  check_limit(cells, "histogram", "data", call)
-  check_limit(2 * min(2^depth, rows, n) * count, "nodes", arg, call)
+  check_limit(cells, "histogram", "data")
+  check_limit(2 * min(2^depth, rows, n) * count, "nodes", arg)
   for (j in which(n >= 20 & levels > 0.9 * n)) {
     warn_identifier(bridged$predictors[[j]], columns$name[j])
   }
@@ -62,45 +62,42 @@ training_record <- function(bridged) {
 
 # An integer matrix, rows by voters, of indices into the blueprint's classes:
 # for all the voters of a pool or of a fit's pool, or for a fit's own trees.
-voter_predictions <- function(object, newdata, call = caller_env(),
-                              threads = default_threads(call)) {
-  x <- bridge_replay(object$blueprint, newdata, call = call)$predictors
-  tree_labels(object, x, NULL, call, threads)
+voter_predictions <- function(object, newdata, threads = default_threads()) {
+  x <- bridge_replay(object$blueprint, newdata)$predictors
+  tree_labels(object, x, NULL, threads)
 }
 
 # The same for bridged predictors `x`, and the `chosen` voters or else all.
-tree_labels <- function(object, x, chosen, call,
-                        threads = default_threads(call)) {
+tree_labels <- function(object, x, chosen, threads = default_threads()) {
   trees <- fit_trees(object)
   size <- if (is.null(chosen)) count_trees(trees) else length(chosen)
-  check_limit(as.double(nrow(x)) * size, "cells", "newdata", call)
+  check_limit(as.double(nrow(x)) * size, "cells", "newdata")
   progress <- progress_reporter("Predicting")
   with_core(cpp_tree_labels(
     trees, length(object$blueprint$classes), x, nrow(x),
     chosen %||% seq_len(size), threads, progress
-  ), call)
+  ))
 }
 
 # Each voter's error rate on the rows of `data` that have a response.
-voter_risks <- function(pool, data, call = caller_env(),
-                        threads = default_threads(call)) {
+voter_risks <- function(pool, data, threads = default_threads()) {
   trees <- pool$trees
-  rows <- labelled_rows(pool$blueprint, data, NULL, call)
+  rows <- labelled_rows(pool$blueprint, data, NULL)
   progress <- progress_reporter("Predicting")
   with_core(cpp_tree_errors(
     trees, length(pool$blueprint$classes), rows$predictors, rows$class,
     threads, progress
-  ), call) / length(rows$class)
+  )) / length(rows$class)
 }
 
 # The rows of `data` that have a response: their `predictors`, their number in
 # `data` (`row`), their `truth`, and its index in the blueprint's classes
 # (`class`), which is NA for a label that training never saw.
-labelled_rows <- function(blueprint, data, truth, call) {
-  x <- bridge_replay(blueprint, data, "data", call)$predictors
-  check_has_rows(x, "data", call)
-  truth <- bridge_truth(blueprint, data, truth, "data", call)
-  kept <- rows_with_response(truth, blueprint$response_name, call)
+labelled_rows <- function(blueprint, data, truth) {
+  x <- bridge_replay(blueprint, data, "data")$predictors
+  check_has_rows(x, "data")
+  truth <- bridge_truth(blueprint, data, truth, "data")
+  kept <- rows_with_response(truth, blueprint$response_name)
   if (!is.null(kept)) {
     x <- x[kept, , drop = FALSE]
     truth <- truth[kept]
@@ -120,7 +117,7 @@ labelled_rows <- function(blueprint, data, truth, call) {
 }
 
 #' @export
-cast_ballots.pacbayes_cast_boost <- function(voters, newdata, call) { # nolint
+cast_ballots.pacbayes_cast_boost <- function(voters, newdata) { # nolint
   fit <- voters$fit
-  new_ballots(voter_predictions(fit, newdata, call), fit$blueprint$classes)
+  new_ballots(voter_predictions(fit, newdata), fit$blueprint$classes)
 }

@@ -6,14 +6,14 @@
 # `validation`. With it, `record` is what the fit keeps of the validation rows,
 # and `added` the training record of those that came from outside `bridged`.
 # `weigh(rows, labelled)` gives the weights of a data frame's labelled rows.
-divide_rows <- function(bridged, weights, validation, weigh, call) {
+divide_rows <- function(bridged, weights, validation, weigh) {
   classes <- bridged$blueprint$classes
   if (is.null(validation)) {
     return(list(boosted = row_set(bridged, weights, classes)))
   }
   if (is.list(validation) || is.matrix(validation)) {
-    given <- read_validation(validation, bridged$blueprint, weigh, call)
-    check_further_rows(given, bridged, call)
+    given <- read_validation(validation, bridged$blueprint, weigh)
+    check_further_rows(given, bridged)
     sets <- list(
       boosted = row_set(bridged, weights, classes),
       held_out = row_set(given, given$weights, classes),
@@ -24,7 +24,7 @@ divide_rows <- function(bridged, weights, validation, weigh, call) {
       list(rows = NULL, inputs = given$inputs)
     )
   } else {
-    is_held <- draw_validation(bridged$response, weights, validation, call)
+    is_held <- draw_validation(bridged$response, weights, validation)
     held <- row_set(bridged, weights, classes, is_held)
     sets <- list(
       boosted = row_set(bridged, weights, classes, !is_held), held_out = held,
@@ -54,12 +54,9 @@ row_set <- function(bridged, weights, classes, is_in = TRUE) {
 
 # Marks a random `share` of the rows that have weight, class by class. Every
 # class keeps a row to be boosted on.
-draw_validation <- function(y, weights, share, call) {
-  if (!is.numeric(share)) stop_validation_kind(share, call)
-  share <- check_number(
-    share, 0, 1,
-    open = c(TRUE, TRUE), arg = "validation", call = call
-  )
+draw_validation <- function(y, weights, share) {
+  if (!is.numeric(share)) stop_validation_kind(share)
+  share <- check_number(share, 0, 1, open = c(TRUE, TRUE), arg = "validation")
   rows <- if (is.null(weights)) seq_along(y) else which(weights > 0)
   rows <- rows[sample.int(length(rows))]
   rows <- rows[order(y[rows])]
@@ -67,37 +64,31 @@ draw_validation <- function(y, weights, share, call) {
   class <- as.integer(y[rows])
   is_drawn[!class %in% class[!is_drawn] & !duplicated(class)] <- FALSE
   if (!any(is_drawn)) {
-    stop_pacbayes(
-      c(
-        "{.arg validation} holds out none of these {length(rows)} rows.",
-        i = "Use a larger share, or more rows."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg validation} holds out none of these {length(rows)} rows.",
+      i = "Use a larger share, or more rows."
+    ))
   }
   replace(logical(length(y)), rows[is_drawn], TRUE)
 }
 
 # The user's own validation rows as the bridge gives rows, with their `weights`
 # and a record of their `inputs`.
-read_validation <- function(validation, blueprint, weigh, call) {
+read_validation <- function(validation, blueprint, weigh) {
   is_table <- !is.null(dim(validation))
   parts <- if (is_table) list(x = validation) else validation
-  if (!is_table) check_validation_list(parts, call)
+  if (!is_table) check_validation_list(parts)
   if (is_table && is.null(blueprint[["response"]])) {
-    stop_pacbayes(
-      c(
-        "{.arg validation} has no labels, since there is no formula to name
-         them.",
-        i = "Give it as `list(x = , y = )`, or as a share such as 0.2."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg validation} has no labels, since there is no formula to name
+       them.",
+      i = "Give it as `list(x = , y = )`, or as a share such as 0.2."
+    ))
   }
-  x <- bridge_replay(blueprint, parts$x, "validation", call)$predictors
-  check_has_rows(x, "validation", call)
-  y <- validation_labels(parts, nrow(x), blueprint, call)
-  kept <- rows_with_response(y, blueprint$response_name, call)
+  x <- bridge_replay(blueprint, parts$x, "validation")$predictors
+  check_has_rows(x, "validation")
+  y <- validation_labels(parts, nrow(x), blueprint)
+  kept <- rows_with_response(y, blueprint$response_name)
   if (!is.null(kept)) x <- x[kept, , drop = FALSE]
   given <- list(
     predictors = x, response = y[kept %||% TRUE], kept = kept,
@@ -107,19 +98,15 @@ read_validation <- function(validation, blueprint, weigh, call) {
   given$weights <- if (is_table) {
     weigh(validation, given)
   } else {
-    labelled_weights(parts$weights, given, "validation$weights", call)
+    labelled_weights(parts$weights, given, "validation$weights")
   }
   is_counted <- (given$weights %||% 1) > 0
   unseen <- setdiff(as.character(given$response[is_counted]), blueprint$classes)
   if (length(unseen) > 0) {
-    stop_pacbayes(
-      c(
-        "{.arg validation} has labels that training never saw:
-         {.val {unseen}}.",
-        i = "The classes are {.val {blueprint$classes}}."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg validation} has labels that training never saw: {.val {unseen}}.",
+      i = "The classes are {.val {blueprint$classes}}."
+    ))
   }
   given
 }
@@ -138,44 +125,44 @@ record_inputs <- function(rows, kept, blueprint) {
 
 # A row in both sets would make the probabilities overconfident again, and would
 # count twice in a certificate from the training rows.
-check_further_rows <- function(given, bridged, call) {
+check_further_rows <- function(given, bridged) {
   relation <- compare_rows(
     fingerprint_rows(bridged$predictors, bridged$response, Inf),
     given$predictors, given$response,
     is_exact = TRUE
   )
   if (is_seen(relation)) {
-    stop_seen(call, c(
+    stop_seen(c(
       "{.arg validation} holds rows that are also among the training rows.",
       i = "Take them out of the training rows, or give a share such as 0.2."
     ))
   }
 }
 
-validation_labels <- function(parts, size, blueprint, call) {
+validation_labels <- function(parts, size, blueprint) {
   name <- blueprint$response_name
   y <- parts$y
   if (is.null(y)) {
     if (!any(variable_names(blueprint$response) %in% colnames(parts$x))) {
-      stop_lost_columns(name, colnames(parts$x), "validation", call)
+      stop_lost_columns(name, colnames(parts$x), "validation")
     }
-    return(bridge_truth(blueprint, parts$x, NULL, "validation", call))
+    return(bridge_truth(blueprint, parts$x, NULL, "validation"))
   }
   if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
-  check_one_per_row(y, size, "validation$y", call)
-  read_response(y, "classification", "validation$y", call)
+  check_one_per_row(y, size, "validation$y")
+  read_response(y, "classification", "validation$y")
 }
 
-check_validation_list <- function(parts, call) {
+check_validation_list <- function(parts) {
   is_sound <- rlang::is_dictionaryish(parts) &&
     all(names(parts) %in% c("x", "y", "weights")) &&
     !is.null(parts[["x"]]) && !is.null(parts[["y"]])
-  if (!is_sound) stop_validation_kind(parts, call)
+  if (!is_sound) stop_validation_kind(parts)
 }
 
-stop_validation_kind <- function(validation, call) {
+stop_validation_kind <- function(validation) {
   expected <- "a share of the rows, a data frame or `list(x = , y = )`"
-  stop_argument("validation", expected, validation, call = call)
+  stop_argument("validation", expected, validation)
 }
 
 warn_unvalidated_classes <- function(held, boosted) {

@@ -73,22 +73,18 @@ bound_bernstein <- function(risk, square, divergence, n, delta = 0.05,
 
 # The mean square is least if all losses are equal, and most if each is at an
 # end of the range.
-check_square <- function(x, range, call = caller_env()) {
+check_square <- function(x, range) {
   least <- x$risk^2
   most <- least + (x$risk - range[1]) * (range[2] - x$risk)
   slack <- 1e-9 * diff(range)^2 + 1e-13 * x$square
   bad <- which(x$square < least - slack | x$square > most + slack)[1]
   if (!is.na(bad)) {
-    stop_pacbayes(
-      c(
-        "{.arg square} must lie in [{signif(least[bad], 6)},
-         {signif(most[bad], 6)}] for a {.arg risk} of {signif(x$risk[bad], 6)}
-         and a loss in [{range[1]}, {range[2]}], not
-         {signif(x$square[bad], 6)}.",
-        i = "It is the mean of the squared losses: the variance plus `risk^2`.",
-        i = if (x$square[bad] > most[bad]) range_hint
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg square} must lie in [{signif(least[bad], 6)}, {signif(most[bad],
+       6)}] for a {.arg risk} of {signif(x$risk[bad], 6)} and a loss in
+       [{range[1]}, {range[2]}], not {signif(x$square[bad], 6)}.",
+      i = "It is the mean of the squared losses: the variance plus `risk^2`.",
+      i = if (x$square[bad] > most[bad]) range_hint
+    ))
   }
 }

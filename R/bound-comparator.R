@@ -52,17 +52,16 @@ comparator <- function(type, one_sided = FALSE, C = 1) {
 
 comparator_types <- c("kl", "quadratic", "linear", "catoni")
 
-new_comparator <- function(type, one_sided, C, arg, call = caller_env()) {
+new_comparator <- function(type, one_sided, C, arg) {
   is_custom <- is.function(type)
   if (!is_custom && !(rlang::is_string(type) && type %in% comparator_types)) {
     names <- toString(encodeString(comparator_types, quote = "\""))
-    stop_argument(arg, paste(names, "or a function(q, p)"), type, call = call)
+    stop_argument(arg, paste(names, "or a function(q, p)"), type)
   }
   if (one_sided && identical(type, "catoni")) {
     stop_pacbayes(
       "{.arg one_sided} must be FALSE for Catoni's comparator, which already
-       bounds one side only.",
-      call = call
+       bounds one side only."
     )
   }
   result <- new_object(
@@ -72,24 +71,23 @@ new_comparator <- function(type, one_sided, C, arg, call = caller_env()) {
     ),
     "comparator"
   )
-  if (is_custom) check_custom(comparator_spec(result, arg, call)$fun, arg, call)
+  if (is_custom) check_custom(comparator_spec(result, arg)$fun, arg)
   result
 }
 
 # Whatever a `comparator` argument holds, as a comparator.
-as_comparator <- function(x, arg = "comparator", call = caller_env()) {
+as_comparator <- function(x, arg = "comparator") {
   if (!inherits(x, "pacbayes_comparator")) {
-    return(new_comparator(x, FALSE, 1, arg, call))
+    return(new_comparator(x, FALSE, 1, arg))
   }
-  upgrade(x, "comparator", arg, call)
+  upgrade(x, "comparator", arg)
 }
 
 # What the core reads: the comparator, with a user's function made safe to call.
-comparator_spec <- function(comparator, arg = "comparator",
-                            call = caller_env()) {
+comparator_spec <- function(comparator, arg = "comparator") {
   spec <- unclass(comparator)
   if (spec$type == "custom") {
-    spec$fun <- guard_custom(spec$fun, spec$one_sided, arg, call)
+    spec$fun <- guard_custom(spec$fun, spec$one_sided, arg)
   }
   spec
 }

@@ -23,37 +23,33 @@ divergence_name <- function(kind, alpha) {
 
 # `divergence` as bare doubles of the kind that a bound needs: the order `alpha`
 # (a vector), or chi-squared. Plain numbers are taken to be of that kind.
-divergence_value <- function(divergence, alpha = 1, chi2 = FALSE,
-                             call = caller_env()) {
-  check_given(divergence, call = call)
+divergence_value <- function(divergence, alpha = 1, chi2 = FALSE) {
+  check_given(divergence)
   value <- bare_divergence(divergence)
   # A divergence summed by hand may fall below 0 by rounding.
   if (rlang::is_bare_double(value)) value[value < 0 & value > -1e-12] <- 0
-  value <- check_numbers(value, 0, arg = "divergence", call = call)
+  value <- check_numbers(value, 0, arg = "divergence")
   if (!is_divergence(divergence)) {
     return(value)
   }
   given <- divergence_kind(divergence)
   if (chi2) alpha <- 2
   other <- alpha[which(alpha != given$alpha)]
-  if (length(other) > 0) stop_wrong_divergence(given, other[1], chi2, call)
+  if (length(other) > 0) stop_wrong_divergence(given, other[1], chi2)
   if (chi2 == (given$kind == "chi2")) {
     return(value)
   }
   round_up(if (chi2) expm1(value) else log1p(value))
 }
 
-stop_wrong_divergence <- function(given, alpha, chi2, call) {
+stop_wrong_divergence <- function(given, alpha, chi2) {
   kind <- if (chi2) "chi2" else if (alpha == 1) "kl" else "renyi"
   order <- if (kind == "renyi") paste0(", alpha = ", format(alpha, digits = 15))
-  stop_pacbayes(
-    c(
-      "{.arg divergence} is a {divergence_name(given$kind, given$alpha)}, but
-       this bound needs the {divergence_name(kind, alpha)}.",
-      i = paste0("Use `", kind, "_divergence(posterior, prior", order, ")`.")
-    ),
-    call = call
-  )
+  stop_pacbayes(c(
+    "{.arg divergence} is a {divergence_name(given$kind, given$alpha)}, but
+     this bound needs the {divergence_name(kind, alpha)}.",
+    i = paste0("Use `", kind, "_divergence(posterior, prior", order, ")`.")
+  ))
 }
 
 bare_divergence <- function(x) if (is_divergence(x)) as.vector(x) else x

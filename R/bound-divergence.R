@@ -57,12 +57,12 @@ chi2_divergence <- function(posterior, prior = NULL) {
   new_divergence(value, 2, "chi2")
 }
 
-divergence_of_order <- function(posterior, prior, alpha, call = caller_env()) {
-  check_given(posterior, call = call)
+divergence_of_order <- function(posterior, prior, alpha) {
+  check_given(posterior)
   if (has_gaussian(posterior, prior)) {
-    return(gaussian_divergence(posterior, prior, alpha, call))
+    return(gaussian_divergence(posterior, prior, alpha))
   }
-  weights <- check_weight_pair(posterior, prior, call = call)
+  weights <- check_weight_pair(posterior, prior)
   cpp_renyi_divergence(weights$posterior, weights$prior, alpha)
 }
 
@@ -72,12 +72,8 @@ has_gaussian <- function(posterior, prior) {
 }
 
 # A posterior and a prior over the same voters, each divided by its sum.
-check_weight_pair <- function(posterior, prior, size = NULL,
-                              call = caller_env()) {
-  posterior <- check_weights(posterior, size, call = call)
+check_weight_pair <- function(posterior, prior, size = NULL) {
+  posterior <- check_weights(posterior, size)
   prior <- prior %||% rep(1, length(posterior))
-  list(
-    posterior = posterior,
-    prior = check_weights(prior, length(posterior), call = call)
-  )
+  list(posterior = posterior, prior = check_weights(prior, length(posterior)))
 }

@@ -82,18 +82,18 @@ unit_evidence_bound <- function(x, range) {
   pmin(abs(bound), 1, na.rm = TRUE)
 }
 
-check_own_lambda <- function(lambda, own, call = caller_env()) {
-  given <- check_numbers(lambda %||% own, allow_na = FALSE, call = call)
+check_own_lambda <- function(lambda, own) {
+  given <- check_numbers(lambda %||% own, allow_na = FALSE)
   if (any(abs(given - own) > 1e-12 * own)) {
     expected <- paste("the posterior's own,", format(own, digits = 15))
     hint <- "The bound is false at any other. Leave `lambda` out."
-    stop_argument("lambda", expected, lambda, hint, call)
+    stop_argument("lambda", expected, lambda, hint)
   }
 }
 
 # Refuses a posterior that holds a risk outside the `range`. Gives the message
 # for a fault that only its sampler saw, or NULL.
-check_own_risks <- function(posterior, range, call = caller_env()) {
+check_own_risks <- function(posterior, range) {
   range_fault <- function(risks) {
     slack <- 1e-12 * max(abs(range))
     outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
@@ -110,7 +110,7 @@ check_own_risks <- function(posterior, range, call = caller_env()) {
   is_finite_set <- is.null(posterior[["draws"]])
   weights <- posterior[[if (is_finite_set) "prior" else "posterior"]]
   held <- range_fault(posterior$risks[weights > 0])
-  if (!is.null(held)) stop_pacbayes(held, call = call)
+  if (!is.null(held)) stop_pacbayes(held)
   if (isTRUE(posterior[["is_random"]])) {
     return(random_risk_fault)
   }
@@ -129,22 +129,19 @@ range_hint <- "Give the loss's true {.arg range}. An unbounded loss, such as a
   log-likelihood, needs clipping or `bound_subgamma()`."
 
 # Z is a mean of exp(-lambda risk), so the range of the loss confines it.
-check_evidence_range <- function(x, range, call = caller_env()) {
+check_evidence_range <- function(x, range) {
   low <- -x$lambda * range[2]
   high <- 0 - x$lambda * range[1]
   slack <- 1e-12 * (1 + pmax(abs(low), abs(high)))
   is_outside <- x$log_evidence > high + slack | x$log_evidence < low - slack
   bad <- which(is_outside | is.infinite(slack))[1]
   if (!is.na(bad)) {
-    stop_pacbayes(
-      c(
-        "{.arg log_evidence} must lie in [{low[bad]}, {high[bad]}] for a loss in
-         [{range[1]}, {range[2]}] at {.arg lambda} = {x$lambda[bad]}, not
-         {signif(x$log_evidence[bad], 6)}.",
-        i = range_hint,
-        i = "{.arg lambda} must be the one that the evidence was computed at."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg log_evidence} must lie in [{low[bad]}, {high[bad]}] for a loss in
+       [{range[1]}, {range[2]}] at {.arg lambda} = {x$lambda[bad]}, not
+       {signif(x$log_evidence[bad], 6)}.",
+      i = range_hint,
+      i = "{.arg lambda} must be the one that the evidence was computed at."
+    ))
   }
 }

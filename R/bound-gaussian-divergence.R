@@ -1,15 +1,14 @@
 # D_alpha between two Gaussians, as a bare number: KL at `alpha = 1`.
-gaussian_divergence <- function(posterior, prior, alpha = 1,
-                                call = caller_env()) {
-  posterior <- upgrade(posterior, "gaussian", call = call)
-  prior <- upgrade(prior, "gaussian", call = call)
-  check_dimensions(posterior, prior, "posterior", call)
+gaussian_divergence <- function(posterior, prior, alpha = 1) {
+  posterior <- upgrade(posterior, "gaussian")
+  prior <- upgrade(prior, "gaussian")
+  check_dimensions(posterior, prior, "posterior")
   noise <- 8 * .Machine$double.eps
   if (is_diagonal(posterior) && is_diagonal(prior)) {
     terms <- with_core(cpp_gaussian_terms(
       posterior$mean, diagonal_of(posterior$precision_root),
       prior$mean, diagonal_of(prior$precision_root), alpha, noise
-    ), call)
+    ))
     return(max(sum(terms), 0))
   }
   parts <- whiten_gaussian(posterior, prior)
@@ -31,12 +30,11 @@ gaussian_divergence <- function(posterior, prior, alpha = 1,
 }
 
 # `arg` is the argument that gave the `gaussian`.
-check_dimensions <- function(gaussian, prior, arg, call) {
+check_dimensions <- function(gaussian, prior, arg) {
   if (length(gaussian$mean) != length(prior$mean)) {
     stop_pacbayes(
       "{.arg {arg}} and {.arg prior} must have the same dimension, not
-       {length(gaussian$mean)} and {length(prior$mean)}.",
-      call = call
+       {length(gaussian$mean)} and {length(prior$mean)}."
     )
   }
 }

@@ -80,16 +80,15 @@ new_gaussian <- function(mean, root, cov = covariance_of(root),
   }
   new_object(
     list(
-      mean = mean, cov = cov, precision_root = root,
-      learned_from = learned_from
+      mean = mean, cov = cov, precision_root = root, learned_from = learned_from
     ),
     "gaussian"
   )
 }
 
 # As chol2inv(root), but many times as fast with R's own BLAS.
-covariance_of <- function(root, threads = 1, call = NULL) {
-  with_core(cpp_covariance(root, nrow(root), threads), call)
+covariance_of <- function(root, threads = 1) {
+  with_core(cpp_covariance(root, nrow(root), threads))
 }
 
 # Beyond the limit for a matrix, a Gaussian's fields hold just their diagonals.
@@ -100,41 +99,38 @@ is_diagonal <- function(gaussian) {
   !is.matrix(root) || sum(root != 0) == nrow(root)
 }
 
-check_finite_numbers <- function(x, arg = caller_arg(x), call = caller_env()) {
-  check_numbers(
-    x,
-    open = c(TRUE, TRUE), allow_na = FALSE, arg = arg, call = call
-  )
+check_finite_numbers <- function(x, arg = caller_arg(x)) {
+  check_numbers(x, open = c(TRUE, TRUE), allow_na = FALSE, arg = arg)
 }
 
-check_covariance <- function(cov, size, call = caller_env()) {
-  if (any(dim(cov) != size)) stop_covariance_size(cov, size, call)
+check_covariance <- function(cov, size) {
+  if (any(dim(cov) != size)) stop_covariance_size(cov, size)
   scale <- sqrt(abs(diag(cov)))
   if (any(abs(cov - t(cov)) > 1e-8 * outer(scale, scale))) {
-    stop_pacbayes("{.arg cov} must be a symmetric matrix.", call = call)
+    stop_pacbayes("{.arg cov} must be a symmetric matrix.")
   }
   cov / 2 + t(cov) / 2
 }
 
-stop_covariance_size <- function(cov, size, call = caller_env()) {
+stop_covariance_size <- function(cov, size) {
   expected <- if (size > limits$coefficients) {
     sprintf("one variance or a vector of %d", size)
   } else {
     sprintf("one variance, %d variances or a %d x %d matrix", size, size, size)
   }
-  stop_argument("cov", expected, cov, call = call)
+  stop_argument("cov", expected, cov)
 }
 
 # Cholesky's method from the last row up gives cov = U U' with U upper
 # triangular, so the inverse of U is the root of the precision.
-precision_root <- function(cov, call = caller_env()) {
+precision_root <- function(cov) {
   back <- rev(seq_len(nrow(cov)))
   factor <- tryCatch(chol(cov[back, back]), error = function(error) NULL)
   root <- if (!is.null(factor)) {
     backsolve(t(factor)[back, back], diag(nrow(cov)))
   }
   if (is.null(root) || !all(is.finite(root), diag(root) > 0)) {
-    stop_pacbayes("{.arg cov} must be positive definite.", call = call)
+    stop_pacbayes("{.arg cov} must be positive definite.")
   }
   root
 }

@@ -1,8 +1,8 @@
 # What the bounds that take numbers and give numbers have in common.
 
 # Sample sizes: whole numbers from 1, or `NA`.
-check_n <- function(n, arg = caller_arg(n), call = caller_env()) {
-  check_numbers(n, 1, limits$n, whole = TRUE, arg = arg, call = call)
+check_n <- function(n, arg = caller_arg(n)) {
+  check_numbers(n, 1, limits$n, whole = TRUE, arg = arg)
 }
 
 # Applies `f` to the elements at which no vector in the list `values` is `NA`.
@@ -19,14 +19,11 @@ where_complete <- function(values, f) {
 round_up <- function(x) x * (1 + sign(x) * 16 * .Machine$double.eps)
 
 # The ends of a loss's range.
-check_range <- function(range, call = caller_env()) {
-  ends <- check_numbers(
-    range,
-    open = c(TRUE, TRUE), allow_na = FALSE, call = call
-  )
+check_range <- function(range) {
+  ends <- check_numbers(range, open = c(TRUE, TRUE), allow_na = FALSE)
   if (length(ends) != 2 || ends[1] >= ends[2] || !is.finite(diff(ends))) {
     expected <- "the lowest and then the highest value of the loss"
-    stop_argument("range", expected, range, call = call)
+    stop_argument("range", expected, range)
   }
   ends
 }

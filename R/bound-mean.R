@@ -70,24 +70,24 @@ bound_mean <- function(x, delta = 0.05, range = c(0, 1), side = "upper",
 }
 
 # How often each of `size` values occurred: one count for all, or one for each.
-check_counts <- function(counts, size, call = caller_env()) {
-  if (size == 0) stop_pacbayes("{.arg x} has no values.", call = call)
+check_counts <- function(counts, size) {
+  if (size == 0) stop_pacbayes("{.arg x} has no values.")
   if (is.null(counts)) {
     return(1)
   }
   counts <- check_numbers(
     counts, 0, limits$n,
-    whole = TRUE, allow_na = FALSE, call = call,
+    whole = TRUE, allow_na = FALSE,
     hint = "It counts independent rows, and cannot be a weight."
   )
   if (length(counts) != size) {
     expected <- paste("one count for each of", count_of(size, "value"))
-    stop_argument("counts", expected, counts, call = call)
+    stop_argument("counts", expected, counts)
   }
   if (sum(counts) == 0) {
-    stop_pacbayes("{.arg counts} must hold a count above 0.", call = call)
+    stop_pacbayes("{.arg counts} must hold a count above 0.")
   }
-  check_limit(sum(counts), "n", "counts", call)
+  check_limit(sum(counts), "n", "counts")
   counts
 }
 
@@ -95,7 +95,7 @@ check_counts <- function(counts, size, call = caller_env()) {
 # each of which occurred `counts` times. `b` and `counts` may be one number.
 ratio_limit <- function(a, b, delta, counts = 1) {
   if (!is_binary(a) || !is_binary(b)) {
-    return(with_core(cpp_ratio_limit(a, b, counts, delta), NULL))
+    return(with_core(cpp_ratio_limit(a, b, counts, delta)))
   }
   n <- sum(rep_len(b * counts, length(a)))
   if (n == 0) {

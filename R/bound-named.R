@@ -77,13 +77,11 @@ bound_catoni <- function(risk, divergence, n, delta = 0.05, C = 1,
 
 # The four usual arguments and those in `...`, checked and recycled.
 check_bound <- function(risk, divergence, n, delta, ..., range = c(0, 1),
-                        chi2 = FALSE, call = caller_env()) {
+                        chi2 = FALSE) {
   recycle(
-    risk = check_numbers(risk, range[1], range[2], call = call),
-    divergence = divergence_value(divergence, chi2 = chi2, call = call),
-    n = check_n(n, call = call),
-    delta = check_delta(delta, single = FALSE, call = call),
-    ..., .call = call
+    risk = check_numbers(risk, range[1], range[2]),
+    divergence = divergence_value(divergence, chi2 = chi2), n = check_n(n),
+    delta = check_delta(delta, single = FALSE), ...
   )
 }
 

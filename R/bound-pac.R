@@ -54,7 +54,6 @@
 #' @export
 pac_bound <- function(risk, divergence, n, delta = 0.05, comparator = "kl",
                       alpha = 1, lambda = n) {
-  call <- rlang::current_env()
   comparator <- as_comparator(comparator)
   alpha <- check_numbers(alpha, 1)
   n <- check_n(n)
@@ -67,22 +66,22 @@ pac_bound <- function(risk, divergence, n, delta = 0.05, comparator = "kl",
   )
   values$lambda[which(values$alpha > 1)] <- 1
   where_complete(values, function(x) {
-    log_moment <- log_suprema(x, comparator, call) - log(x$delta)
+    log_moment <- log_suprema(x, comparator) - log(x$delta)
     budget <- cpp_budget(x$divergence, log_moment, x$alpha, x$lambda)
-    spec <- comparator_spec(comparator, call = call)
+    spec <- comparator_spec(comparator)
     cpp_invert(spec, x$risk, round_up(budget))
   })
 }
 
 # ln I for each element of `x`, with one search for each distinct setting.
-log_suprema <- function(x, comparator, call) {
+log_suprema <- function(x, comparator) {
   x <- new_data_frame(x[c("n", "alpha", "lambda")])
   firsts <- vctrs::vec_unique_loc(x)
   progress <- progress_reporter("Computing suprema")
   found <- vapply(seq_along(firsts), function(i) {
     if (i %% 50 == 0) progress(i / length(firsts))
     settings <- c(lapply(x, `[`, firsts[i]), list(comparator = comparator))
-    find_supremum(settings, call)[1]
+    find_supremum(settings)[1]
   }, 0)
   found[vctrs::vec_group_id(x)]
 }

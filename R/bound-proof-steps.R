@@ -70,19 +70,18 @@ step_labels <- c(
 )
 
 # ln E_P M(p_h).
-log_markov <- function(voters, settings, call = caller_env()) {
+log_markov <- function(voters, settings) {
   progress <- progress_reporter("Summing over voters")
   with_core(cpp_log_markov(
-    comparator_spec(settings$comparator, call = call),
-    voters$true_risk, voters$prior,
+    comparator_spec(settings$comparator), voters$true_risk, voters$prior,
     settings$n, settings$alpha, settings$lambda, progress
-  ), call)
+  ))
 }
 
 # The four steps, as a list of columns. `moments` holds the two quantities that
 # do not depend on the sample: log_markov() and the log supremum.
-trace_proof <- function(voters, settings, moments, delta, call = caller_env()) {
-  spec <- comparator_spec(settings$comparator, call = call)
+trace_proof <- function(voters, settings, moments, delta) {
+  spec <- comparator_spec(settings$comparator)
   value <- cpp_proof_budgets(
     spec, voters, settings$alpha, settings$lambda, moments[1], moments[2], delta
   )

@@ -19,7 +19,6 @@
 #' rows_needed(0, c(0.1, 0.01, 0.001))
 #' @export
 rows_needed <- function(error, bound, delta = 0.05, power = 0.8) {
-  call <- rlang::current_env()
   values <- recycle(
     error = check_numbers(error, 0, 1, open = c(FALSE, TRUE)),
     bound = check_numbers(bound, 0, 1, open = c(TRUE, TRUE)),
@@ -32,20 +31,20 @@ rows_needed <- function(error, bound, delta = 0.05, power = 0.8) {
     stop_argument("bound", expected, values$bound[below])
   }
   where_complete(values, function(x) {
-    unlist(.mapply(least_rows, x, list(call = call)))
+    unlist(.mapply(least_rows, x, list()))
   })
 }
 
 # Chernoff's bound gives a size from which on all will do. If `errors` suffice
 # for the power at a size, they do at any smaller one, so the search can jump
 # down to the least size at which that many errors still reach the bound.
-least_rows <- function(error, bound, delta, power, call) {
+least_rows <- function(error, bound, delta, power) {
   middle <- (error + bound) / 2
   n <- ceiling(max(
     -log(delta) / kl_bernoulli(middle, bound),
     -log1p(-power) / kl_bernoulli(middle, error)
   ))
-  check_limit(n, "planned_rows", "1 / (bound - error)", call)
+  check_limit(n, "planned_rows", "1 / (bound - error)")
   # The bound rounds up, so a tail of exactly delta does not reach it.
   delta <- delta * (1 - 1e-12)
   repeat {

@@ -67,28 +67,28 @@ binomial_sup <- function(n, comparator = "kl", alpha = 1, lambda = n) {
 }
 
 # The settings of one theorem.
-check_theorem <- function(n, comparator, alpha, lambda, call = caller_env()) {
-  comparator <- as_comparator(comparator, call = call)
-  n <- check_number(n, 1, limits$n, whole = TRUE, call = call)
-  check_supremum_size(n, comparator, call)
+check_theorem <- function(n, comparator, alpha, lambda) {
+  comparator <- as_comparator(comparator)
+  n <- check_number(n, 1, limits$n, whole = TRUE)
+  check_supremum_size(n, comparator)
   list(
-    n = n, comparator = comparator, alpha = check_number(alpha, 1, call = call),
-    lambda = check_positive(lambda, call = call)
+    n = n, comparator = comparator, alpha = check_number(alpha, 1),
+    lambda = check_positive(lambda)
   )
 }
 
-check_supremum_size <- function(n, comparator, call = caller_env()) {
+check_supremum_size <- function(n, comparator) {
   limit <- if (comparator$type == "custom") "n_custom" else "n_supremum"
-  check_limit(max(n, 0, na.rm = TRUE), limit, "n", call)
+  check_limit(max(n, 0, na.rm = TRUE), limit, "n")
 }
 
 # The logarithm of the supremum, and the logit of where it lies.
-find_supremum <- function(settings, call = caller_env()) {
+find_supremum <- function(settings) {
   progress <- progress_reporter("Searching for the supremum")
   with_core(cpp_binomial_sup(
-    comparator_spec(settings$comparator, call = call),
+    comparator_spec(settings$comparator),
     settings$n, settings$alpha, settings$lambda, progress
-  ), call)
+  ))
 }
 
 describe_theorem <- function(settings) {
@@ -103,9 +103,9 @@ describe_theorem <- function(settings) {
   )
 }
 
-check_binomial_sup <- function(x, arg = caller_arg(x), call = caller_env()) {
-  x <- upgrade(x, "binomial_sup", arg, call)
-  check_theorem(x[["n"]], x[["comparator"]], x[["alpha"]], x[["lambda"]], call)
+check_binomial_sup <- function(x, arg = caller_arg(x)) {
+  x <- upgrade(x, "binomial_sup", arg)
+  check_theorem(x[["n"]], x[["comparator"]], x[["alpha"]], x[["lambda"]])
 }
 
 #' @export

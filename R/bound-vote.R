@@ -74,34 +74,29 @@ bound_vote <- function(gibbs_risk, tandem_risk, divergence, n, n_pair,
   )
   check_pair_sizes(x, method)
   if (is_first) x[c("tandem_risk", "n_pair")] <- NULL
-  call <- rlang::current_env()
   where_complete(x, function(x) {
     switch(method,
       first_order = pmin(1, 2 * gibbs_limit(x, x$delta)),
       tandem = pmin(1, 4 * tandem_limit(x, x$delta)),
       cantelli = textbook_cantelli(x),
-      c_bound = textbook_c_bound(x, call)
+      c_bound = textbook_c_bound(x)
     )
   })
 }
 
-check_pair_sizes <- function(x, method, call = caller_env()) {
+check_pair_sizes <- function(x, method) {
   if (any(x$n_pair > x$n, na.rm = TRUE)) {
     stop_pacbayes(
       "{.arg n_pair} must be at most {.arg n}, since pairs include a voter with
-       itself.",
-      call = call
+       itself."
     )
   }
   if (method == "c_bound" && any(x$n_pair != x$n, na.rm = TRUE)) {
-    stop_pacbayes(
-      c(
-        "{.arg n_pair} must equal {.arg n} for the C-bound, which needs all
-         voters judged on the same rows.",
-        i = "Use `method = \"cantelli\"`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg n_pair} must equal {.arg n} for the C-bound, which needs all
+       voters judged on the same rows.",
+      i = "Use `method = \"cantelli\"`."
+    ))
   }
 }
 
@@ -121,16 +116,15 @@ textbook_cantelli <- function(x) {
   )
 }
 
-textbook_c_bound <- function(x, call) {
+textbook_c_bound <- function(x) {
   gibbs <- x$gibbs_risk
   tandem <- x$tandem_risk
   bad <- which(tandem > gibbs + 1e-12 | tandem < gibbs^2 - 1e-12)[1]
   if (!is.na(bad)) {
     stop_pacbayes(
       "{.arg tandem_risk} must lie between {.arg gibbs_risk} squared and
-       {.arg gibbs_risk}: {tandem[bad]} is impossible with {gibbs[bad]}.",
-      call = call
+       {.arg gibbs_risk}: {tandem[bad]} is impossible with {gibbs[bad]}."
     )
   }
-  with_core(cpp_c_bound(gibbs, tandem, x$divergence, x$n, x$delta), call)
+  with_core(cpp_c_bound(gibbs, tandem, x$divergence, x$n, x$delta))
 }

@@ -95,35 +95,28 @@ new_certificate <- function(request, found) {
   if (!isTRUE(sum(table$delta) <= request$delta_per_try * (1 + 1e-9))) {
     stop_pacbayes(
       "The limits' shares of {.arg delta} sum to {sum(table$delta)}, which is
-       more than the {request$delta_per_try} that they have.",
-      call = request$call
+       more than the {request$delta_per_try} that they have."
     )
   }
   metric <- request$metrics[[1]]
-  details <- found$details
-  if (length(request$metrics) == 1) {
-    settings <- c("event", "threshold", "tolerance", "share", "cap")
-    details <- c(details, metric[setdiff(settings, names(details))], list(
-      miss_rate = if (!metric$is_compared && metric$type == "miss_rate") table$estimate
-    ))
-  }
-  adapter <- request$adapter
-  seen <- request_seen(adapter, request)
-  if (found$is_fitted && !is.null(request$newdata)) {
-    fitted <- new_trace(request$newdata, inputs = adapter$inputs, role = "apart")
-    seen$traces <- c(seen$traces, list(fitted))
-  }
+  details <- c(found$details, if (length(request$metrics) == 1) {
+    is_miss_rate <- metric$type == "miss_rate" && !metric$is_compared
+    settings <- metric[c("event", "threshold", "tolerance", "share", "cap")]
+    c(settings, list(miss_rate = if (is_miss_rate) table$estimate))
+  })
+  details <- details[lengths(details) > 0 & !duplicated(names(details))]
+  rows <- request$newdata %||% request$data
+  seen <- request_seen(request$adapter, request, found$is_fitted)
   fields <- list(
     delta = request$delta, tries = request$tries, target = request$target,
     dropped = as.double(found$dropped), is_compared = metric$is_compared,
     by = if (is_column_name(request$by, request$newdata)) request$by,
     is_overlap_checked = found$overlap$is_checked %||% NA,
     assumptions = all_assumptions(found, table$unit[1], request),
-    posterior = found$posterior, prediction = found$type,
-    predictor = found$predictor,
-    origin = new_origin(adapter, seen, colnames(request$newdata %||% request$data))
+    posterior = found$posterior, predictor = found$predictor,
+    prediction = found$type, origin = new_origin(request$adapter, seen, rows)
   )
-  with_limits(new_object(c(fields, details[lengths(details) > 0]), "certificate"), table)
+  with_limits(new_object(c(fields, details), "certificate"), table)
 }
 
 # `x` with a `table` of limits from new_limit(), and the fields that show it.
@@ -183,5 +176,5 @@ predict.pacbayes_certificate <- function(object, newdata, ...) {
     "These limits are not about one predictor.",
     i = "To predict at a threshold, `certify()` one metric at that threshold."
   ))
-  run_predictor(predictor, newdata, rlang::current_env())
+  run_predictor(predictor, newdata)
 }

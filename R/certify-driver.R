@@ -34,57 +34,51 @@ common_reasons <- c(
 
 # Refuses what the route needs and lacks, or does not take.
 check_route <- function(route, adapter, request) {
-  call <- request$call
-  reasons <- squish(c(route$reasons, common_reasons))
-  reason <- function(name) {
-    if (name %in% names(reasons)) c(i = "{reasons[[name]]}")
-  }
+  reasons <- as.list(squish(c(route$reasons, common_reasons)))
   for (name in setdiff(route$needs, request$given)) {
-    stop_pacbayes(
-      c(
-        "{.arg {name}}{if (name != 'newdata') ' or `newdata`' else ''} is needed to certify
-         {describe(adapter$object)}.",
-        reason(name),
-        i = if (!is.null(adapter$rows_hint)) "{squish(adapter$rows_hint)}",
-        i = if (name == "data") {
-          "For the rows it was trained on: `certify(fit, data = train)`."
-        },
-        i = "For rows it has never seen: `{request$verb}(fit, newdata = test)`.",
-        i = if (name == "newdata") cross_vote_hint
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{paste0('`', union(name, 'newdata'), '`', collapse = ' or ')} is needed
+       to certify {describe(adapter$object)}.",
+      i = reasons[[name]],
+      i = if (!is.null(adapter$rows_hint)) "{squish(adapter$rows_hint)}",
+      i = if (name == "data") data_hint, i = newdata_hint(request$verb),
+      i = if (name == "newdata") cross_vote_hint
+    ))
   }
   for (name in setdiff(request$given, route$takes)) {
-    stop_pacbayes(c("{.arg {name}} cannot be used here.", reason(name)), call = call)
+    stop_pacbayes(c("{.arg {name}} cannot be used here.", i = reasons[[name]]))
   }
   if (!request$target %in% route$targets) {
-    allowed <- paste(quote_labels(setdiff(route$targets, "refit")), collapse = " or ")
-    stop_argument("target", allowed, request$target, if ("target" %in% names(reasons)) reasons[["target"]], call)
+    targets <- quote_labels(setdiff(route$targets, "refit"))
+    expected <- paste(targets, collapse = " or ")
+    stop_argument("target", expected, request$target, reasons[["target"]])
   }
   for (metric in request$metrics) {
-    if (route$metrics == "rates") check_is_rate(metric, call)
-    if (is.null(request$predictor)) check_type(adapter, metric, call)
+    if (route$metrics == "rates") check_is_rate(metric)
+    if (is.null(request$predictor)) check_type(adapter, metric)
   }
 }
 
-check_is_rate <- function(metric, call) {
+data_hint <- "For the rows it was trained on: `certify(fit, data = train)`."
+
+newdata_hint <- function(verb) {
+  paste0("For rows it has never seen: `", verb, "(fit, newdata = test)`.")
+}
+
+check_is_rate <- function(metric) {
   rows <- metric_entry(metric)$vote_rows
   has_stray_event <- !is.null(metric$event) && isTRUE(rows)
   if (is.null(rows) || !is.null(metric$threshold) || has_stray_event) {
-    stop_pacbayes(
-      c(
-        "The {.arg metric} {metric_label(metric)} needs {.arg newdata}, and the
-         default {.arg target} and weights.",
-        i = if (metric$input == "numeric") {
-          "Otherwise {.arg tolerance} is needed: how large an error counts as a
-           miss? For example, `certify(fit, tolerance = 2)`."
-        } else {
-          "Votes and training rows give the error, accuracy, sensitivity and
-           specificity, without a threshold."
-        }
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "The {.arg metric} {metric_label(metric)} needs {.arg newdata}, and the
+       default {.arg target} and weights.",
+      i = if (metric$input == "numeric") {
+        "Otherwise {.arg tolerance} is needed: how large an error counts as a
+         miss? For example, `certify(fit, tolerance = 2)`."
+      } else {
+        "Votes and training rows give the error, accuracy, sensitivity and
+         specificity, without a threshold."
+      }
+    ))
   }
 }

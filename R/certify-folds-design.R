@@ -3,7 +3,7 @@
 # The arguments in `...` as `values`, and which of them `are_split` with the
 # folds: weights and their like that have a value for each row. Those may also
 # name a column of `data`.
-learner_arguments <- function(quosures, data, call) {
+learner_arguments <- function(quosures, data) {
   names <- rlang::names2(quosures)
   is_per_row <- grepl("weight|offset|subset|strata|foldid", names)
   read <- function(quosure, is_per_row) {
@@ -12,24 +12,20 @@ learner_arguments <- function(quosures, data, call) {
     if (is_per_row && is_column_name(value, data)) data[[value]] else value
   }
   values <- with_context(
-    Map(read, quosures, is_per_row), "An argument in `...` could not be found.",
-    call
+    Map(read, quosures, is_per_row), "An argument in `...` could not be found."
   )
   is_long <- vapply(values, function(x) NROW(x) == nrow(data), TRUE)
   list(values = values, are_split = is_per_row & is_long)
 }
 
 # A model would add its training rows' offsets to any rows that it predicts.
-refuse_offset <- function(arguments, call) {
+refuse_offset <- function(arguments) {
   if ("offset" %in% names(arguments$values)[arguments$are_split]) {
-    stop_pacbayes(
-      c(
-        "{.arg offset} has no value for the rows that a model is asked about.",
-        i = "Write it in the formula, as in `y ~ x + offset(exposure)`, or give
-             a {.arg predictor} that reads it from the rows."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg offset} has no value for the rows that a model is asked about.",
+      i = "Write it in the formula, as in `y ~ x + offset(exposure)`, or give
+           a {.arg predictor} that reads it from the rows."
+    ))
   }
 }
 
@@ -38,47 +34,47 @@ refuse_offset <- function(arguments, call) {
 # `type` of prediction is "numeric" for a plainly continuous response. Other
 # numbers are taken for labels, and kept as `numbers` in case the learner's
 # models turn out to be regressions.
-read_design <- function(formula, data, groups, call) {
+read_design <- function(formula, data, groups) {
   home <- environment(formula) %||% globalenv()
-  check_unique_names(names(data), names(data), "data", call)
+  check_unique_names(names(data), names(data), "data")
   response <- variable_names(formula[[2]])
   if (!any(response %in% names(data))) {
-    stop_lost_columns(deparse1(formula[[2]]), names(data), "data", call)
+    stop_lost_columns(deparse1(formula[[2]]), names(data), "data")
   }
-  design <- read_outcomes(formula[[2]], data, groups, home, call)
+  design <- read_outcomes(formula[[2]], data, groups, home)
   hidden <- if (is_column_name(groups, data)) groups
   if (!is.null(hidden)) {
-    formula <- without_group(formula, data, hidden, call)
+    formula <- without_group(formula, data, hidden)
     design$rows[[hidden]] <- NULL
   }
   named <- variable_names(formula[[3]])
-  check_outside_columns(setdiff(named, c(names(data), ".")), home, data, call)
+  check_outside_columns(setdiff(named, c(names(data), ".")), home, data)
   # terms() takes time and memory in the square of the number of columns.
   if (identical(formula[[3]], quote(.))) {
     named <- setdiff(names(design$rows), response)
   } else if ("." %in% named) {
     named <- with_context(
       variable_names(used_terms(formula, design$rows)[[3]]),
-      "`formula` could not be read.", call
+      "`formula` could not be read."
     )
   }
   columns <- hashable_columns(design$rows, named)
   # A fold may lack the one value that shows a column to be misread, so the
   # warnings come from all the rows.
   labels <- Filter(function(x) column_kind(x) %in% label_kinds, columns)
-  learn_columns(labels, call)
+  learn_columns(labels)
   c(design, list(formula = formula, columns = columns, hidden = hidden))
 }
 
-read_outcomes <- function(response, data, groups, home, call) {
+read_outcomes <- function(response, data, groups, home) {
   name <- deparse1(response)
-  values <- outcome_values(NULL, response, data, home, "data", call)
+  values <- outcome_values(NULL, response, data, home, "data")
   # The folds do not fix a summary of the response, such as its scale.
   if (is.call(response)) {
-    check_fixed_response(response, data, home, values, "class", call)
+    check_fixed_response(response, data, home, values, "class")
   }
   numbers <- if (may_be_measured(values)) {
-    read_outcome(values, "numeric", name, call)
+    read_outcome(values, "numeric", name)
   }
   known <- numbers[!is.na(numbers)]
   is_continuous <- has_fractions(known) ||
@@ -86,39 +82,37 @@ read_outcomes <- function(response, data, groups, home, call) {
   truth <- if (is_continuous) {
     numbers
   } else {
-    drop_blank_labels(read_outcome(values, "class", name, call))
+    drop_blank_labels(read_outcome(values, "class", name))
   }
-  design <- judged_rows(data, truth, groups, name, call)
+  design <- judged_rows(data, truth, groups, name)
   kind <- column_kind(data[[name]])
-  if (is.null(numbers)) check_classes(design$truth, kind, name, call)
+  if (is.null(numbers)) check_classes(design$truth, kind, name)
   c(design, list(
     type = if (is_continuous) "numeric" else "class", name = name,
     kind = kind, numbers = numbers[design$kept %||% TRUE]
   ))
 }
 
-without_group <- function(formula, data, name, call) {
+without_group <- function(formula, data, name) {
   if (name %in% variable_names(formula)) {
     formula <- with_context(
-      stats::formula(used_terms(formula, data)), "`formula` could not be read.",
-      call
+      stats::formula(used_terms(formula, data)), "`formula` could not be read."
     )
   }
   if (name %in% variable_names(formula)) {
     stop_pacbayes(
-      "{.arg formula} must not use {.val {name}}, the column of {.arg groups}.",
-      call = call
+      "{.arg formula} must not use {.val {name}}, the column of {.arg groups}."
     )
   }
   formula
 }
 
 # A column outside `data` would not be split with it.
-check_outside_columns <- function(names, home, data, call) {
+check_outside_columns <- function(names, home, data) {
   for (name in names) {
     value <- get0(name, home)
     if (is.null(value) || NROW(value) == nrow(data)) {
-      stop_lost_columns(name, names(data), "data", call)
+      stop_lost_columns(name, names(data), "data")
     }
   }
 }

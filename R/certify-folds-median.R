@@ -3,14 +3,14 @@
 
 # Each row's `residuals` under the model that did not see it, their mean
 # absolute `error`, and `votes` that have the folds' mask but as yet no errors.
-fold_residuals <- function(fits, fold, design, call) {
+fold_residuals <- function(fits, fold, design) {
   residuals <- design$truth - unsplit(lapply(fits, `[[`, "answers"), fold)
   bits <- list(
     n = length(fold), errors = blank_bits(length(fold), length(fits)),
     valid = fold_bits(TRUE, fold), unanswered = sum(is.na(residuals))
   )
   list(
-    votes = new_votes(bits, NULL, design$groups, design$dropped, call),
+    votes = new_votes(bits, NULL, design$groups, design$dropped),
     residuals = residuals,
     error = mean(fold_errors(residuals, fold, design$groups))
   )

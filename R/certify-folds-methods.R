@@ -4,7 +4,7 @@ predict.pacbayes_cross_vote <- function(object, newdata, ...) {
   check_dots(...)
   object <- upgrade(object, "cross_vote")
   check_given(newdata)
-  run_predictor(folds_predictor(object), newdata, rlang::current_env())
+  run_predictor(folds_predictor(object), newdata)
 }
 
 #' @rdname cross_vote

@@ -2,9 +2,9 @@
 # past the last fold. It may be sent to another process, so its environment
 # holds just these values.
 fold_task <- function(design, fold, learner, arguments, predictor) {
-  inputs <- names(design$columns)
+  design$inputs <- names(design$columns)
   hashes <- hash_rows(design$columns, design$truth)
-  design <- design[c("rows", "truth", "formula", "kept", "hidden", "type")]
+  design <- design[names(design) != "columns"]
   force(list(fold, learner, arguments, predictor))
   function(k) {
     is_kept <- fold != k
@@ -18,20 +18,20 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
       paste0(
         "`learner` failed ",
         if (is_refit) "on all the rows." else paste0("without fold ", k, ".")
-      ), NULL
+      )
     )
-    adapter <- read_adapter(fit$model, call = NULL)
+    adapter <- read_adapter(fit$model)
     if (is.null(predictor)) check_fold_type(adapter, design$type)
     check_rows_were_read(adapter, fit$is_read)
     # A held-out row that equals a training row proves nothing.
     is_apart <- !is_kept & !hashes %in% hashes[is_kept]
     check_fold_rows(adapter, design, is_apart)
-    runner <- fold_predictor(adapter, predictor, c(training, fit), design, inputs)
+    runner <- fold_predictor(adapter, predictor, c(training, fit), design)
     # A refit has no rows to be judged on, but its predictor needs the tests.
     held_out <- slice_rows(design$rows, fold == if (is_refit) 1 else k)
-    answers <- run_predictor(runner, held_out, NULL)
+    answers <- run_predictor(runner, held_out)
     if (inherits(runner, "pacbayes_run_model")) {
-      runner <- keep_predictor(runner, held_out, answers, NULL)
+      runner <- keep_predictor(runner, held_out, answers)
       model <- runner[["model"]]
       # The model is stored once, beside its predictor.
       runner$model <- NULL
@@ -101,10 +101,10 @@ call_learner <- function(learner, design, rows, arguments) {
   first <- list(formula, data = quote(rows))
   if (!is.null(learner$data)) {
     task <- if (design$type == "class") "classification" else "regression"
-    bridged <- bridge_formula(formula, rows, task, NULL)
+    bridged <- bridge_formula(formula, rows, task)
     fit$blueprint <- bridged$blueprint
     given <- learner$data(
-      predictor_matrix(fit$blueprint, bridged$predictors, NULL),
+      predictor_matrix(fit$blueprint, bridged$predictors),
       eval(formula[[2]], rows, environment(formula))
     )
     symbols <- c("x", "y")[seq_along(given)]
@@ -134,13 +134,13 @@ watch_reading <- function(name, value, scope) {
 }
 
 # `fit` has the fold's training `rows`, and perhaps `classes` and a `blueprint`.
-fold_predictor <- function(adapter, predictor, fit, design, inputs) {
+fold_predictor <- function(adapter, predictor, fit, design) {
   truth <- design$truth
   is_plain <- is.null(predictor) && is.null(fit$blueprint)
   if (is_plain && is_bare_forest(adapter)) {
-    forest <- adapter$structure$import(levels(truth), NULL)
-    voters <- forest_voters(forest, fit$rows, "data", NULL)
-    check_import(forest, voters, some_rows(fit$rows, 200), NULL)
+    forest <- adapter$structure$import(levels(truth))
+    voters <- forest_voters(forest, fit$rows, "data")
+    check_import(forest, voters, some_rows(fit$rows, 200))
     return(forest_predictor(voters, forest$cutoff))
   }
   runner <- model_predictor(adapter, predictor, truth, design$type)
@@ -150,7 +150,7 @@ fold_predictor <- function(adapter, predictor, fit, design, inputs) {
   if (!is.null(fit$classes)) runner$levels <- fit$classes
   takes_new_labels <- is_plain && isTRUE(adapter$takes_new_labels)
   if (is.null(fit$blueprint) && !takes_new_labels) {
-    runner$factors <- lapply(Filter(is.factor, fit$rows[inputs]), `[`, 0)
+    runner$factors <- lapply(Filter(is.factor, fit$rows[design$inputs]), `[`, 0)
   }
   runner
 }

@@ -101,22 +101,19 @@
 #' @export
 cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
                        folds = 3, groups = NULL, refit = FALSE) {
-  call <- rlang::current_env()
-  check_formula(formula, call)
+  check_formula(formula)
   data <- check_data(data)
-  check_has_rows(data, "data", call)
-  arguments <- learner_arguments(rlang::enquos0(...), data, call)
-  learner <- learner_adapter(learner, arguments$values, call)
-  if (is.null(predictor)) refuse_offset(arguments, call)
+  check_has_rows(data, "data")
+  arguments <- learner_arguments(rlang::enquos0(...), data)
+  learner <- learner_adapter(learner, arguments$values)
+  if (is.null(predictor)) refuse_offset(arguments)
   if (!is.null(predictor)) check_function(predictor)
   folds <- check_count(folds, 2, limits$folds)
   check_flag(refit)
   once_per_cause({
-    design <- read_design(formula, data, groups, call)
-    fold <- draw_folds(design, folds, call)
-    fitted <- fit_folds(
-      design, fold, refit, learner, arguments, predictor, call
-    )
+    design <- read_design(formula, data, groups)
+    fold <- draw_folds(design, folds)
+    fitted <- fit_folds(design, fold, refit, learner, arguments, predictor)
     design <- fitted$design
     fits <- fitted$fits[seq_len(folds)]
     whole <- if (refit) fitted$fits[[folds + 1]]
@@ -126,9 +123,9 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     }
   })
   complete <- sum(stats::complete.cases(design$columns))
-  check_fold_sizes(fits, fold, c(nrow(data), length(fold), complete), call)
+  check_fold_sizes(fits, fold, c(nrow(data), length(fold), complete))
   found <- (if (is_numeric) fold_residuals else fold_votes)(
-    fits, fold, design, call
+    fits, fold, design
   )
   new_object(list(
     models = lapply(fits, `[[`, "model"), fold = fold, error = found$error,
@@ -145,8 +142,7 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
 # The `fits` of all folds and then any `refit`, and the `design` that they
 # turned out to have. Whole numbers are labels, unless a model fitted to them
 # predicts numbers.
-fit_folds <- function(design, fold, refit, learner, arguments, predictor,
-                      call) {
+fit_folds <- function(design, fold, refit, learner, arguments, predictor) {
   needs <- task_needs(list(design$formula, learner, predictor, arguments))
   fit <- function(design) {
     task <- fold_task(design, fold, learner, arguments, predictor)
@@ -161,7 +157,7 @@ fit_folds <- function(design, fold, refit, learner, arguments, predictor,
   tryCatch(
     {
       fitted <- fit(design)
-      check_classes(design$truth, design$kind, design$name, call)
+      check_classes(design$truth, design$kind, design$name)
       fitted
     },
     pacbayes_predicts_numbers = function(error) {
@@ -171,7 +167,7 @@ fit_folds <- function(design, fold, refit, learner, arguments, predictor,
 }
 
 # Each row's fold. Only the number of rows or groups is looked at.
-draw_folds <- function(design, folds, call) {
+draw_folds <- function(design, folds) {
   has_groups <- !is.null(design$groups)
   unit <- design$groups %||% seq_along(design$truth)
   unit <- match(unit, unique(unit))
@@ -179,7 +175,7 @@ draw_folds <- function(design, folds, call) {
     noun <- if (has_groups) "groups" else "rows"
     expected <- paste0("at most the number of ", noun, " (", max(unit), ")")
     hint <- if (has_few_groups(design$groups)) subgroup_hint
-    stop_argument("folds", expected, folds, hint, call)
+    stop_argument("folds", expected, folds, hint)
   }
   if (folds %% 2 == 0 || folds > 5) {
     inform_pacbayes(c(
@@ -194,14 +190,14 @@ draw_folds <- function(design, folds, call) {
 }
 
 # Each model's ballots on its own fold, and nowhere else.
-fold_votes <- function(fits, fold, design, call) {
+fold_votes <- function(fits, fold, design) {
   predicted <- lapply(fits, `[[`, "answers")
   labels <- unique(unlist(predicted))
-  check_label_overlap(labels, levels(design$truth), call)
+  check_label_overlap(labels, levels(design$truth))
   valid <- outer(fold, seq_along(fits), `==`)
   codes <- matrix(NA_integer_, length(fold), length(fits))
   codes[valid] <- match(unlist(predicted), labels, incomparables = NA)
-  bits <- tally_ballots(new_ballots(codes, labels), design$truth, valid, call)
-  votes <- new_votes(bits, design$truth, design$groups, design$dropped, call)
+  bits <- tally_ballots(new_ballots(codes, labels), design$truth, valid)
+  votes <- new_votes(bits, design$truth, design$groups, design$dropped)
   list(votes = votes, error = mean(new_tally(votes)$risks))
 }

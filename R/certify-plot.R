@@ -5,8 +5,8 @@ autoplot.pacbayes_certificate <- function(object, ...) {
   object <- upgrade(object, "certificate")
   table <- each_candidate(object$limits)
   text <- limits_text(table, object[["by"]])
-  has_rivals <- !all(table$is_best)
-  rows <- if (has_rivals) chartr("_", " ", table$method) else text$subgroup %||% ""
+  rows <- text$subgroup %||% ""
+  if (!all(table$is_best)) rows <- chartr("_", " ", table$method)
   unit <- ifelse(table$scale == "number", 1, 100)
   marks <- data.frame(
     panel = factor(text$metric, unique(text$metric)),
@@ -38,7 +38,7 @@ autoplot.pacbayes_certificate <- function(object, ...) {
     ) +
     ggplot2::facet_wrap("panel", ncol = 2, scales = "free_x") +
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.2)) +
-    ggplot2::scale_colour_manual(NULL, values = colours, breaks = names(colours)) +
+    ggplot2::scale_colour_manual(NULL, values = colours) +
     ggplot2::labs(
       x = paste0(
         if (object$is_compared) "Difference from the baseline" else "Value",

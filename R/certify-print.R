@@ -22,8 +22,8 @@ with_confidence <- function(x, claim) {
   )
 }
 
-# What is shown of a certificate: its `heading`, then a `table` of text if it has
-# several claims, its `notes` and its particular `assumptions`.
+# What is shown of a certificate: its `heading`, then a `table` of text if it
+# has several claims, its `notes` and its particular `assumptions`.
 report_of <- function(x) {
   table <- x$limits
   is_table <- length(unique(table$claim)) > 1
@@ -37,17 +37,19 @@ report_of <- function(x) {
     table$claim[1]
   })
   observed <- table$observed
-  if (nrow(table) > 1) observed <- paste0(table$metric, ". ", observed)
+  if (nrow(table) > 1) {
+    observed <- paste0("Observed ", table$metric, substring(observed, 9))
+  }
+  observed <- c(observed, "`summary()` has the terms of the bound.")
   list(
     heading = heading, table = if (is_table) limits_text(table, x[["by"]]),
     notes = c(
-      if (!is_table) {
-        paste(c(observed, "`summary()` has the terms of the bound."), collapse = " ")
-      },
+      if (isFALSE(x$is_overlap_checked)) unchecked_note,
+      if (!is_table) paste(observed, collapse = " "),
       if (!is_table && all(table$bound == table$worst)) {
         "This limit is true of any model, and says nothing."
       },
-      x$notes, if (isFALSE(x$is_overlap_checked)) unchecked_note
+      x$notes
     ),
     assumptions = setdiff(x$assumptions, squish(standing_assumptions))
   )
@@ -59,10 +61,10 @@ unchecked_note <- paste(
 )
 
 limits_text <- function(table, by) {
-  is_type <- startsWith(table$label, table$metric)
+  named <- paste0(table$metric, ": ", table$label)
   text <- data.frame(
     subgroup = paste0(if (!is.null(by)) paste(by, "= "), table$subgroup),
-    metric = paste0(ifelse(is_type, "", paste0(table$metric, ": ")), table$label),
+    metric = ifelse(startsWith(table$label, table$metric), table$label, named),
     estimate = mapply(format_estimate, table$estimate, table$scale),
     limit = limit_text(table), n = format_count(table$n)
   )
@@ -95,8 +97,9 @@ summary.pacbayes_certificate <- function(object, ...) {
   }
   report <- report_of(x)
   report$table <- data.frame(
-    metric = limit_names(table), bound = table$method, limit = limit_text(table),
-    n = format_count(table$n), signif(table[c("risk", "divergence")], 3)
+    metric = limit_names(table), bound = table$method,
+    limit = limit_text(table), n = format_count(table$n),
+    signif(table[c("risk", "divergence")], 3)
   )
   report$notes <- c(x$notes, if (isFALSE(x$is_overlap_checked)) unchecked_note)
   new_object(replace(report, "assumptions", list(x$assumptions)), "terms")
@@ -107,7 +110,7 @@ each_candidate <- function(table) {
   candidates <- unlist(table$candidates)
   table <- table[rep(seq_len(nrow(table)), lengths(table$candidates)), ]
   table$is_best <- table$method == names(candidates)
-  replace(table, c("method", "bound"), list(names(candidates), unname(candidates)))
+  replace(table, c("method", "bound"), list(names(candidates), candidates))
 }
 
 #' @export
@@ -127,7 +130,7 @@ write_report <- function(report) {
   bullets <- lapply(report$assumptions, strwrap, initial = "* ", prefix = "  ")
   writeLines(c(
     report$heading,
-    if (length(columns) > 0) c("", do.call(paste, c(unname(columns), sep = "  "))),
+    if (length(columns) > 0) "", do.call(paste, c(unname(columns), sep = "  ")),
     report$notes, if (length(bullets) > 0) "It assumes:", unlist(bullets)
   ))
 }

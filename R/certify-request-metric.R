@@ -3,38 +3,36 @@
 # The `metrics` with the verb's `settings`. Each also gets the `input` that the
 # model must predict, a `name` for its rows, and whether it `is_compared`.
 # `optional` has the verb's other arguments.
-read_metrics <- function(metrics, settings, adapter, optional, verb, call) {
-  delayedAssign("is_numeric", with_own_stream(predicts_numbers(adapter, optional)))
+read_metrics <- function(metrics, settings, adapter, optional, verb) {
+  delayedAssign("input", with_own_stream(model_input(adapter, optional)))
   arg <- if (verb == "certify") "metric" else "metrics"
   metrics <- lapply(metrics, function(metric) {
     metric <- metric %||% if (!is.null(settings$tolerance)) {
       "miss_rate"
-    } else if (is_numeric) {
+    } else if (input == "numeric") {
       "error_quantile"
     } else {
       "error"
     }
-    metric <- as_metric(metric, settings, arg, call)
-    metric$input <- metric_input(metric) %||% if (is_numeric) "numeric" else "class"
+    metric <- as_metric(metric, settings, arg)
+    metric$input <- metric_input(metric) %||% input
     metric$is_compared <- !is.null(optional$baseline)
-    if (metric$is_compared) check_has_difference(metric, call)
+    if (metric$is_compared) check_has_difference(metric)
     metric
   })
   for (name in names(settings)) {
-    value <- setting_checks[[name]](settings[[name]], call)
+    value <- setting_checks[[name]](settings[[name]])
     if (!any(vapply(metrics, function(x) identical(x[[name]], value), TRUE))) {
       stop_pacbayes(
         "{.arg {name}} goes with a metric that takes one and has none of its
-         own: see `?metric`.",
-        call = call
+         own: see `?metric`."
       )
     }
   }
   inputs <- vapply(metrics, `[[`, "", "input")
   if (length(unique(inputs == "numeric")) > 1) {
     stop_pacbayes(
-      "{.arg metrics} must all be about classes, or all about numbers.",
-      call = call
+      "{.arg metrics} must all be about classes, or all about numbers."
     )
   }
   types <- vapply(metrics, `[[`, "", "type")
@@ -44,37 +42,34 @@ read_metrics <- function(metrics, settings, adapter, optional, verb, call) {
   unname(Map(replace, metrics, "name", make.unique(names)))
 }
 
-# Where the adapter cannot say, the outcomes and some predictions show it.
-predicts_numbers <- function(adapter, optional) {
-  if (is.null(optional$predictor) && !is.null(adapter$types)) {
-    return(!any(c("class", "prob") %in% adapter$types))
-  }
+# Whether the model predicts "numeric" or "class". Where the adapter cannot say,
+# the outcomes and some predictions show it.
+model_input <- function(adapter, optional) {
   rows <- optional$newdata
-  outcomes <- quietly(outcome_values(
-    optional$truth, adapter$response, rows, adapter$home, "newdata", NULL
-  ))
-  if (is.null(rows) || !may_be_measured(outcomes)) {
-    return(FALSE)
+  is_numeric <- if (is.null(optional$predictor) && !is.null(adapter$types)) {
+    !any(c("class", "prob") %in% adapter$types)
+  } else if (!is.null(rows)) {
+    outcomes <- quietly(outcome_values(
+      optional$truth, adapter$response, rows, adapter$home, "newdata"
+    ))
+    live <- model_predictor(adapter, optional$predictor, NULL, "numeric")
+    may_be_measured(outcomes) && (has_fractions(plain_column(outcomes)) ||
+      has_fractions(quietly(run_predictor(live, some_rows(rows, 200)))))
   }
-  predictor <- model_predictor(adapter, optional$predictor, NULL, "numeric")
-  has_fractions(plain_column(outcomes)) ||
-    has_fractions(quietly(run_predictor(predictor, some_rows(rows, 200), NULL)))
+  if (isTRUE(is_numeric)) "numeric" else "class"
 }
 
-check_has_difference <- function(metric, call) {
+check_has_difference <- function(metric) {
   entry <- metric_entry(metric)
   if (is.null(entry$compared)) {
-    stop_pacbayes(
-      c(
-        "{.arg baseline} cannot be used here: a difference in {entry$noun} has
-         no limit, since it is no mean over the same rows.",
-        i = if (metric$input == "numeric") {
-          "Compare `metric(\"mae\", cap = )`, or the miss rate."
-        } else {
-          "Compare the sensitivity, the specificity or a cost."
-        }
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg baseline} cannot be used here: a difference in {entry$noun} has
+       no limit, since it is no mean over the same rows.",
+      i = if (metric$input == "numeric") {
+        "Compare `metric(\"mae\", cap = )`, or the miss rate."
+      } else {
+        "Compare the sensitivity, the specificity or a cost."
+      }
+    ))
   }
 }

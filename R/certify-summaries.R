@@ -21,7 +21,7 @@ glance.pacbayes_certificate <- function(x, ...) {
     "bound", "delta", "n", "risk", "divergence", "method", "target", "tries",
     "dropped"
   )
-  common <- function(values) values[if (length(unique(values)) > 1) NA_integer_ else 1]
+  common <- function(values) values[match(1, length(unique(values)))]
   new_data_frame(lapply(x[fields], common), 1L)
 }
 
@@ -32,8 +32,8 @@ augment.pacbayes_certificate <- function(x, newdata, ...) {
   augment_rows(x, newdata)
 }
 
-augment_rows <- function(x, newdata, call = caller_env()) {
-  rows <- check_data(newdata, call = call)
+augment_rows <- function(x, newdata) {
+  rows <- check_data(newdata)
   predicted <- predict(x, newdata)
   if (is.matrix(predicted)) {
     columns <- colnames(predicted) %||% seq_len(ncol(predicted))

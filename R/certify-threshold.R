@@ -45,21 +45,23 @@ certify_threshold <- function(object, ..., newdata = NULL, event = NULL,
                               sensitivity = NULL, specificity = NULL,
                               data = NULL, truth = NULL, delta = 0.05,
                               tries = 1, predictor = NULL) {
-  call <- rlang::current_env()
   rates <- list(sensitivity = sensitivity, specificity = specificity)
-  rates <- Filter(Negate(is.null), rates)
+  run_request(new_request(
+    "certify_threshold", parent.frame(), object,
+    list(asked_metric(without_nulls(rates), event)), data, newdata, truth,
+    delta, tries, predictor,
+    rate = as.double(unlist(rates))
+  ))
+}
+
+# Any threshold makes it a metric of probabilities. The real one comes later.
+asked_metric <- function(rates, event) {
   if (length(rates) != 1) {
     stop_pacbayes(
       "Give just one of {.arg sensitivity} and {.arg specificity}. The other is
        then certified."
     )
   }
-  rate <- check_number(rates[[1]], 0, 1, c(TRUE, TRUE), arg = names(rates))
-  # Any threshold makes it a metric of probabilities, until the real one is known.
-  metric <- new_metric(names(rates), list(event = event, threshold = 0), call = call)
-  run_request(new_request(
-    "certify_threshold", parent.frame(), object, list(metric), data, newdata,
-    truth, delta, tries, predictor,
-    rate = rate
-  ))
+  check_number(rates[[1]], 0, 1, c(TRUE, TRUE), arg = names(rates))
+  new_metric(names(rates), list(event = event, threshold = 0))
 }

@@ -5,10 +5,10 @@
 from_format_6.pacbayes_certificate <- function(x) { # nolint
   old <- unclass(x)
   is_pair <- !is.null(old[["bounds"]])
-  if (is_pair) old[c("label", "bound", "estimate", "n")] <- c(
-    list(names(old$bounds)), old[c("bounds", "estimates", "sizes")]
-  )
-  old$metric <- if (is_pair) old$label else old$metric
+  if (is_pair) {
+    old[c("bound", "estimate", "n")] <- old[c("bounds", "estimates", "sizes")]
+    old$metric <- old$label <- names(old$bounds)
+  }
   table <- saved_limits(old, "all", old$metric == x$metric)
   table$candidates[table$is_main] <- list(old$candidates)
   table$notes[table$is_main] <- list(as.character(old[["notes"]]))
@@ -33,17 +33,18 @@ from_format_6.pacbayes_certificate <- function(x) { # nolint
 # The table of new_limit(), from vectors in `old`. The best value of a cost or
 # of a user's loss was not kept.
 saved_limits <- function(old, subgroup, is_main) {
-  is_open <- old$is_compared | sub("[ ].*", "", old$label) %in% c("cost", "custom")
-  best <- ifelse(old$side == "upper", ifelse(is_open, -Inf, 0), ifelse(is_open, Inf, 1))
+  is_open <- old$is_compared | grepl("^(cost|custom)", old$label)
+  is_lower <- old$side == "lower"
   shown <- mapply(format_estimate, old$estimate, old$scale)
   table <- data.frame(
     subgroup, old[c("metric", "estimate", "bound", "side", "n")],
     delta = old$delta / old$tries / length(old$bound), method = old$method,
     risk = NA_real_, divergence = old$divergence, unanswered = 0,
-    unit = old$unit, best, old[c("worst", "label", "scale", "claim")],
+    unit = old$unit, best = ifelse(is_open, (is_lower - 0.5) * Inf, +is_lower),
+    old[c("worst", "label", "scale", "claim")],
     observed = paste0("Observed: ", shown, "."), is_main, row.names = NULL
   )
-  table$candidates <- unname(split(stats::setNames(table$bound, table$method), seq_len(nrow(table))))
+  table$candidates <- lapply(table$bound, stats::setNames, old$method)
   table$notes <- list(character())
   table
 }
@@ -57,13 +58,14 @@ from_metrics_table <- function(x) {
     return(table)
   }
   number <- function(pattern) {
-    as.double(gsub(",", "", regmatches(about$heading, regexec(pattern, about$heading))[[1]][2]))
+    found <- regmatches(about$heading, regexec(pattern, about$heading))
+    as.double(gsub(",", "", found[[1]][2]))
   }
   fields <- list(
-    delta = signif(1 - number("([0-9.]+)%") / 100, 12), tries = 1, target = "model",
+    delta = signif(1 - number("([0-9.]+)%") / 100, 12), tries = 1,
     dropped = max(0, number("([0-9,]+) incomplete"), na.rm = TRUE),
     is_compared = grepl("baseline", about$heading), by = about[["by"]],
-    is_overlap_checked = about$is_overlap_checked,
+    is_overlap_checked = about$is_overlap_checked, target = "model",
     assumptions = sub(" Each look at a growing .*", "", about$assumptions)
   )
   old <- c(table, fields, list(
@@ -72,7 +74,7 @@ from_metrics_table <- function(x) {
     unit = if (grepl("new group", about$heading)) "group" else "row"
   ))
   old$claim <- paste0(
-    "the limit on ", limit_names(old), if (old$is_compared) " less the baseline's",
+    "the ", limit_names(old), if (old$is_compared) " less the baseline's",
     " is ", limit_text(old)
   )
   certificate <- with_limits(

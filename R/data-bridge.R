@@ -10,52 +10,52 @@
 #   blueprint   what bridge_replay() needs to read new rows in the same way
 # `task` is "classification" or "regression". Missing predictors are kept.
 
-bridge_formula <- function(formula, data, task, call = caller_env()) {
-  check_formula(formula, call)
-  data <- check_data(data, call = call)
-  check_has_rows(data, "data", call)
+bridge_formula <- function(formula, data, task) {
+  check_formula(formula)
+  data <- check_data(data)
+  check_has_rows(data, "data")
   if (task == "classification" && identical(formula[[3]], quote(.))) {
-    return(bridge_all_columns(formula, data, call))
+    return(bridge_all_columns(formula, data))
   }
-  parsed <- parse_formula(formula, data, call)
+  parsed <- parse_formula(formula, data)
   frame <- parsed$frame
   offsets <- attr(attr(frame, "terms"), "offset")
   blueprint <- c(parsed$blueprint, list(response_name = names(frame)[1]))
-  offset <- read_offset(frame, call)
+  offset <- read_offset(frame)
   predictors <- new_data_frame(unclass(frame)[-c(1, offsets)], nrow(frame))
-  finish_bridge(predictors, frame[[1]], offset, blueprint, task, call)
+  finish_bridge(predictors, frame[[1]], offset, blueprint, task)
 }
 
 # `y ~ .` for a classifier, which needs no terms. Theirs would take time and
 # memory in the square of the number of columns.
-bridge_all_columns <- function(formula, data, call) {
-  check_unique_names(names(data), names(data), "data", call)
+bridge_all_columns <- function(formula, data) {
+  check_unique_names(names(data), names(data), "data")
   if (!has_names(names(data))) {
-    stop_pacbayes("Every column of {.arg data} must have a name.", call = call)
+    stop_pacbayes("Every column of {.arg data} must have a name.")
   }
-  parsed <- parse_response(formula, data, call)
+  parsed <- parse_response(formula, data)
   inputs <- setdiff(names(data), variable_names(formula[[2]]))
   blueprint <- c(parsed$blueprint, list(inputs = inputs))
-  finish_bridge(data[inputs], parsed$y, NULL, blueprint, "classification", call)
+  finish_bridge(data[inputs], parsed$y, NULL, blueprint, "classification")
 }
 
-bridge_xy <- function(x, y, task, call = caller_env()) {
-  check_given(x, call = call)
-  x <- check_data(as_rows(x), TRUE, "x", call)
-  check_has_rows(x, "x", call)
-  y <- check_y(y, nrow(x), call)
+bridge_xy <- function(x, y, task) {
+  check_given(x)
+  x <- check_data(as_rows(x), TRUE, "x")
+  check_has_rows(x, "x")
+  y <- check_y(y, nrow(x))
   inputs <- if (has_names(colnames(x))) colnames(x)
-  check_unique_names(inputs, inputs, "x", call)
+  check_unique_names(inputs, inputs, "x")
   blueprint <- list(inputs = inputs, response = NULL, response_name = "y")
-  finish_bridge(x, y, NULL, blueprint, task, call)
+  finish_bridge(x, y, NULL, blueprint, task)
 }
 
-finish_bridge <- function(predictors, response, offset, blueprint, task, call) {
-  check_limit(ncol(predictors), "columns", "data", call)
-  check_one_per_row(response, nrow(predictors), blueprint$response_name, call)
+finish_bridge <- function(predictors, response, offset, blueprint, task) {
+  check_limit(ncol(predictors), "columns", "data")
+  check_one_per_row(response, nrow(predictors), blueprint$response_name)
   blueprint$response_kind <- column_kind(response)
-  response <- read_response(response, task, blueprint$response_name, call)
-  kept <- rows_with_response(response, blueprint$response_name, call)
+  response <- read_response(response, task, blueprint$response_name)
+  kept <- rows_with_response(response, blueprint$response_name)
   dropped <- length(response) - length(kept %||% response)
   if (dropped > 0) {
     predictors <- predictors[kept, , drop = FALSE]
@@ -65,11 +65,11 @@ finish_bridge <- function(predictors, response, offset, blueprint, task, call) {
   if (task == "classification") {
     blueprint$levels <- levels(response)
     response <- check_classes(
-      response, blueprint$response_kind, blueprint$response_name, call
+      response, blueprint$response_kind, blueprint$response_name
     )
     blueprint$classes <- levels(response)
   }
-  encoded <- learn_columns(predictors, call)
+  encoded <- learn_columns(predictors)
   blueprint$task <- task
   blueprint$columns <- encoded$columns
   list(
@@ -81,36 +81,32 @@ finish_bridge <- function(predictors, response, offset, blueprint, task, call) {
 # Reads new rows as the training rows were read, one for one and in order.
 # Returns `predictors`, `offset` and `unseen`, the names of the columns in which
 # a level that training never saw has become `NA`.
-bridge_replay <- function(blueprint, newdata, arg = "newdata",
-                          call = caller_env()) {
-  check_given(newdata, arg, call)
+bridge_replay <- function(blueprint, newdata, arg = "newdata") {
+  check_given(newdata, arg)
   columns <- blueprint$columns
   if (is.null(blueprint[["response"]])) {
     newdata <- as_rows(newdata, length(columns$name), columns$name)
   }
   has_formula <- !is.null(blueprint[["terms"]])
-  newdata <- check_data(newdata, !has_formula, arg, call)
-  newdata <- select_inputs(newdata, blueprint, arg, call)
+  newdata <- check_data(newdata, !has_formula, arg)
+  newdata <- select_inputs(newdata, blueprint, arg)
   offset <- NULL
   if (has_formula) {
-    frame <- replay_formula(blueprint, newdata, arg, call)
-    offset <- read_offset(frame, call)
+    frame <- replay_formula(blueprint, newdata, arg)
+    offset <- read_offset(frame)
     newdata <- new_data_frame(unclass(frame)[columns$name], nrow(frame))
   }
-  c(replay_columns(newdata, columns, arg, call), list(offset = offset))
+  c(replay_columns(newdata, columns, arg), list(offset = offset))
 }
 
 # The response of each row of `data`, as a factor of its own labels or as
 # doubles, with `NA`s kept. `truth` is NULL (the formula's response), a column's
 # name or a vector.
-bridge_truth <- function(blueprint, data, truth = NULL, arg = "newdata",
-                         call = caller_env()) {
+bridge_truth <- function(blueprint, data, truth = NULL, arg = "newdata") {
   response <- blueprint[["response"]]
   if (is.null(response)) data <- as_rows(data, length(blueprint$columns$name))
-  data <- check_data(data, TRUE, arg, call)
+  data <- check_data(data, TRUE, arg)
   name <- if (is.null(truth)) blueprint$response_name else "truth"
-  values <- outcome_values(
-    truth, response, data, formula_home(blueprint), arg, call
-  )
-  read_response(values, blueprint$task, name, call)
+  values <- outcome_values(truth, response, data, formula_home(blueprint), arg)
+  read_response(values, blueprint$task, name)
 }

@@ -2,27 +2,26 @@
 
 # The training labels without unused levels, if there are classes to separate.
 # `kind` is the column_kind() that they came as.
-check_classes <- function(y, kind, name, call) {
+check_classes <- function(y, kind, name) {
   is_used <- tabulate(y, nlevels(y)) > 0
   classes <- levels(y)[is_used]
   if (length(classes) < 2) {
     stop_pacbayes(
       "{.val {name}} must have at least two classes, but it has only
-       {.val {classes}}.",
-      call = call
+       {.val {classes}}."
     )
   }
   if (kind %in% c("numeric", "character")) {
-    check_not_continuous(classes, length(y), kind, name, call)
+    check_not_continuous(classes, length(y), kind, name)
   }
-  check_limit(length(classes), "classes", name, call)
+  check_limit(length(classes), "classes", name)
   warn_similar_labels(classes, name)
   warn_missing_marks(classes, name)
   if (all(is_used)) y else factor(y, levels = classes)
 }
 
 # Whole numbers, or numbers read as text, can be measurements as well as labels.
-check_not_continuous <- function(classes, rows, kind, name, call) {
+check_not_continuous <- function(classes, rows, kind, name) {
   count <- length(classes)
   if (count <= 10) {
     return(invisible())
@@ -38,7 +37,7 @@ check_not_continuous <- function(classes, rows, kind, name, call) {
     i = "Use `factor()` for classes. For regression, use `bayes_lm()`, or
          `as.numeric()` in the formula of `cross_vote()`."
   )
-  if (is_numeral && count > rows / 2) stop_pacbayes(message, call = call)
+  if (is_numeral && count > rows / 2) stop_pacbayes(message)
   if (is_numeral && count > 30) {
     warn_pacbayes(message, cause = paste("many classes in", name))
   }
@@ -46,7 +45,7 @@ check_not_continuous <- function(classes, rows, kind, name, call) {
 
 # Predictions that are coded otherwise than the truth would all count as errors,
 # or worse, some would count as right by accident.
-check_label_overlap <- function(predicted, actual, call) {
+check_label_overlap <- function(predicted, actual) {
   predicted <- predicted[!is.na(predicted)]
   stray <- setdiff(predicted, actual)
   missed <- setdiff(actual, predicted)
@@ -58,13 +57,10 @@ check_label_overlap <- function(predicted, actual, call) {
     i = "True: {.val {utils::head(actual, 8)}}."
   )
   if (length(actual) > 1 && length(missed) == length(actual)) {
-    stop_pacbayes(
-      c(
-        "The predictions and {.arg truth} have no label in common.", shown,
-        i = "A model fitted to class codes needs {.arg truth} in those codes."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "The predictions and {.arg truth} have no label in common.", shown,
+      i = "A model fitted to class codes needs {.arg truth} in those codes."
+    ))
   }
   warn_pacbayes(c(
     "The predictions and {.arg truth} may be coded differently. They are matched

@@ -4,7 +4,7 @@
 # time_unit()) and `levels` (a list: every declared level of a factor, used or
 # not, or else NULL).
 
-learn_columns <- function(predictors, call) {
+learn_columns <- function(predictors) {
   if (is.matrix(predictors)) {
     width <- ncol(predictors)
     columns <- list(
@@ -12,7 +12,7 @@ learn_columns <- function(predictors, call) {
       kind = rep("numeric", width), width = rep(1L, width),
       unit = character(width), levels = vector("list", width)
     )
-    check_finite(predictors, columns$name, call)
+    check_finite(predictors, columns$name)
     return(list(predictors = predictors, columns = columns))
   }
   values <- as.list(predictors)
@@ -20,7 +20,7 @@ learn_columns <- function(predictors, call) {
   kind <- vapply(values, column_kind, "", USE.NAMES = FALSE)
   unit <- vapply(values, time_unit, "", USE.NAMES = FALSE)
   for (j in seq_along(values)) {
-    values[[j]] <- learn_column(values[[j]], kind[j], names(values)[j], call)
+    values[[j]] <- learn_column(values[[j]], kind[j], names(values)[j])
   }
   is_label <- kind %in% label_kinds
   if (any(is_label)) {
@@ -106,48 +106,44 @@ factor_kind <- function(x) {
   if (!is_sound) "unusable" else if (is.ordered(x)) "ordered" else "factor"
 }
 
-learn_column <- function(x, kind, name, call) {
+learn_column <- function(x, kind, name) {
   if (kind == "unusable") {
     stop_pacbayes(
       "Column {.val {name}} must hold numbers, dates or labels, not
-       {describe(x)}.",
-      call = call
+       {describe(x)}."
     )
   }
   if (kind == "numeric") {
-    return(numeric_column(x, name, call))
+    return(numeric_column(x, name))
   }
   if (kind == "logical") {
     return(as.logical(x))
   }
-  if (kind == "character") as_labels(x, name, call) else x
+  if (kind == "character") as_labels(x, name) else x
 }
 
 # Dates count in days, times in seconds, and durations in their own unit.
-numeric_column <- function(x, name, call) {
+numeric_column <- function(x, name) {
   x <- plain_column(x)
-  check_finite(x, name, call)
+  check_finite(x, name)
   x
 }
 
-check_finite <- function(x, names, call) {
+check_finite <- function(x, names) {
   column <- cpp_infinite_column(x)
   if (column > 0) {
-    stop_pacbayes(
-      c(
-        "Column {.val {names[min(column, length(names))]}} holds `Inf` or
-         `-Inf`.",
-        i = "Replace infinite values with a number or with `NA`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "Column {.val {names[min(column, length(names))]}} holds `Inf` or
+       `-Inf`.",
+      i = "Replace infinite values with a number or with `NA`."
+    ))
   }
 }
 
-replay_columns <- function(data, columns, arg, call) {
+replay_columns <- function(data, columns, arg) {
   if (is.matrix(data)) {
     if (all(columns$kind == "numeric", columns$width == 1)) {
-      check_finite(data, columns$name, call)
+      check_finite(data, columns$name)
       return(list(predictors = data, unseen = character()))
     }
     data <- as.data.frame(data)
@@ -156,7 +152,7 @@ replay_columns <- function(data, columns, arg, call) {
   unseen <- character()
   for (j in seq_along(values)) {
     before <- values[[j]]
-    after <- replay_column(before, lapply(columns, `[[`, j), arg, call)
+    after <- replay_column(before, lapply(columns, `[[`, j), arg)
     values[[j]] <- after
     is_lost <- if (is.factor(after) && has_missing(after)) {
       is.na(after) & !is.na(before)
@@ -173,10 +169,10 @@ replay_columns <- function(data, columns, arg, call) {
 # As anyNA(), which for a factor first builds all of is.na().
 has_missing <- function(x) anyNA(unclass(x))
 
-replay_column <- function(x, column, arg, call) {
+replay_column <- function(x, column, arg) {
   kind <- column_kind(x)
   if (kind == "unusable" || NCOL(x) != column$width) {
-    stop_column_kind(x, column, arg, call)
+    stop_column_kind(x, column, arg)
   }
   if (column$kind %in% label_kinds) {
     return(structure(
@@ -186,11 +182,11 @@ replay_column <- function(x, column, arg, call) {
     ))
   }
   replay <- if (column$kind == "logical") replay_flags else replay_numbers
-  replay(x, kind, column, call) %||% stop_column_kind(x, column, arg, call)
+  replay(x, kind, column) %||% stop_column_kind(x, column, arg)
 }
 
 # This and replay_numbers() give NULL for a column that cannot be read so.
-replay_flags <- function(x, kind, column, call) {
+replay_flags <- function(x, kind, column) {
   if (nzchar(time_unit(x))) {
     return(NULL)
   }
@@ -201,7 +197,7 @@ replay_flags <- function(x, kind, column, call) {
   if (all(is_flag | is.na(x))) flags
 }
 
-replay_numbers <- function(x, kind, column, call) {
+replay_numbers <- function(x, kind, column) {
   if (kind != "numeric") {
     return(if (all(is.na(x))) rep(NA_real_, length(x)))
   }
@@ -210,22 +206,18 @@ replay_numbers <- function(x, kind, column, call) {
   }
   unit <- time_unit(x)
   if (unit == column$unit || !nzchar(unit) || !nzchar(column$unit)) {
-    numeric_column(x, column$name, call)
+    numeric_column(x, column$name)
   }
 }
 
-stop_column_kind <- function(x, column, arg, call) {
+stop_column_kind <- function(x, column, arg) {
   is_time <- nzchar(column$unit)
   if (column$unit %in% duration_units) column$unit <- "durations"
   is_text <- column_kind(x) %in% label_kinds
-  stop_pacbayes(
-    c(
-      "Column {.val {column$name}} of {.arg {arg}} must be
-       {if (is_time) column$unit else column$kind}, as it was in training, not
-       {describe(x)}.",
-      i = if (is_text) "It has values such as {.val {odd_value(unique(x))}}.",
-      i = if (is_text && column$kind == "numeric" && !is_time) reading_hint
-    ),
-    call = call
-  )
+  stop_pacbayes(c(
+    "Column {.val {column$name}} of {.arg {arg}} must be {if (is_time)
+     column$unit else column$kind}, as it was in training, not {describe(x)}.",
+    i = if (is_text) "It has values such as {.val {odd_value(unique(x))}}.",
+    i = if (is_text && column$kind == "numeric" && !is_time) reading_hint
+  ))
 }

@@ -19,7 +19,7 @@ hash_rows <- function(predictors, response) {
 
 hashed_columns <- function(predictors, response) {
   columns <- if (is.list(predictors)) predictors else list(predictors)
-  columns <- Filter(Negate(is.null), c(unclass(columns), list(response)))
+  columns <- without_nulls(c(unclass(columns), list(response)))
   is_text <- vapply(columns, is.character, TRUE)
   columns[is_text] <- lapply(columns[is_text], function(x) factor(x, unique(x)))
   columns

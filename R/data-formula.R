@@ -10,20 +10,20 @@ data_variables <- function(expr, constants) {
 }
 
 # The model frame of `formula` in `data`, and its part of the blueprint.
-parse_formula <- function(formula, data, call) {
+parse_formula <- function(formula, data) {
   home <- environment(formula) %||% globalenv()
   named <- variable_names(formula)
   used <- if ("." %in% named) names(data) else named
-  check_unique_names(names(data), used, "data", call)
+  check_unique_names(names(data), used, "data")
   outside <- setdiff(named, c(names(data), "."))
   lost <- outside[!vapply(outside, exists, TRUE, envir = home)]
-  if (length(lost) > 0) stop_lost_columns(lost, names(data), "data", call)
+  if (length(lost) > 0) stop_lost_columns(lost, names(data), "data")
   frame <- with_context(
     stats::model.frame(
       used_terms(formula, data), blank_declared(data),
       na.action = stats::na.pass
     ),
-    "`formula` could not be evaluated in `data`.", call
+    "`formula` could not be evaluated in `data`."
   )
   terms <- attr(frame, "terms")
   constants <- formula_constants(terms, names(data), nrow(data), home)
@@ -35,8 +35,7 @@ parse_formula <- function(formula, data, call) {
   }
   is_learned <- !vapply(variables, is_rowwise, TRUE, constants = constants)
   list(frame = frame, blueprint = list(
-    terms = predictors,
-    response = attr(terms, "predvars")[[2]],
+    terms = predictors, response = attr(terms, "predvars")[[2]],
     constants = constants,
     inputs = data_variables(attr(predictors, "predvars"), constants),
     learned = names(frame)[is_learned]
@@ -66,16 +65,16 @@ blank_declared <- function(data) {
 }
 
 # The response `y` of `formula` in `data`, and its part of the blueprint.
-parse_response <- function(formula, data, call) {
+parse_response <- function(formula, data) {
   formula[[3]] <- 1
-  parsed <- parse_formula(formula, data, call)
+  parsed <- parse_formula(formula, data)
   blueprint <- parsed$blueprint[c("response", "constants", "learned")]
   blueprint$response_name <- names(parsed$frame)[1]
   list(y = parsed$frame[[1]], blueprint = blueprint)
 }
 
-read_offset <- function(frame, call) {
-  with_context(stats::model.offset(frame), "The offset must be numeric.", call)
+read_offset <- function(frame) {
+  with_context(stats::model.offset(frame), "The offset must be numeric.")
 }
 
 # The terms of `formula`, without variables that it only removes (`. - id`).
@@ -121,20 +120,18 @@ formula_home <- function(blueprint) {
   list2env(as.list(blueprint$constants), parent = baseenv())
 }
 
-replay_formula <- function(blueprint, data, arg, call) {
+replay_formula <- function(blueprint, data, arg) {
   frame <- with_context(
     {
       terms <- blueprint$terms
       environment(terms) <- formula_home(blueprint)
       stats::model.frame(terms, blank_declared(data), na.action = NULL)
     },
-    paste0("The model's formula could not be evaluated in `", arg, "`."),
-    call
+    paste0("The model's formula could not be evaluated in `", arg, "`.")
   )
   if (nrow(frame) != nrow(data)) {
     stop_pacbayes(
-      "The model's formula must give one value for each row of {.arg {arg}}.",
-      call = call
+      "The model's formula must give one value for each row of {.arg {arg}}."
     )
   }
   frame

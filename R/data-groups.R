@@ -11,7 +11,7 @@ group_hashes <- function(values) {
 }
 
 # `judged$group_name` is the column that holds its groups, if any does.
-check_new_groups <- function(seen, judged, arg, call) {
+check_new_groups <- function(seen, judged, arg) {
   name <- judged$group_name %||% seen$groups$name
   groups_in <- function(x) {
     if (is_column_name(name, x$rows)) row_frame(x$rows, name)[[1]]
@@ -20,7 +20,7 @@ check_new_groups <- function(seen, judged, arg, call) {
   old <- c(seen$groups$hashes, unlist(old))
   new <- judged$groups %||% groups_in(judged)
   if (length(old) > 0 && any(group_hashes(new) %in% old)) {
-    stop_seen(call, c(
+    stop_seen(c(
       "{.arg {arg}} has groups that the model was trained on.",
       i = "Hold out whole groups, or use `cross_vote(groups = )`.",
       i = "If they are other groups, give them other names.",
@@ -57,16 +57,14 @@ warn_few_groups <- function(groups) {
 }
 
 # The group of each row as a plain vector, or NULL.
-read_groups <- function(groups, rows, size = nrow(rows), call = caller_env()) {
+read_groups <- function(groups, rows, size = nrow(rows)) {
   if (is.null(groups)) {
     return(NULL)
   }
-  groups <- column_or_vector(groups, rows, size, "groups", call)
+  groups <- column_or_vector(groups, rows, size, "groups")
   # A double cannot tell all 64-bit integers apart.
   is_text <- inherits(groups, c("factor", "integer64"))
   groups <- if (is_text) as.character(groups) else plain_column(groups)
-  if (anyNA(groups)) {
-    stop_pacbayes("{.arg groups} must not hold `NA`.", call = call)
-  }
+  if (anyNA(groups)) stop_pacbayes("{.arg groups} must not hold `NA`.")
   as.vector(groups)
 }

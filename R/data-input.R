@@ -1,9 +1,8 @@
 # The shape of what the user gave, for the bridge.
 
 # A plain data frame, or a numeric matrix where `keep_matrix` allows it.
-check_data <- function(data, keep_matrix = FALSE, arg = caller_arg(data),
-                       call = caller_env()) {
-  check_given(data, arg, call)
+check_data <- function(data, keep_matrix = FALSE, arg = caller_arg(data)) {
+  check_given(data, arg)
   force(arg)
   if (is.matrix(data) && is.atomic(data)) {
     if (keep_matrix && is.numeric(data)) {
@@ -11,38 +10,34 @@ check_data <- function(data, keep_matrix = FALSE, arg = caller_arg(data),
     }
     data <- as.data.frame(data, stringsAsFactors = FALSE)
   }
-  if (!is.data.frame(data)) {
-    stop_argument(arg, "a data frame or a matrix", data, call = call)
-  }
-  check_limit(nrow(data), "rows", arg, call)
+  if (!is.data.frame(data)) stop_argument(arg, "a data frame or a matrix", data)
+  check_limit(nrow(data), "rows", arg)
   new_data_frame(as.list(data), nrow(data))
 }
 
-check_has_rows <- function(data, arg, call) {
-  if (nrow(data) == 0) stop_pacbayes("{.arg {arg}} has no rows.", call = call)
+check_has_rows <- function(data, arg) {
+  if (nrow(data) == 0) stop_pacbayes("{.arg {arg}} has no rows.")
   invisible(data)
 }
 
-check_unique_names <- function(names, used, arg, call) {
+check_unique_names <- function(names, used, arg) {
   twice <- intersect(names[duplicated(names)], used)
   if (length(twice) > 0) {
     stop_pacbayes(
-      "{.arg {arg}} has more than one column called {.val {twice}}.",
-      call = call
+      "{.arg {arg}} has more than one column called {.val {twice}}."
     )
   }
 }
 
 # The columns that the model needs: by name, or by position if training gave
 # them none.
-select_inputs <- function(data, blueprint, arg, call) {
+select_inputs <- function(data, blueprint, arg) {
   inputs <- blueprint[["inputs"]]
   if (is.null(inputs)) {
     width <- length(blueprint$columns$name)
     if (ncol(data) != width) {
       stop_pacbayes(
-        "{.arg {arg}} must have {width} column{?s}, not {ncol(data)}.",
-        call = call
+        "{.arg {arg}} must have {width} column{?s}, not {ncol(data)}."
       )
     }
     return(data)
@@ -51,8 +46,8 @@ select_inputs <- function(data, blueprint, arg, call) {
     return(data)
   }
   lost <- setdiff(inputs, colnames(data))
-  if (length(lost) > 0) stop_lost_columns(lost, colnames(data), arg, call)
-  check_unique_names(colnames(data), inputs, arg, call)
+  if (length(lost) > 0) stop_lost_columns(lost, colnames(data), arg)
+  check_unique_names(colnames(data), inputs, arg)
   data[, match(inputs, colnames(data)), drop = FALSE]
 }
 
@@ -68,45 +63,40 @@ as_rows <- function(x, width = 1, name = "x1") {
   if (length(x) == width && is.numeric(x)) t(x) else x
 }
 
-check_formula <- function(formula, call) {
-  check_given(formula, call = call)
+check_formula <- function(formula) {
+  check_given(formula)
   if (!inherits(formula, "formula") || !is.call(formula) ||
     length(formula) != 3) {
-    stop_argument("formula", "a formula like `y ~ x`", formula, call = call)
+    stop_argument("formula", "a formula like `y ~ x`", formula)
   }
 }
 
-check_y <- function(y, rows, call) {
-  check_given(y, call = call)
+check_y <- function(y, rows) {
+  check_given(y)
   if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
   if (NROW(y) != rows) {
     stop_pacbayes(
       "{.arg y} must have one value for each of the {rows} row{?s} of
-       {.arg x}, not {NROW(y)}.",
-      call = call
+       {.arg x}, not {NROW(y)}."
     )
   }
   y
 }
 
-check_one_per_row <- function(y, rows, name, call) {
+check_one_per_row <- function(y, rows, name) {
   if (NROW(y) != rows) {
     stop_pacbayes(
       "The response {.val {name}} must have one value for each of the {rows}
-       row{?s}, not {NROW(y)}.",
-      call = call
+       row{?s}, not {NROW(y)}."
     )
   }
 }
 
-stop_lost_columns <- function(lost, names, arg, call) {
-  stop_pacbayes(
-    c(
-      "{.arg {arg}} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
-      i = if (length(names) > 0) "{column_hint(lost, names)}"
-    ),
-    call = call
-  )
+stop_lost_columns <- function(lost, names, arg) {
+  stop_pacbayes(c(
+    "{.arg {arg}} lacks {cli::qty(lost)}the column{?s} {.val {lost}}.",
+    i = if (length(names) > 0) "{column_hint(lost, names)}"
+  ))
 }
 
 # A plain sentence on what a table with these `names` has in place of `lost`.

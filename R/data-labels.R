@@ -1,36 +1,32 @@
 # Responses and labels, for the bridge.
 
 # A classifier's response as a factor, or a regression's as doubles.
-read_response <- function(y, task, name, call) {
+read_response <- function(y, task, name) {
   if (task == "classification") {
-    return(drop_blank_labels(as_labels(y, name, call)))
+    return(drop_blank_labels(as_labels(y, name)))
   }
   if (!(is.numeric(y) || is.logical(y)) || NCOL(y) != 1) {
-    stop_not_numeric(y, "response", name, call)
+    stop_not_numeric(y, "response", name)
   }
   y <- as.double(plain_column(y))
-  check_finite(y, name, call)
+  check_finite(y, name)
   y
 }
 
-stop_not_numeric <- function(y, role, name, call) {
+stop_not_numeric <- function(y, role, name) {
   is_text <- is.character(y) || is.factor(y)
-  stop_pacbayes(
-    c(
-      "The {role} {.val {name}} must be one numeric column, not {describe(y)}.",
-      i = if (is_text) "It has values such as {.val {odd_value(unique(y))}}.",
-      i = if (is_text) reading_hint
-    ),
-    call = call
-  )
+  stop_pacbayes(c(
+    "The {role} {.val {name}} must be one numeric column, not {describe(y)}.",
+    i = if (is_text) "It has values such as {.val {odd_value(unique(y))}}.",
+    i = if (is_text) reading_hint
+  ))
 }
 
 # Factors, strings, logicals or whole numbers as an unordered factor.
-as_labels <- function(y, name, call = caller_env()) {
+as_labels <- function(y, name) {
   if (column_kind(y) == "unusable" || NCOL(y) != 1) {
     stop_pacbayes(
-      "{.val {name}} must be one column of class labels, not {describe(y)}.",
-      call = call
+      "{.val {name}} must be one column of class labels, not {describe(y)}."
     )
   }
   if (is.factor(y)) {
@@ -40,14 +36,10 @@ as_labels <- function(y, name, call = caller_env()) {
   y <- as.vector(plain_column(y))
   values <- sort_labels(unique(y))
   if (is.double(y) && !all(is.finite(values) & values == round(values))) {
-    stop_pacbayes(
-      c(
-        "{.val {name}} must hold class labels, but it is continuous or
-         infinite.",
-        i = "Use `bayes_lm()` for regression, or `factor()` for classes."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.val {name}} must hold class labels, but it is continuous or infinite.",
+      i = "Use `bayes_lm()` for regression, or `factor()` for classes."
+    ))
   }
   structure(match(y, values), levels = label_text(values), class = "factor")
 }
@@ -116,14 +108,12 @@ match_parsed <- function(values, levels) {
 }
 
 # The rows that have a response, or NULL where all do.
-rows_with_response <- function(y, name, call = caller_env()) {
+rows_with_response <- function(y, name) {
   if (!has_missing(y)) {
     return(NULL)
   }
   kept <- which(!is.na(y))
-  if (length(kept) == 0) {
-    stop_pacbayes("{.val {name}} is missing in every row.", call = call)
-  }
+  if (length(kept) == 0) stop_pacbayes("{.val {name}} is missing in every row.")
   inform_pacbayes(
     "Dropped {length(y) - length(kept)} row{?s} where {.val {name}} is missing,
      which leaves {length(kept)}."

@@ -3,7 +3,7 @@
 # What a learner of `x, y` gets. A factor becomes one indicator column for each
 # level after its first. A row with a missing value or an unseen level stays,
 # with `NA`.
-predictor_matrix <- function(blueprint, predictors, call) {
+predictor_matrix <- function(blueprint, predictors) {
   columns <- lapply(predictors, function(x) {
     if (!is.factor(x)) {
       return(x + 0)
@@ -14,7 +14,7 @@ predictor_matrix <- function(blueprint, predictors, call) {
   })
   if (!is.null(blueprint[["terms"]])) {
     terms <- whole_terms(blueprint$terms)
-    x <- model_matrix(terms, columns, NULL, call, nrow(predictors))
+    x <- model_matrix(terms, columns, NULL, nrow(predictors))
     return(x[, attr(x, "assign") > 0, drop = FALSE])
   }
   names <- Map(function(x, name) {
@@ -26,7 +26,7 @@ predictor_matrix <- function(blueprint, predictors, call) {
   )
 }
 
-model_matrix <- function(terms, predictors, contrasts, call,
+model_matrix <- function(terms, predictors, contrasts,
                          rows = nrow(predictors)) {
   with_context(
     {
@@ -40,7 +40,7 @@ model_matrix <- function(terms, predictors, contrasts, call,
       frame <- structure(new_data_frame(frame, rows), terms = terms)
       stats::model.matrix(terms, frame, contrasts)
     },
-    "The design matrix could not be built.", call
+    "The design matrix could not be built."
   )
 }
 

@@ -18,7 +18,7 @@ pair_rows <- function(old, new) {
   is_wide <- any(vapply(sides, isS4, TRUE)) && ncol(sides$new) > 500
   sides <- lapply(sides, if (is_wide) project_rows else row_frame)
   pairs <- Map(pair_columns, sides$new, sides$old)
-  pairs <- Filter(Negate(is.null), pairs)
+  pairs <- without_nulls(pairs)
   if (length(pairs) > 0) {
     lapply(c(old = "old", new = "new"), function(side) {
       new_data_frame(lapply(pairs, `[[`, side), nrow(sides[[side]]))

@@ -1,15 +1,14 @@
 # Rows as a user hands them to someone else's model: a data frame, a matrix, a
 # sparse matrix, or a table of a class that has methods for the generics here.
 
-check_rows <- function(rows, arg = caller_arg(rows), call = caller_env()) {
-  check_given(rows, arg, call)
+check_rows <- function(rows, arg = caller_arg(rows)) {
+  check_given(rows, arg)
   UseMethod("check_rows")
 }
 
 #' @export
-check_rows.default <- function(rows, arg = caller_arg(rows),
-                               call = caller_env()) {
-  if (inherits(rows, "Matrix")) rows else check_data(rows, TRUE, arg, call)
+check_rows.default <- function(rows, arg = caller_arg(rows)) {
+  if (inherits(rows, "Matrix")) rows else check_data(rows, TRUE, arg)
 }
 
 slice_rows <- function(rows, i) UseMethod("slice_rows")
@@ -19,7 +18,8 @@ slice_rows.default <- function(rows, i) {
   if (isS4(rows)) rows[i, , drop = FALSE] else vctrs::vec_slice(rows, i)
 }
 
-some_rows <- function(rows, most) slice_rows(rows, spaced_rows(nrow(rows), most))
+some_rows <- function(rows,
+                      most) slice_rows(rows, spaced_rows(nrow(rows), most))
 
 # The rows as a data frame or a dense or sparse matrix.
 row_values <- function(rows) UseMethod("row_values")
@@ -40,20 +40,17 @@ is_column_name <- function(x, rows) rlang::is_string(x) && x %in% colnames(rows)
 
 # `x`, which is the name of a column of `rows` or a vector of `size` values, as
 # such a vector. `rows` may be NULL.
-column_or_vector <- function(x, rows, size, arg, call) {
+column_or_vector <- function(x, rows, size, arg) {
   if (is_column_name(x, rows)) x <- row_frame(rows, x)[[1]]
   if (!is.atomic(x) || length(x) != size) {
     is_name <- rlang::is_string(x) && length(colnames(rows)) > 0
-    stop_pacbayes(
-      c(
-        paste0(
-          "{.arg {arg}} must be ", if (!is.null(rows)) "a column's name or ",
-          "one value for each of {size} rows, not {describe(x)}."
-        ),
-        i = if (is_name) "{column_hint(x, colnames(rows))}"
+    stop_pacbayes(c(
+      paste0(
+        "{.arg {arg}} must be ", if (!is.null(rows)) "a column's name or ",
+        "one value for each of {size} rows, not {describe(x)}."
       ),
-      call = call
-    )
+      i = if (is_name) "{column_hint(x, colnames(rows))}"
+    ))
   }
   x
 }

@@ -5,7 +5,7 @@
 # `n` is the least number of rows that could hold all the training rows, and
 # `groups` has the `name` of their column of groups and the groups' `hashes`.
 new_seen <- function(traces = list(), n = NULL, groups = NULL) {
-  traces <- Filter(Negate(is.null), traces)
+  traces <- without_nulls(traces)
   structure(list(traces = traces, n = n, groups = groups), class = "seen")
 }
 
@@ -83,12 +83,12 @@ relate_rows <- function(trace, judged) {
 # Are these rows new? Refuses them if not, blaming the argument `arg`. Says
 # whether they were compared with any training rows (`is_compared`) and with all
 # (`is_checked`), and gives an `assumption` if that left a doubt.
-check_new_rows <- function(seen, judged, arg, call) {
-  check_new_groups(seen, judged, arg, call)
+check_new_rows <- function(seen, judged, arg) {
+  check_new_groups(seen, judged, arg)
   relations <- lapply(seen$traces, function(trace) {
     found <- relate_rows(trace, judged)
     if (any(is_seen(found))) {
-      stop_seen(call, c(
+      stop_seen(c(
         "{.arg {arg}} holds {if ('same' %in% found) 'the very ' else ''}rows
          that {trace$made}.",
         i = "The same rows cannot both make a model, or its prior, and judge it.
@@ -113,10 +113,10 @@ check_new_rows <- function(seen, judged, arg, call) {
 
 cross_vote_hint <- "`cross_vote()` uses every row both to train and to certify."
 
-stop_seen <- function(call, message, .envir = parent.frame()) {
+stop_seen <- function(message, .envir = parent.frame()) {
   stop_pacbayes(
     message,
-    class = "pacbayes_seen_rows", call = call, .envir = .envir
+    class = "pacbayes_seen_rows", .envir = .envir
   )
 }
 
@@ -172,21 +172,18 @@ is_repeatable <- function(process, judged) {
 
 # Are these the very rows, in any order? It is for a model whose first trace is
 # a fingerprint of its data. Gives them in that form, or refuses them.
-check_same_rows <- function(seen, judged, hint, call) {
+check_same_rows <- function(seen, judged, hint) {
   view <- trace_view(seen$traces[[1]], judged)
-  if (!is_trace_of(seen$traces[[1]], view)) stop_other_rows(hint, call)
+  if (!is_trace_of(seen$traces[[1]], view)) stop_other_rows(hint)
   view
 }
 
-stop_other_rows <- function(hint, call) {
-  stop_pacbayes(
-    c(
-      "{.arg data} must be the rows that the model was trained on, but it holds
-       other rows.",
-      i = hint, i = "Rows that it has never seen go in {.arg newdata}."
-    ),
-    class = "pacbayes_other_rows", call = call
-  )
+stop_other_rows <- function(hint) {
+  stop_pacbayes(c(
+    "{.arg data} must be the rows that the model was trained on, but it holds
+     other rows.",
+    i = hint, i = "Rows that it has never seen go in {.arg newdata}."
+  ), class = "pacbayes_other_rows")
 }
 
 # The traces as plain data, with a fingerprint in place of any rows. Those that
@@ -205,7 +202,7 @@ plain_traces <- function(seen) {
       trace[c("inputs", "has_truth", "fingerprint", "form", "role", "made")]
     }
   })
-  unique(Filter(Negate(is.null), plain))
+  unique(without_nulls(plain))
 }
 
 # Those traces again, each with the `process` that the model's own traces `held`

@@ -29,9 +29,8 @@ numeral_pattern <- paste0(
   "(e[-+]?[0-9]+)?[-%)$\u20ac\u00a3]?$"
 )
 date_pattern <- paste0(
-  "^[0-9]{1,4}([-/.])[0-9]{1,2}\\1[0-9]{2,4}($|.*:)|",
-  "^[-0-9.]*(", paste(tolower(month.abb), collapse = "|"),
-  ")[a-z]*[-0-9.,]{3,}$"
+  "^[0-9]{1,4}([-/.])[0-9]{1,2}\\1[0-9]{2,4}($|.*:)|", "^[-0-9.]*(",
+  paste(tolower(month.abb), collapse = "|"), ")[a-z]*[-0-9.,]{3,}$"
 )
 
 # Warns of a column whose labels are mostly numbers or dates. A factor of clean

@@ -58,14 +58,13 @@ evidence_experiment <- function(n = 15, degrees = 1:7) {
 }
 
 # The values that an experiment runs through: distinct whole numbers.
-check_settings <- function(x, min, max, arg = caller_arg(x),
-                           call = caller_env()) {
+check_settings <- function(x, min, max, arg = caller_arg(x)) {
   values <- check_numbers(
     x, min, max,
-    whole = TRUE, allow_na = FALSE, arg = arg, call = call
+    whole = TRUE, allow_na = FALSE, arg = arg
   )
   if (length(values) == 0 || anyDuplicated(values) > 0) {
-    stop_argument(arg, "one or more distinct whole numbers", x, call = call)
+    stop_argument(arg, "one or more distinct whole numbers", x)
   }
   values
 }

@@ -39,12 +39,12 @@ autoplot.pacbayes_mushroom_experiment <- function(object, type = "steps", ...,
 plot.pacbayes_mushroom_experiment <- function(x, ...) draw_plot(x, ...)
 
 # The rows whose `column` holds one of the `wanted` values, or the first.
-select_rows <- function(rows, column, wanted, first_only, call = caller_env()) {
+select_rows <- function(rows, column, wanted, first_only) {
   present <- unique(rows[[column]])
   wanted <- wanted %||% present
   if (!is.atomic(wanted) || length(wanted) == 0 || !all(wanted %in% present)) {
     expected <- paste("among", toString(present))
-    stop_argument(column, expected, wanted, call = call)
+    stop_argument(column, expected, wanted)
   }
   rows[rows[[column]] %in% if (first_only) wanted[1] else wanted, ]
 }

@@ -45,19 +45,18 @@
 mushroom_experiment <- function(n = 200, delta = 0.05, alpha = c(1, 1.1, 1.5),
                                 comparator = c("kl", "quadratic"), rounds = 100,
                                 replicates = 1) {
-  call <- rlang::current_env()
   n <- check_count(n, max = limits$n_experiment)
   delta <- check_delta(delta)
   rounds <- check_count(rounds, max = limits$rounds)
   replicates <- check_count(replicates, max = limits$replicates)
-  theorems <- experiment_theorems(n, comparator, alpha, call)
-  suprema <- vapply(theorems, function(x) find_supremum(x, call)[1], 0)
+  theorems <- experiment_theorems(n, comparator, alpha)
+  suprema <- vapply(theorems, function(x) find_supremum(x)[1], 0)
   pools <- lapply(mushroom_pools(), function(pool) {
     true_risk <- voter_risks(pool, pacbayes::mushroom)
     voters <- list(
       true_risk = true_risk, prior = check_weights(rep(1, length(true_risk)))
     )
-    markov <- vapply(theorems, log_markov, 0, voters = voters, call = call)
+    markov <- vapply(theorems, log_markov, 0, voters = voters)
     list(pool = pool, voters = voters, moments = cbind(markov, suprema))
   })
   task <- mushroom_task(pools, theorems, n, rounds, delta)
@@ -80,27 +79,25 @@ mushroom_pools <- function() {
 }
 
 # The settings of each pair of a comparator and an order, with a label.
-experiment_theorems <- function(n, comparator, alpha, call) {
-  alpha <- unique(check_numbers(alpha, 1, allow_na = FALSE, call = call))
+experiment_theorems <- function(n, comparator, alpha) {
+  alpha <- unique(check_numbers(alpha, 1, allow_na = FALSE))
   is_several <- is.character(comparator) || rlang::is_bare_list(comparator)
   comparators <- lapply(
-    if (is_several) comparator else list(comparator), as_comparator,
-    call = call
+    if (is_several) comparator else list(comparator), as_comparator
   )
   count <- length(alpha) * length(comparators)
   if (count == 0) {
     stop_pacbayes(
-      "{.arg alpha} and {.arg comparator} must each hold at least one value.",
-      call = call
+      "{.arg alpha} and {.arg comparator} must each hold at least one value."
     )
   }
-  check_limit(count, "settings", "alpha", call)
+  check_limit(count, "settings", "alpha")
   labels <- rlang::names2(comparators)
   defaults <- vapply(comparators, comparator_label, "")
   labels <- make.unique(ifelse(labels == "", defaults, labels), " ")
   pairs <- expand.grid(alpha = alpha, index = seq_along(comparators))
   Map(function(alpha, index) {
-    settings <- check_theorem(n, comparators[[index]], alpha, n, call)
+    settings <- check_theorem(n, comparators[[index]], alpha, n)
     c(settings, label = labels[index])
   }, pairs$alpha, pairs$index)
 }
@@ -122,7 +119,7 @@ mushroom_task <- function(pools, theorems, n, rounds, delta) {
           replicate = replicate, voters = name, comparator = theorem$label,
           alpha = theorem$alpha
         )
-        steps <- trace_proof(voters, theorem, entry$moments[i, ], delta, NULL)
+        steps <- trace_proof(voters, theorem, entry$moments[i, ], delta)
         new_data_frame(lapply(c(keys, steps), rep_len, 4))
       }))
     }, pools, names(pools))))

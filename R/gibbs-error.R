@@ -56,7 +56,7 @@ find_shortfall <- function(fit, loss, settings) {
   runs <- quietly({
     moments <- stats::cov.wt(fit$draws, fit$posterior)
     start <- gaussian_distribution(moments$center, moments$cov)
-    temper_from(start, loss$explore, fit$prior, settings, NULL)$log_evidence
+    temper_from(start, loss$explore, fit$prior, settings)$log_evidence
   })
   if (!any(is.finite(runs))) {
     return(0)

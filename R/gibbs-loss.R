@@ -5,16 +5,16 @@
 #   explore(draws)  the same for rows that need not matter to the posterior, and
 #                   where an overflow to `NaN` therefore counts as Inf, quietly
 #   range()         the least and the largest finite risk so far
-watch_loss <- function(risk, call) {
+watch_loss <- function(risk) {
   seen <- c(Inf, -Inf)
   ask <- function(draws) {
-    values <- batch_risks(risk, draws, call)
+    values <- batch_risks(risk, draws)
     finite <- values[is.finite(values)]
     seen <<- c(min(seen[1], finite), max(seen[2], finite))
     values
   }
   list(
-    risks = function(draws) check_risks(ask(draws), draws, call),
+    risks = function(draws) check_risks(ask(draws), draws),
     explore = function(draws) {
       values <- suppressWarnings(ask(draws))
       replace(values, !is.finite(values), Inf)
@@ -35,36 +35,30 @@ is_random_risk <- function(loss, sample, lambda, size) {
   is_random
 }
 
-batch_risks <- function(risk, draws, call) {
+batch_risks <- function(risk, draws) {
   values <- with_context(
-    risk(draws), "`risk` failed on a matrix of parameter vectors.", call
+    risk(draws), "`risk` failed on a matrix of parameter vectors."
   )
   if (!(is.numeric(values) || is.logical(values)) ||
         length(values) != nrow(draws)) {
-    stop_pacbayes(
-      c(
-        "{.arg risk} must return one number for each of the {nrow(draws)} rows
-         that it gets, not {describe(values)}.",
-        i = "If `f` takes one parameter vector, use
-             `function(theta) apply(theta, 1, f)`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg risk} must return one number for each of the {nrow(draws)} rows
+       that it gets, not {describe(values)}.",
+      i = "If `f` takes one parameter vector, use
+           `function(theta) apply(theta, 1, f)`."
+    ))
   }
   as.double(values)
 }
 
-check_risks <- function(values, draws, call) {
+check_risks <- function(values, draws) {
   bad <- which(is.na(values) | values == -Inf)[1]
   if (!is.na(bad)) {
-    stop_pacbayes(
-      c(
-        "{.arg risk} must return numbers, but it gave {values[bad]} at
-         ({toString(signif(draws[bad, ], 4), width = 60)}).",
-        i = "Return `Inf` for parameters that are ruled out."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg risk} must return numbers, but it gave {values[bad]} at
+       ({toString(signif(draws[bad, ], 4), width = 60)}).",
+      i = "Return `Inf` for parameters that are ruled out."
+    ))
   }
   values
 }

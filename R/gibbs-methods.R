@@ -23,10 +23,10 @@ NULL
 
 is_sampled <- function(x) !is.null(x[["draws"]])
 
-check_level <- function(level, call = caller_env()) {
+check_level <- function(level) {
   check_number(
     level, 0, 1,
-    open = c(TRUE, TRUE), hint = "For 95%, use `level = 0.95`.", call = call
+    open = c(TRUE, TRUE), hint = "For 95%, use `level = 0.95`."
   )
 }
 

@@ -141,19 +141,16 @@ gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
   new_object(c(fields, list(lambda = lambda)), "gibbs")
 }
 
-finite_posterior <- function(risk, lambda, prior, call = caller_env()) {
+finite_posterior <- function(risk, lambda, prior) {
   if (!is.numeric(risk) || length(risk) == 0 || sum(dim(risk) > 1) > 1) {
     expected <- "a function, or a vector with one risk per hypothesis"
-    stop_argument("risk", expected, risk, call = call)
+    stop_argument("risk", expected, risk)
   }
-  risks <- check_numbers(
-    risk,
-    open = c(TRUE, FALSE), allow_na = FALSE, call = call
-  )
+  risks <- check_numbers(risk, open = c(TRUE, FALSE), allow_na = FALSE)
   prior <- check_weights(
-    prior %||% rep(1, length(risks)), length(risks), "prior", call
+    prior %||% rep(1, length(risks)), length(risks), "prior"
   )
-  fields <- with_core(cpp_finite_posterior(risks, prior, lambda), call)
+  fields <- with_core(cpp_finite_posterior(risks, prior, lambda))
   names(fields$posterior) <- names(risk)
   c(fields, list(risks = risks, prior = prior))
 }

@@ -1,25 +1,24 @@
 # The sampled Gibbs posterior. The core always tempers from a standard normal,
 # so each Gaussian is entered through from_standard().
 
-sample_posterior <- function(risk, lambda, prior, start, settings,
-                             call = caller_env()) {
+sample_posterior <- function(risk, lambda, prior, start, settings) {
   if (!inherits(prior, "pacbayes_gaussian")) {
     expected <- "a `gaussian_distribution()` where `risk` is a function"
-    stop_argument("prior", expected, prior, call = call)
+    stop_argument("prior", expected, prior)
   }
-  prior <- upgrade(prior, "gaussian", call = call)
-  size <- check_limit(length(prior$mean), "coefficients", "prior", call)
+  prior <- upgrade(prior, "gaussian")
+  size <- check_limit(length(prior$mean), "coefficients", "prior")
   cells <- as.double(size) * settings$particles * settings$runs
-  check_limit(cells, "draw_cells", "particles", call)
+  check_limit(cells, "draw_cells", "particles")
   settings <- c(settings, list(
     dimension = size, is_near = FALSE, wants_draws = TRUE, lambda = lambda
   ))
-  loss <- watch_loss(risk, call)
-  start <- find_start(start, loss, prior, settings, call)
+  loss <- watch_loss(risk)
+  start <- find_start(start, loss, prior, settings)
   if (is.null(start)) {
-    sample <- temper(loss$risks, prior, settings, call)
+    sample <- temper(loss$risks, prior, settings)
   } else {
-    sample <- temper_from(start, loss$risks, prior, settings, call)
+    sample <- temper_from(start, loss$risks, prior, settings)
     sample$risks <- final_risks(loss$risks, sample$draws, settings$particles)
   }
   fit <- pool_runs(sample, lambda, prior)
@@ -31,12 +30,11 @@ sample_posterior <- function(risk, lambda, prior, start, settings,
 # Samples `gaussian` times exp(-lambda * cost), where `cost` is a function of
 # the parameters. Each call has its own seed, since `gaussian` may have been
 # fitted to the draws of another.
-temper <- function(cost, gaussian, settings, call) {
+temper <- function(cost, gaussian, settings) {
   settings$seed <- draw_seed()
   standard_cost <- function(points) cost(from_standard(points, gaussian))
   sample <- with_core(
-    cpp_sample_gibbs(standard_cost, settings, progress_reporter("Sampling")),
-    call
+    cpp_sample_gibbs(standard_cost, settings, progress_reporter("Sampling"))
   )
   sample$draws <- from_standard(sample$points, gaussian)
   sample

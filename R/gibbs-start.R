@@ -1,26 +1,25 @@
 # Tempering from a Gaussian other than the prior. `loss` is from watch_loss().
 
 # The argument `start` as a Gaussian with the prior's names, or NULL.
-find_start <- function(start, loss, prior, settings, call) {
+find_start <- function(start, loss, prior, settings) {
   if (is.null(start)) {
     return(NULL)
   }
   if (identical(start, "laplace")) {
-    return(laplace_start(loss, prior, settings, call))
+    return(laplace_start(loss, prior, settings))
   }
   if (!inherits(start, "pacbayes_gaussian")) {
     expected <- "NULL, \"laplace\" or a `gaussian_distribution()`"
-    stop_argument("start", expected, start, call = call)
+    stop_argument("start", expected, start)
   }
-  start <- upgrade(start, "gaussian", call = call)
-  check_dimensions(start, prior, "start", call)
+  start <- upgrade(start, "gaussian")
+  check_dimensions(start, prior, "start")
   labels <- names(prior$mean)
   given <- names(start$mean)
   if (any(given %in% labels & given != labels, na.rm = TRUE)) {
     stop_pacbayes(
       "{.arg start} must have its parameters in the prior's order:
-       {.val {labels}}.",
-      call = call
+       {.val {labels}}."
     )
   }
   names(start$mean) <- labels
@@ -32,17 +31,16 @@ find_start <- function(start, loss, prior, settings, call) {
   start
 }
 
-laplace_start <- function(loss, prior, settings, call) {
+laplace_start <- function(loss, prior, settings) {
   settings$seed <- draw_seed()
   found <- with_core(cpp_find_laplace(
     function(points) loss$explore(from_standard(points, prior)), settings,
     progress_reporter("Finding the start")
-  ), call)
+  ))
   if (settings$lambda * min(loss$range()[1], 0) < -1e30) {
     stop_pacbayes(
       "{.arg risk} must be bounded below, but the search for its minimum reached
-       {signif(loss$range()[1], 2)}.",
-      call = call
+       {signif(loss$range()[1], 2)}."
     )
   }
   start <- new_gaussian(
@@ -57,7 +55,7 @@ laplace_start <- function(loss, prior, settings, call) {
 # The posterior is `start` times exp(-cost), over the same evidence, so the
 # cost is tempered from 0 to 1. `risks` is a function of the parameters. The
 # sample's own `risks` are those costs.
-temper_from <- function(start, risks, prior, settings, call) {
+temper_from <- function(start, risks, prior, settings) {
   lambda <- settings$lambda
   cost <- function(draws) {
     costs <- lambda * risks(draws) + log_density(draws, start) -
@@ -65,7 +63,7 @@ temper_from <- function(start, risks, prior, settings, call) {
     replace(costs, !is.finite(costs), Inf)
   }
   settings[c("lambda", "is_near")] <- list(1, TRUE)
-  sample <- temper(cost, start, settings, call)
+  sample <- temper(cost, start, settings)
   sample$temperatures <- lambda * sample$temperatures
   sample
 }

@@ -1,28 +1,25 @@
 # Continuing a regression on new rows, and the record of the rows it has seen.
 
-read_next_chunk <- function(input, earlier, call) {
+read_next_chunk <- function(input, earlier) {
   blueprint <- earlier$blueprint
-  check_same_model(input, earlier, call)
+  check_same_model(input, earlier)
   arg <- if (is.null(input$formula)) "x" else "data"
-  data <- check_data(input[[arg]], TRUE, arg, call)
-  check_has_rows(data, arg, call)
+  data <- check_data(input[[arg]], TRUE, arg)
+  check_has_rows(data, arg)
   y <- if (arg == "x") {
-    read_response(check_y(input$y, nrow(data), call), "regression", "y", call)
+    read_response(check_y(input$y, nrow(data)), "regression", "y")
   }
-  rows <- replay_rows(blueprint, data, y, arg, call)
-  for (name in rows$unseen) stop_undeclared(name, blueprint$columns, call)
-  c(complete_rows(rows, call), earlier[c("design", "blueprint")])
+  rows <- replay_rows(blueprint, data, y, arg)
+  for (name in rows$unseen) stop_undeclared(name, blueprint$columns)
+  c(complete_rows(rows), earlier[c("design", "blueprint")])
 }
 
-stop_undeclared <- function(name, columns, call) {
-  stop_pacbayes(
-    c(
-      "Column {.val {name}} has a level that the first chunk did not declare.",
-      i = "Start again, with every level declared in the first chunk:
-           `factor(x, levels = c({quote_levels(columns, name)}, ...))`."
-    ),
-    call = call
-  )
+stop_undeclared <- function(name, columns) {
+  stop_pacbayes(c(
+    "Column {.val {name}} has a level that the first chunk did not declare.",
+    i = "Start again, with every level declared in the first chunk:
+         `factor(x, levels = c({quote_levels(columns, name)}, ...))`."
+  ))
 }
 
 quote_levels <- function(columns, name) {
@@ -30,30 +27,27 @@ quote_levels <- function(columns, name) {
   toString(quote_labels(utils::head(levels, 4)))
 }
 
-check_same_model <- function(input, earlier, call) {
+check_same_model <- function(input, earlier) {
   terms <- earlier$blueprint$terms
   is_same <- if (is.null(input$formula)) {
     is.null(terms) && all(input$intercept == earlier$design$intercept) &&
       NCOL(input$x) >= length(earlier$blueprint$columns$name)
   } else if (!is.null(terms)) {
-    check_formula(input$formula, call)
-    data <- check_data(input$data, arg = "data", call = call)
+    check_formula(input$formula)
+    data <- check_data(input$data, arg = "data")
     with_context(
       identical(
         formula_outline(used_terms(input$formula, data), input$formula[[2]]),
         formula_outline(terms, earlier$blueprint$response_name)
       ),
-      "`formula` could not be evaluated in `data`.", call
+      "`formula` could not be evaluated in `data`."
     )
   }
   if (!isTRUE(is_same)) {
-    stop_pacbayes(
-      c(
-        "{.arg prior} is a fit of another model.",
-        i = "Continue it as it was made: {.code {describe_lm(earlier)}}."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg prior} is a fit of another model.",
+      i = "Continue it as it was made: {.code {describe_lm(earlier)}}."
+    ))
   }
 }
 
@@ -67,21 +61,18 @@ formula_outline <- function(terms, response) {
   )
 }
 
-continue_lm_model <- function(sigma, prior_sd, earlier, call) {
+continue_lm_model <- function(sigma, prior_sd, earlier) {
   if (!is.null(prior_sd)) {
-    prior_sd <- check_prior_sd(prior_sd, earlier$design$names, call)
+    prior_sd <- check_prior_sd(prior_sd, earlier$design$names)
   }
   given <- list(sigma = sigma, prior_sd = prior_sd)
   for (arg in names(given)[lengths(given) > 0]) {
     if (!isTRUE(all.equal(given[[arg]], earlier[[arg]], tolerance = 1e-12))) {
-      stop_pacbayes(
-        c(
-          "{.arg {arg}} must be the same as in the fit that {.arg prior}
-           continues, not {describe(given[[arg]])}.",
-          i = "Leave it out to keep that fit's."
-        ),
-        call = call
-      )
+      stop_pacbayes(c(
+        "{.arg {arg}} must be the same as in the fit that {.arg prior}
+         continues, not {describe(given[[arg]])}.",
+        i = "Leave it out to keep that fit's."
+      ))
     }
   }
   list(
@@ -92,19 +83,19 @@ continue_lm_model <- function(sigma, prior_sd, earlier, call) {
 
 # The figures of all chunks together, against the first one's prior. `own` holds
 # those of the latest chunk.
-lm_total <- function(own, triangle, model, earlier, threads, call) {
+lm_total <- function(own, triangle, model, earlier, threads) {
   if (is.null(earlier)) {
     return(c(own, list(triangle = triangle)))
   }
   total <- earlier$total
   total$prior <- first_prior(earlier)
   total$triangle <- with_core(
-    cpp_merge_triangles(total$triangle, triangle, threads), call
+    cpp_merge_triangles(total$triangle, triangle, threads)
   )
   total$lambda <- total$lambda + own$lambda
   total$n <- as.double(total$n) + own$n
   total[evidence_fields] <- solve_lm(
-    total$triangle, total$prior, model$sigma, total$lambda, threads, call
+    total$triangle, total$prior, model$sigma, total$lambda, threads
   )[evidence_fields]
   total
 }

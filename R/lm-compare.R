@@ -99,13 +99,13 @@ compare_evidence <- function(...) {
   new_table(table, "evidence")
 }
 
-check_model <- function(x, arg, call = caller_env()) {
+check_model <- function(x, arg) {
   if (!inherits(x, c("pacbayes_bayes_lm", "pacbayes_gibbs"))) {
     expected <- "a result of `bayes_lm()` or `gibbs_posterior()`"
-    stop_argument(arg, expected, x, call = call)
+    stop_argument(arg, expected, x)
   }
   class <- if (inherits(x, "pacbayes_gibbs")) "gibbs" else "bayes_lm"
-  upgrade(x, class, arg, call)
+  upgrade(x, class, arg)
 }
 
 model_labels <- function(fits, written) {
@@ -122,7 +122,7 @@ model_labels <- function(fits, written) {
   make.unique(labels)
 }
 
-check_same_responses <- function(a, b, labels, call = caller_env()) {
+check_same_responses <- function(a, b, labels) {
   responses <- function(gaussian) {
     gaussian[["learned_from"]]$responses %||% list(n = 0, checksum = 0)
   }
@@ -141,23 +141,19 @@ check_same_responses <- function(a, b, labels, call = caller_env()) {
   }
   if (!is.null(fault)) {
     stop_pacbayes(
-      c(paste("Models {.val {labels}}", fault[1]), i = fault[2]),
-      call = call
+      c(paste("Models {.val {labels}}", fault[1]), i = fault[2])
     )
   }
 }
 
-check_same_lambda <- function(lambdas, labels, call = caller_env()) {
+check_same_lambda <- function(lambdas, labels) {
   other <- which(abs(lambdas - lambdas[1]) > 1e-12 * lambdas)[1]
   if (!is.na(other)) {
-    stop_pacbayes(
-      c(
-        "Models {.val {labels[c(1, other)]}} were fitted at different values of
-         `lambda`: {lambdas[1]} and {lambdas[other]}.",
-        i = "Give them the same, on the same rows."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "Models {.val {labels[c(1, other)]}} were fitted at different values of
+       `lambda`: {lambdas[1]} and {lambdas[other]}.",
+      i = "Give them the same, on the same rows."
+    ))
   }
 }
 

@@ -11,9 +11,9 @@
 #   known      the same, before the latest chunk
 #   is_dummy   for each coefficient, whether it comes from labels alone
 
-learn_design <- function(rows, blueprint, intercept, call) {
+learn_design <- function(rows, blueprint, intercept) {
   columns <- blueprint$columns
-  check_limit(sum(columns$width), "coefficients", "data", call)
+  check_limit(sum(columns$width), "coefficients", "data")
   design <- if (is.matrix(rows$predictors)) {
     names <- c(if (intercept) "(Intercept)", columns$name)
     list(
@@ -22,18 +22,18 @@ learn_design <- function(rows, blueprint, intercept, call) {
     )
   } else {
     terms <- design_terms(blueprint, intercept)
-    learn_terms(terms, rows$predictors[1, , drop = FALSE], columns, call)
+    learn_terms(terms, rows$predictors[1, , drop = FALSE], columns)
   }
   if (length(design$names) == 0) {
-    stop_pacbayes("The model must have at least one coefficient.", call = call)
+    stop_pacbayes("The model must have at least one coefficient.")
   }
   design$seen <- lapply(lengths(columns$levels), logical)
   design
 }
 
-learn_terms <- function(terms, one_row, columns, call) {
-  uses <- term_columns(terms, columns, call)
-  example <- model_matrix(terms, one_row, NULL, call)
+learn_terms <- function(terms, one_row, columns) {
+  uses <- term_columns(terms, columns)
+  example <- model_matrix(terms, one_row, NULL)
   term <- attr(example, "assign")
   numbers <- vapply(uses, function(j) sum(columns$kind[j] == "numeric"), 0)
   is_plain <- numbers == 1 & lengths(uses) == 1
@@ -58,39 +58,35 @@ design_terms <- function(blueprint, intercept) {
 
 # The positions of the predictors that each term uses, as a list. Refuses terms
 # that model.matrix() would get wrong or could not hold.
-term_columns <- function(terms, columns, call) {
+term_columns <- function(terms, columns) {
   count <- length(attr(terms, "term.labels"))
   factors <- unname(attr(terms, "factors"))
   kept <- setdiff(seq_len(NROW(factors)), attr(terms, "offset"))
   uses <- lapply(seq_len(count), function(term) which(factors[kept, term] > 0))
   if (length(kept) != length(columns$name) || any(lengths(uses) == 0)) {
     stop_pacbayes(
-      "{.arg formula} must not have its response among the predictors.",
-      call = call
+      "{.arg formula} must not have its response among the predictors."
     )
   }
   levels <- lengths(columns$levels)
   is_label <- !columns$kind %in% c("numeric", "logical")
   single <- columns$name[is_label & levels < 2]
   if (length(single) > 0) {
-    stop_pacbayes(
-      c(
-        "Column{?s} {.val {single}} must have at least two levels.",
-        i = "Leave it out, or if later chunks have more, declare them all with
-             `factor(x, levels = )`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "Column{?s} {.val {single}} must have at least two levels.",
+      i = "Leave it out, or if later chunks have more, declare them all with
+           `factor(x, levels = )`."
+    ))
   }
   widths <- pmax(columns$width, levels, 2 * (columns$kind == "logical"))
   size <- sum(vapply(uses, function(j) prod(pmax(widths[j], 1)), 0))
-  check_limit(size, "coefficients", "data", call)
+  check_limit(size, "coefficients", "data")
   uses
 }
 
 # The columns of the design matrix as the core takes them: a list of vectors and
 # matrices, with NULL for the intercept, and perhaps an `order` to read them in.
-design_parts <- function(design, blueprint, predictors, call) {
+design_parts <- function(design, blueprint, predictors) {
   plain <- if (is.matrix(predictors)) {
     list(predictors)
   } else {
@@ -100,9 +96,9 @@ design_parts <- function(design, blueprint, predictors, call) {
     return(c(if (design$intercept) list(NULL), plain))
   }
   width <- length(design$names) - length(design$plain)
-  check_limit(as.double(nrow(predictors)) * width, "cells", "data", call)
+  check_limit(as.double(nrow(predictors)) * width, "cells", "data")
   terms <- some_terms(design_terms(blueprint, design$intercept), design$built)
-  built <- model_matrix(terms, predictors, design$contrasts, call)
+  built <- model_matrix(terms, predictors, design$contrasts)
   structure(c(plain, list(built)), order = design$order)
 }
 

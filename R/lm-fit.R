@@ -109,7 +109,6 @@ bayes_lm <- function(formula, data, sigma = NULL, prior_sd = NULL, prior = NULL,
                      lambda = NULL, ..., x = NULL, y = NULL, intercept = NULL,
                      threads = getOption("pacbayes.threads", 2)) {
   check_dots(...)
-  call <- rlang::current_env()
   input <- lm_input(
     if (!missing(formula)) formula, if (!missing(data)) data, x, y, intercept
   )
@@ -120,101 +119,99 @@ bayes_lm <- function(formula, data, sigma = NULL, prior_sd = NULL, prior = NULL,
     upgrade(prior, "bayes_lm")
   }
   rows <- if (is.null(earlier)) {
-    read_first_chunk(input, call)
+    read_first_chunk(input)
   } else {
-    read_next_chunk(input, earlier, call)
+    read_next_chunk(input, earlier)
   }
   model <- if (is.null(earlier)) {
-    new_lm_model(sigma, prior_sd, prior, rows$design$names, call)
+    new_lm_model(sigma, prior_sd, prior, rows$design$names)
   } else {
-    continue_lm_model(sigma, prior_sd, earlier, call)
+    continue_lm_model(sigma, prior_sd, earlier)
   }
   model$lambda <- lambda %||% as.double(length(rows$response))
-  fit_bayes_lm(rows, model, earlier, threads, call)
+  fit_bayes_lm(rows, model, earlier, threads)
 }
 
 # The arguments as list(formula, data) or list(x, y, intercept).
-lm_input <- function(formula, data, x, y, intercept, call = caller_env()) {
-  if (!is.null(intercept)) check_flag(intercept, call = call)
+lm_input <- function(formula, data, x, y, intercept) {
+  if (!is.null(intercept)) check_flag(intercept)
   given <- !vapply(list(formula, data, x, y), is.null, TRUE)
   if (inherits(formula, "formula") && !any(given[3:4])) {
     if (is.null(intercept)) {
       return(list(formula = formula, data = data))
     }
     stop_pacbayes(
-      "{.arg intercept} is for `x, y`. To drop it from a formula, add `- 1`.",
-      call = call
+      "{.arg intercept} is for `x, y`. To drop it from a formula, add `- 1`."
     )
   }
   if (sum(given[c(1, 3)]) != 1 || sum(given[c(2, 4)]) != 1) {
     stop_pacbayes(
-      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.",
-      call = call
+      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}."
     )
   }
   list(
-    x = as_predictors(x %||% formula, given[1], call), y = y %||% data,
+    x = as_predictors(x %||% formula, given[1]), y = y %||% data,
     intercept = intercept
   )
 }
 
-as_predictors <- function(x, is_first, call) {
+as_predictors <- function(x, is_first) {
   if (is.numeric(x) && is.null(dim(x))) {
     return(matrix(x))
   }
   if (is_first && !is.matrix(x) && !is.data.frame(x)) {
     expected <- "a formula like `y ~ x`, or a matrix of predictors"
-    stop_argument("formula", expected, x, call = call)
+    stop_argument("formula", expected, x)
   }
   x
 }
 
-read_first_chunk <- function(input, call) {
+read_first_chunk <- function(input) {
   rows <- if (is.null(input$formula)) {
-    bridge_xy(input$x, input$y, "regression", call)
+    bridge_xy(input$x, input$y, "regression")
   } else {
-    bridge_formula(input$formula, input$data, "regression", call)
+    bridge_formula(input$formula, input$data, "regression")
   }
-  rows <- complete_rows(rows, call)
+  rows <- complete_rows(rows)
   intercept <- input$intercept %||% !"(Intercept)" %in% colnames(input$x)
-  rows$design <- learn_design(rows, rows$blueprint, intercept, call)
+  rows$design <- learn_design(rows, rows$blueprint, intercept)
   note_unused_levels(rows$predictors)
   rows
 }
 
-fit_bayes_lm <- function(rows, model, earlier, threads, call) {
+fit_bayes_lm <- function(rows, model, earlier, threads) {
   n <- length(rows$response)
   design <- note_seen_levels(rows$design, rows$predictors)
-  parts <- design_parts(design, rows$blueprint, rows$predictors, call)
+  parts <- design_parts(design, rows$blueprint, rows$predictors)
   target <- rows$response
   if (!is.null(rows$offset)) target <- target - rows$offset
   with_target <- replace(parts, length(parts) + 1, list(target))
   triangle <- sqrt(model$lambda / n) * with_core(cpp_reduce_rows(
     with_target, n, threads, progress_reporter("Fitting")
-  ), call)
+  ))
   squares <- colSums(triangle^2)
-  check_computable(squares, call)
+  check_computable(squares)
   if (is.null(earlier)) {
     warn_unequal_scales(sqrt(squares / model$lambda), model, design)
-    model <- choose_lm_model(model, triangle, design$names, threads, call)
+    model <- choose_lm_model(model, triangle, design$names, threads)
   }
   solution <- solve_lm(
-    triangle, model$prior, model$sigma, model$lambda, threads, call
+    triangle, model$prior, model$sigma, model$lambda, threads
   )
-  fitted <- with_core(cpp_linear_predictor(parts, n, solution$mean), call)
+  fitted <- with_core(cpp_linear_predictor(parts, n, solution$mean))
   if (!is.null(rows$offset)) fitted <- fitted + rows$offset
   fingerprint <- fingerprint_rows(rows$predictors, rows$response)
   posterior <- new_gaussian(
     stats::setNames(solution$mean, design$names), solution$root,
-    covariance_of(solution$root, threads, call),
+    covariance_of(solution$root, threads),
     learned_from = record_rows(model$prior, fingerprint, rows$response)
   )
-  check_computable(posterior$cov, call)
+  check_computable(posterior$cov)
   own <- c(solution[evidence_fields], list(lambda = model$lambda, n = n))
   new_object(c(own, list(
     posterior = posterior, prior = model$prior, sigma = model$sigma,
     prior_sd = model$prior_sd, chosen = model$chosen, dropped = rows$dropped,
-    total = lm_total(own, triangle, model, earlier, threads, call),
+    total = lm_total(own, triangle, model, earlier, threads),
     fitted = fitted, residuals = rows$response - fitted,
     design = design, blueprint = rows$blueprint, fingerprint = fingerprint
   )), "bayes_lm")
@@ -223,23 +220,20 @@ fit_bayes_lm <- function(rows, model, earlier, threads, call) {
 evidence_fields <- c("log_evidence", "risk", "divergence")
 
 # `triangle` is the triangular factor of sqrt(lambda / n) [X y].
-solve_lm <- function(triangle, prior, sigma, lambda, threads, call) {
+solve_lm <- function(triangle, prior, sigma, lambda, threads) {
   solution <- with_core(cpp_solve_regression(
     triangle, prior$mean, prior$precision_root, sigma, lambda, threads
-  ), call)
-  for (values in solution) check_computable(values, call)
+  ))
+  for (values in solution) check_computable(values)
   solution
 }
 
-check_computable <- function(values, call) {
+check_computable <- function(values) {
   if (!all(is.finite(values))) {
-    stop_pacbayes(
-      c(
-        "The fit overflows double precision.",
-        i = "Rescale the data, or bring {.arg sigma}, {.arg prior_sd} and
-             {.arg lambda} nearer to its size."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "The fit overflows double precision.",
+      i = "Rescale the data, or bring {.arg sigma}, {.arg prior_sd} and
+           {.arg lambda} nearer to its size."
+    ))
   }
 }

@@ -65,9 +65,9 @@ augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
 }
 
 # `model` needs only a fit's `blueprint`, `design` and `posterior`.
-predict_lm <- function(model, newdata, with_sd, call = caller_env()) {
-  rows <- bridge_replay(model$blueprint, newdata, call = call)
-  moments <- lm_moments(model, rows, if (with_sd) model$posterior, call)
+predict_lm <- function(model, newdata, with_sd) {
+  rows <- bridge_replay(model$blueprint, newdata)
+  moments <- lm_moments(model, rows, if (with_sd) model$posterior)
   lost <- sum(is.na(moments$mean))
   if (lost > 0) {
     warn_pacbayes(c(
@@ -83,21 +83,21 @@ predict_lm <- function(model, newdata, with_sd, call = caller_env()) {
 
 # For bridged `rows`: the predictions (`mean`), their `sd` under the Gaussian
 # `spread` unless that is NULL, and the columns with `unseen` levels.
-lm_moments <- function(model, rows, spread, call) {
+lm_moments <- function(model, rows, spread) {
   n <- nrow(rows$predictors)
   if (n == 0) {
     return(list(mean = numeric(), sd = numeric()))
   }
   rows <- hide_unseen_levels(rows, model)
-  parts <- design_parts(model$design, model$blueprint, rows$predictors, call)
-  mean <- with_core(cpp_linear_predictor(parts, n, model$posterior$mean), call)
-  if (!is.null(rows$offset)) mean <- mean + check_offset(rows$offset, n, call)
+  parts <- design_parts(model$design, model$blueprint, rows$predictors)
+  mean <- with_core(cpp_linear_predictor(parts, n, model$posterior$mean))
+  if (!is.null(rows$offset)) mean <- mean + check_offset(rows$offset, n)
   mean[is.na(mean)] <- NA
   sd <- NULL
   if (!is.null(spread)) {
-    threads <- default_threads(call)
+    threads <- default_threads()
     root <- spread$precision_root
-    sd <- with_core(cpp_predictor_sd(parts, n, root, threads), call)
+    sd <- with_core(cpp_predictor_sd(parts, n, root, threads))
     sd[is.na(mean)] <- NA
   }
   list(mean = mean, sd = sd, unseen = rows$unseen)

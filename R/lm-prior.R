@@ -5,14 +5,14 @@
 # data. A change needs a new format version.
 prior_sd_grid <- 10^seq(-10, 10, by = 1 / 8)
 
-new_lm_model <- function(sigma, prior_sd, prior, names, call) {
+new_lm_model <- function(sigma, prior_sd, prior, names) {
   if (!is.null(prior) && !is.null(prior_sd)) {
-    stop_pacbayes("Give `prior_sd` or `prior`, not both.", call = call)
+    stop_pacbayes("Give `prior_sd` or `prior`, not both.")
   }
   if (!is.null(prior)) {
-    prior <- check_lm_prior(prior, names, call)
+    prior <- check_lm_prior(prior, names)
   } else if (!is.null(prior_sd)) {
-    prior_sd <- check_prior_sd(prior_sd, names, call)
+    prior_sd <- check_prior_sd(prior_sd, names)
     prior <- centred_prior(prior_sd, names)
   }
   chosen <- c("sigma", "prior_sd")[c(is.null(sigma), is.null(prior))]
@@ -22,56 +22,48 @@ new_lm_model <- function(sigma, prior_sd, prior, names, call) {
 centred_prior <- function(sd, names) {
   size <- length(names)
   new_gaussian(
-    stats::setNames(numeric(size), names),
-    diag(1 / sd, size), diag(sd^2, size)
+    stats::setNames(numeric(size), names), diag(1 / sd, size), diag(sd^2, size)
   )
 }
 
-check_prior_sd <- function(prior_sd, names, call) {
-  values <- check_numbers(
-    prior_sd, 1e-150, 1e150,
-    allow_na = FALSE, call = call
-  )
+check_prior_sd <- function(prior_sd, names) {
+  values <- check_numbers(prior_sd, 1e-150, 1e150, allow_na = FALSE)
   given <- names(prior_sd)
   is_named <- length(values) > 1 && any(given %in% names)
   if (!length(values) %in% c(1, length(names)) ||
         is_named && !setequal(given, names)) {
     stop_pacbayes(
       "{.arg prior_sd} must be one number, or one for each of {.val {names}},
-       not {describe(prior_sd)}{if (is_named) ' with other names'}.",
-      call = call
+       not {describe(prior_sd)}{if (is_named) ' with other names'}."
     )
   }
   if (is_named) values[match(names, given)] else values
 }
 
-check_lm_prior <- function(prior, names, call) {
+check_lm_prior <- function(prior, names) {
   if (!inherits(prior, "pacbayes_gaussian")) {
     expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
-    stop_argument("prior", expected, prior, call = call)
+    stop_argument("prior", expected, prior)
   }
-  prior <- upgrade(prior, "gaussian", call = call)
+  prior <- upgrade(prior, "gaussian")
   given <- names(prior$mean)
   is_misplaced <- length(given) == length(names) &&
     any(given %in% names & given != names, na.rm = TRUE)
   if (length(prior$mean) != length(names) || is_misplaced) {
-    stop_pacbayes(
-      c(
-        "{.arg prior} must have one dimension for each of {.val {names}}, in
-         that order.",
-        i = "It has {length(prior$mean)}{if (is_misplaced) ', in another'}."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg prior} must have one dimension for each of {.val {names}}, in
+       that order.",
+      i = "It has {length(prior$mean)}{if (is_misplaced) ', in another'}."
+    ))
   }
   prior
 }
 
-choose_lm_model <- function(model, triangle, names, threads, call) {
+choose_lm_model <- function(model, triangle, names, threads) {
   if (length(model$chosen) == 0) {
     return(model)
   }
-  best <- search_evidence(model, triangle, threads, call)
+  best <- search_evidence(model, triangle, threads)
   if (is.null(model$sigma)) {
     model$sigma <- best$sigma
     if (best$is_noiseless) {
@@ -95,22 +87,22 @@ choose_lm_model <- function(model, triangle, names, threads, call) {
 # The search only picks values, so it may use a bidiagonal form, which is quick
 # to search but mixes the columns and so loses digits. The fit at those values
 # is by QR.
-search_evidence <- function(model, triangle, threads, call) {
+search_evidence <- function(model, triangle, threads) {
   prior <- model$prior
   last <- ncol(triangle)
   response <- triangle[, last]
   if (!is.null(prior)) response <- drop(triangle %*% c(-prior$mean, 1))
   rows <- with_core(
-    cpp_bidiagonalise(triangle, response, prior$precision_root, threads), call
+    cpp_bidiagonalise(triangle, response, prior$precision_root, threads)
   )
   norm <- sqrt(max(sum(response^2), sum(triangle[, last]^2)))
-  check_computable(c(unlist(rows, use.names = FALSE), norm), call)
+  check_computable(c(unlist(rows, use.names = FALSE), norm))
   if (norm == 0) norm <- 1
   sigmas <- model$sigma %||% (norm / sqrt(model$lambda) * c(1e-12, 1e6))
   best <- with_core(cpp_search_evidence(
     rows, response[last], model$lambda,
     if (is.null(prior)) prior_sd_grid else 1, min(sigmas), max(sigmas)
-  ), call)
+  ))
   c(best, rows["largest"])
 }
 

@@ -2,8 +2,8 @@
 
 # `rows` has `predictors`, `response` and `offset`, as the bridge gives them.
 # Leaves out those that are incomplete, and adds their count to `dropped`.
-complete_rows <- function(rows, call) {
-  rows$offset <- check_offset(rows$offset, length(rows$response), call)
+complete_rows <- function(rows) {
+  rows$offset <- check_offset(rows$offset, length(rows$response))
   parts <- rows[c("predictors", "response", "offset")]
   parts <- parts[vapply(parts, anyNA, TRUE)]
   if (length(parts) == 0) {
@@ -13,13 +13,10 @@ complete_rows <- function(rows, call) {
   if (!any(is_complete)) {
     is_empty <- function(x) all(is.na(x))
     empty <- names(Filter(is_empty, as.data.frame(rows$predictors)))
-    stop_pacbayes(
-      c(
-        "Every row has a missing value.",
-        i = if (length(empty) > 0) "There are no values in {.val {empty}}."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "Every row has a missing value.",
+      i = if (length(empty) > 0) "There are no values in {.val {empty}}."
+    ))
   }
   inform_pacbayes(
     "Dropped {sum(!is_complete)} row{?s} with missing values, which leaves
@@ -40,20 +37,20 @@ keep_rows <- function(rows, is_kept) {
   rows
 }
 
-check_offset <- function(offset, size, call) {
+check_offset <- function(offset, size) {
   if (is.null(offset)) {
     return(NULL)
   }
   if (length(offset) != size || any(is.infinite(offset))) {
-    stop_pacbayes("The offset must be one finite number per row.", call = call)
+    stop_pacbayes("The offset must be one finite number per row.")
   }
   as.double(offset)
 }
 
 # Rows of `data` with their response, read as `blueprint` says.
-replay_rows <- function(blueprint, data, truth, arg, call) {
-  rows <- bridge_replay(blueprint, data, arg, call)
-  rows$response <- bridge_truth(blueprint, data, truth, arg, call)
+replay_rows <- function(blueprint, data, truth, arg) {
+  rows <- bridge_replay(blueprint, data, arg)
+  rows$response <- bridge_truth(blueprint, data, truth, arg)
   rows$dropped <- 0
   rows
 }

@@ -17,7 +17,7 @@ score_classes <- function(run, metric) {
 score_ranks <- function(run, metric) {
   event <- run$event %||% intersect(run$classes, colnames(run$predicted))[1]
   is_event <- run$truth == event
-  ranks <- rank(event_chances(run$predicted, event, run$call), "keep")
+  ranks <- rank(event_chances(run$predicted, event), "keep")
   ranks[run$unanswered] <- ifelse(is_event[run$unanswered], -Inf, Inf)
   list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
 }

@@ -6,7 +6,7 @@ score_runs <- function(runs, metric) {
   lapply(runs, function(run) {
     scores <- metric_entry(metric)$score(run, metric)
     scores$unanswered <- run$unanswered
-    new_data_frame(Filter(Negate(is.null), scores))
+    new_data_frame(without_nulls(scores))
   })
 }
 
@@ -105,7 +105,7 @@ metric_limits <- function(metric, limits) {
 
 # Tells why a limit that was `found` says nothing, or less than was asked.
 # `where` names the subgroup, in which too few rows are no error.
-report_gaps <- function(metric, found, where = NULL, call = NULL) {
+report_gaps <- function(metric, found, where = NULL) {
   place <- if (is.null(where)) "" else paste0(" in the subgroup ", where)
   entry <- metric_entry(metric)
   if (!is.null(found$needs)) {
@@ -115,7 +115,7 @@ report_gaps <- function(metric, found, where = NULL, call = NULL) {
        {cli::qty(found$n)}{?is/are} {found$n}{place}.",
       i = "Use more rows, a lower {.arg share}, or a {.arg tolerance}."
     )
-    if (is.null(where)) stop_pacbayes(message, call = call)
+    if (is.null(where)) stop_pacbayes(message)
     warn_pacbayes(message, cause = paste("few rows", place))
   }
   if (found$n == 0) {
@@ -143,18 +143,20 @@ report_gaps <- function(metric, found, where = NULL, call = NULL) {
 # reported under its name. It has their `n`, the `unit` that this counts ("row"
 # or "group") and the `risk`. It may have a `divergence`, the predictor's own
 # `observed` loss, the `sample` behind that in words, the count of `unanswered`
-# rows, `leaves_out`, `is_restricted`, a `proviso` to end the claim, and `notes`.
+# rows, `leaves_out`, `is_restricted`, a `proviso` to end the claim, and
+# `notes`.
 new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
   entry <- metric_entry(metric)
   stopifnot(!anyNA(found$candidates), found$candidates >= 0, found$delta > 0)
   least <- which.min(pmin(found$candidates, entry$worst))
   candidates <- metric_limits(metric, found$candidates)
+  bound <- candidates[[least]]
   estimate <- metric_value(metric, found$observed %||% NA_real_)
-  claim <- metric_claim(metric, candidates[[least]], subject, found$leaves_out)
+  claim <- metric_claim(metric, bound, subject, found$leaves_out)
   sample <- found$sample %||% count_of(found$n, found$unit)
   list(
     subgroup = subgroup, metric = metric$name %||% metric$type,
-    estimate = estimate, bound = candidates[[least]], side = entry$side,
+    estimate = estimate, bound = bound, side = entry$side,
     n = as.double(found$n), delta = sum(found$delta),
     method = names(candidates)[least], risk = found$risk,
     divergence = as.double(found$divergence %||% 0),
@@ -165,7 +167,7 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
       claim, if (!is.null(where)) paste(", in the subgroup", where),
       group_clause(found, claim), found$proviso
     ),
-    observed = metric_observation(metric, estimate, candidates[[least]], sample),
+    observed = metric_observation(metric, estimate, bound, sample),
     is_main = TRUE, candidates = list(candidates),
     notes = list(c(character(), found$notes, gap_notes(entry, found)))
   )

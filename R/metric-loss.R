@@ -2,10 +2,10 @@
 
 # A model's answers on some rows, as a metric reads them. `model` has what it
 # `predicted`, and its `levels` if known. The result adds the `truth`, the
-# `classes` of either, which rows are `unanswered`, the `event` and the `call`
-# to blame. After a threshold, the predictions are labels.
-read_run <- function(model, truth, metric, call) {
-  run <- list(truth = truth, predicted = model$predicted, call = call)
+# `classes` of either, which rows are `unanswered`, and the `event`.
+# After a threshold, the predictions are labels.
+read_run <- function(model, truth, metric) {
+  run <- list(truth = truth, predicted = model$predicted)
   predicted <- run$predicted
   run$unanswered <- !stats::complete.cases(predicted)
   if (!is.factor(run$truth)) {
@@ -19,11 +19,9 @@ read_run <- function(model, truth, metric, call) {
   count <- length(unique(c(
     levels(droplevels(run$truth)), model$levels, colnames(predicted)
   )))
-  run$event <- find_event(metric, run$classes, call, count)
+  run$event <- find_event(metric, run$classes, count)
   if (!is.null(metric$threshold)) {
-    run$predicted <- threshold_labels(
-      predicted, run$event, metric$threshold, call
-    )
+    run$predicted <- threshold_labels(predicted, run$event, metric$threshold)
   }
   run
 }
@@ -57,8 +55,7 @@ cost_losses <- function(run, metric) {
     lost <- as.character(unique(labels[is.na(at) & !is.na(labels)]))
     if (length(lost) > 0) {
       stop_pacbayes(
-        "{.arg costs} has no {kind} {.val {lost}}, only {.val {names}}.",
-        call = run$call
+        "{.arg costs} has no {kind} {.val {lost}}, only {.val {names}}."
       )
     }
     at
@@ -90,26 +87,25 @@ miss_losses <- function(residual, sd, tolerance) {
 custom_losses <- function(run, metric) {
   rows <- list(truth = run$truth, estimate = run$predicted)
   if (is.matrix(run$predicted)) {
-    rows$estimate <- event_chances(run$predicted, run$event, run$call)
+    rows$estimate <- event_chances(run$predicted, run$event)
   } else if (is.factor(run$truth)) {
     rows <- lapply(rows, factor, run$classes, ordered = is.ordered(run$truth))
   }
   rows <- slice_rows(new_data_frame(rows), !run$unanswered)
   ask <- function(rows) metric$loss(rows$truth, rows$estimate)
   losses <- if (nrow(rows) > 0) {
-    with_context(ask(rows), "The loss function failed.", run$call)
+    with_context(ask(rows), "The loss function failed.")
   }
   if (is.logical(losses) || is.null(losses)) losses <- as.double(losses)
   if (length(losses) != nrow(rows) || depends_on_batch(ask, rows, losses)) {
     stop_pacbayes(
       "The loss function must give one number for each of the {nrow(rows)}
-       row{?s}, from that row alone.",
-      call = run$call
+       row{?s}, from that row alone."
     )
   }
   losses <- check_numbers(
     losses, metric$range[1], metric$range[2],
-    allow_na = FALSE, arg = "loss", call = run$call,
+    allow_na = FALSE, arg = "loss",
     hint = "`range` must hold every loss that could occur. Cap the loss with
       `pmin()` if it has no limit."
   )

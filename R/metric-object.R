@@ -101,44 +101,44 @@ metric <- function(type, event = NULL, threshold = NULL, costs = NULL,
     event = event, threshold = threshold, costs = costs, tolerance = tolerance,
     share = if (!identical(share, 0.9)) share, cap = cap, range = range
   )
-  new_metric(type, settings, "type", rlang::current_env())
+  new_metric(type, settings, "type")
 }
 
 # `arg` is the argument that gave the `type`.
-new_metric <- function(type, settings = list(), arg = "type", call = NULL) {
+new_metric <- function(type, settings = list(), arg = "type") {
   loss <- if (is.function(type)) type
-  type <- type_name(type, arg, call)
-  settings <- Filter(Negate(is.null), settings)
+  type <- type_name(type, arg)
+  settings <- without_nulls(settings)
   if (type == "error_quantile") settings$share <- settings$share %||% 0.9
-  check_setting_names(type, names(settings), call)
+  check_setting_names(type, names(settings))
   fields <- lapply(rlang::set_names(names(setting_checks)), function(name) {
     value <- settings[[name]]
-    if (!is.null(value)) setting_checks[[name]](value, call)
+    if (!is.null(value)) setting_checks[[name]](value)
   })
   new_object(c(list(type = type), fields, list(loss = loss)), "metric")
 }
 
 # A `metric` argument. Of the `settings` that came beside it, it gets those that
 # it takes and lacks.
-as_metric <- function(x, settings = list(), arg = "metric", call = NULL) {
+as_metric <- function(x, settings = list(), arg = "metric") {
   if (inherits(x, "pacbayes_metric")) {
-    x <- upgrade(x, "metric", arg, call)
-    own <- Filter(Negate(is.null), unclass(x)[names(setting_checks)])
+    x <- upgrade(x, "metric", arg)
+    own <- without_nulls(unclass(x)[names(setting_checks)])
     x <- if (identical(x[["type"]], "custom")) x[["loss"]] else x[["type"]]
   } else if (is.character(x) || is.function(x)) {
     own <- list()
   } else {
-    stop_argument(arg, "a name or a result of `metric()`", x, call = call)
+    stop_argument(arg, "a name or a result of `metric()`", x)
   }
-  taken <- settings_taken(type_name(x, arg, call), names(c(own, settings)))
-  new_metric(x, c(own, settings[intersect(names(settings), taken)]), arg, call)
+  taken <- settings_taken(type_name(x, arg), names(c(own, settings)))
+  new_metric(x, c(own, settings[intersect(names(settings), taken)]), arg)
 }
 
-type_name <- function(type, arg, call) {
+type_name <- function(type, arg) {
   if (is.function(type)) {
     return("custom")
   }
-  check_choice(type, setdiff(ls(metric_types), "custom"), arg, call)
+  check_choice(type, setdiff(ls(metric_types), "custom"), arg)
 }
 
 # What the model must predict: "class", "prob" or "numeric". It is NULL for a
@@ -158,7 +158,7 @@ metric_entry <- function(metric) metric_types[[metric$type]]()
 #' @param ... Must be empty.
 #' @export
 print.pacbayes_metric <- function(x, ...) {
-  x <- as_metric(x, arg = "x", call = rlang::current_env())
+  x <- as_metric(x, arg = "x")
   writeLines(paste0(
     "Metric: ", metric_label(x), "; limited from ",
     if (metric_entry(x)$side == "upper") "above" else "below"

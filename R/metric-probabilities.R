@@ -1,28 +1,26 @@
 # Losses and labels from `probabilities`: a matrix of rows by named classes. A
 # row is `NA` in every column or in none.
 
-event_chances <- function(probabilities, event, call) {
+event_chances <- function(probabilities, event) {
   at <- match(event, colnames(probabilities))
-  if (is.na(at)) {
-    stop_no_chances(event, colnames(probabilities), call)
-  }
+  if (is.na(at)) stop_no_chances(event, colnames(probabilities))
   probabilities[, at]
 }
 
 # Only the AUC can do with scores on another scale.
-check_probabilities <- function(probabilities, call) {
+check_probabilities <- function(probabilities) {
   check_numbers(
     probabilities, 0, 1,
-    arg = "probability", call = call,
+    arg = "probability",
     hint = "Percentages and log odds must be turned into probabilities."
   )
 }
 
 # The `event` where its probability is at least the `threshold`, and elsewhere
 # the likeliest other class.
-threshold_labels <- function(probabilities, event, threshold, call) {
-  check_probabilities(probabilities, call)
-  is_called <- event_chances(probabilities, event, call) >= threshold
+threshold_labels <- function(probabilities, event, threshold) {
+  check_probabilities(probabilities)
+  is_called <- event_chances(probabilities, event) >= threshold
   classes <- colnames(probabilities)
   probabilities[, match(event, classes)] <- ifelse(is_called, 2, -1)
   likeliest_class(probabilities)
@@ -37,13 +35,13 @@ likeliest_class <- function(probabilities) {
 # row's chance of its `true` one. A class without a column has none.
 scored_chances <- function(run) {
   probabilities <- run$predicted
-  check_probabilities(probabilities, run$call)
+  check_probabilities(probabilities)
   if (is.null(run$event)) {
-    check_sums(probabilities, run$call)
-    check_columns(colnames(probabilities), run$truth, run$call)
+    check_sums(probabilities)
+    check_columns(colnames(probabilities), run$truth)
     at <- match_labels(run$truth, colnames(probabilities))
   } else {
-    chances <- event_chances(probabilities, run$event, run$call)
+    chances <- event_chances(probabilities, run$event)
     probabilities <- cbind(chances, 1 - chances)
     at <- 2 - (run$truth == run$event)
   }
@@ -53,40 +51,34 @@ scored_chances <- function(run) {
 }
 
 # A true class without a column, beside a column without rows, is misnamed.
-check_columns <- function(columns, truth, call) {
+check_columns <- function(columns, truth) {
   lost <- setdiff(levels(droplevels(truth)), columns)
   if (length(lost) > 0 && !all(columns %in% levels(truth))) {
-    stop_no_chances(lost, columns, call)
+    stop_no_chances(lost, columns)
   }
 }
 
-stop_no_chances <- function(classes, columns, call) {
-  stop_pacbayes(
-    c(
-      "The model gives no probability for {.val {classes}}, only for
-       {.val {columns}}.",
-      i = if (any(make.names(paste0("_", printable(classes))) %in%
-        paste0("X_", columns))) {
-        "If they were read from a file, see `check.names` in `?read.csv`."
-      }
-    ),
-    call = call
-  )
+stop_no_chances <- function(classes, columns) {
+  stop_pacbayes(c(
+    "The model gives no probability for {.val {classes}}, only for
+     {.val {columns}}.",
+    i = if (any(make.names(paste0("_", printable(classes))) %in%
+      paste0("X_", columns))) {
+      "If they were read from a file, see `check.names` in `?read.csv`."
+    }
+  ))
 }
 
 # Probabilities that were saved with two decimals still pass.
-check_sums <- function(probabilities, call) {
+check_sums <- function(probabilities) {
   sums <- rowSums(probabilities)
   odd <- which(abs(sums - 1) > min(0.0051 * ncol(probabilities), 0.05))
   if (length(odd) > 0) {
-    stop_pacbayes(
-      c(
-        "The probabilities of {.val {colnames(probabilities)}} must sum to 1,
-         but one row's sum to {signif(sums[odd[1]], 3)}.",
-        i = "Give one for every class, or name an {.arg event} to score alone."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "The probabilities of {.val {colnames(probabilities)}} must sum to 1,
+       but one row's sum to {signif(sums[odd[1]], 3)}.",
+      i = "Give one for every class, or name an {.arg event} to score alone."
+    ))
   }
 }
 

@@ -2,22 +2,22 @@
 
 # Each takes a value that is not NULL, and returns it as it is to be used.
 setting_checks <- list(
-  event = function(event, call) {
+  event = function(event) {
     if (!is.atomic(event) || length(event) != 1 || is.na(event)) {
-      stop_argument("event", "one class's label", event, call = call)
+      stop_argument("event", "one class's label", event)
     }
     as.vector(event)
   },
-  threshold = function(threshold, call) {
-    check_number(threshold, 0, 1, call = call)
+  threshold = function(threshold) {
+    check_number(threshold, 0, 1)
   },
-  costs = function(costs, call) check_costs(costs, call),
-  tolerance = function(tolerance, call) check_positive(tolerance, call = call),
-  share = function(share, call) {
-    check_number(share, 0, 1, open = c(TRUE, TRUE), call = call)
+  costs = function(costs) check_costs(costs),
+  tolerance = function(tolerance) check_positive(tolerance),
+  share = function(share) {
+    check_number(share, 0, 1, open = c(TRUE, TRUE))
   },
-  cap = function(cap, call) check_positive(cap, call = call),
-  range = function(range, call) check_range(range, call)
+  cap = function(cap) check_positive(cap),
+  range = function(range) check_range(range)
 )
 
 # Why a metric needs each setting.
@@ -38,49 +38,42 @@ settings_taken <- function(type, given) {
 }
 
 # A missing `event` is reported later, when its labels can be listed.
-check_setting_names <- function(type, given, call) {
+check_setting_names <- function(type, given) {
   unused <- setdiff(given, settings_taken(type, given))
   if (length(unused) > 0) {
     stop_pacbayes(
-      "`metric({type_code(type)})` has no use for {.arg {unused}} here.",
-      call = call
+      "`metric({type_code(type)})` has no use for {.arg {unused}} here."
     )
   }
   for (name in setdiff(metric_types[[type]]()$needs, given)) {
-    stop_pacbayes(
-      c(
-        "{.arg {name}} is missing: use `metric({type_code(type)}, {name} = )`.",
-        i = "{squish(setting_reasons[[name]])}"
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg {name}} is missing: use `metric({type_code(type)}, {name} = )`.",
+      i = "{squish(setting_reasons[[name]])}"
+    ))
   }
 }
 
 type_code <- function(type) if (type == "custom") "loss" else quote_labels(type)
 
-check_costs <- function(costs, call) {
+check_costs <- function(costs) {
   if (is.data.frame(costs)) costs <- as.matrix(costs)
   is_named <- vapply(dimnames(costs), are_class_names, TRUE)
   if (!is.matrix(costs) || !is.numeric(costs) || sum(is_named) != 2) {
     stop_argument(
       "costs", "a numeric matrix with names on its rows and columns", costs,
-      "The rows are the true classes, and the columns the predicted ones.", call
+      "The rows are the true classes, and the columns the predicted ones."
     )
   }
-  values <- check_numbers(
-    costs, -1e300, 1e300,
-    allow_na = FALSE, arg = "costs", call = call
-  )
+  values <- check_numbers(costs, -1e300, 1e300, allow_na = FALSE, arg = "costs")
   if (all(values == values[1])) {
-    stop_pacbayes("{.arg costs} must not all be equal.", call = call)
+    stop_pacbayes("{.arg costs} must not all be equal.")
   }
   matrix(values, nrow(costs), dimnames = dimnames(costs))
 }
 
 # The one of the `labels` that is the metric's event, or NULL if it has none and
 # needs none for `count` classes. R counts FALSE and TRUE as the codes 0 and 1.
-find_event <- function(metric, labels, call, count = length(labels)) {
+find_event <- function(metric, labels, count = length(labels)) {
   event <- metric$event
   most <- metric_entry(metric)$classes_without_event
   if (is.null(event) && is.null(metric$threshold) && count <= most) {
@@ -91,23 +84,20 @@ find_event <- function(metric, labels, call, count = length(labels)) {
     twin <- if (all(labels %in% twins)) twins[label_text(event)]
     stats::na.omit(labels[c(match_labels(event, labels), match(twin, labels))])
   }
-  if (length(found) == 0) stop_event(event, labels, call)
+  if (length(found) == 0) stop_event(event, labels)
   found[1]
 }
 
-stop_event <- function(event, labels, call) {
-  stop_pacbayes(
-    c(
-      if (is.null(event)) {
-        "{.arg event} is missing: which class is the one to find?"
-      } else {
-        "{.arg event} must be a class's label, not {describe(event)}."
-      },
-      i = "The labels are {.val {labels}}.",
-      i = "Name one, as in `event = {quote_labels(labels[1])}`."
-    ),
-    call = call
-  )
+stop_event <- function(event, labels) {
+  stop_pacbayes(c(
+    if (is.null(event)) {
+      "{.arg event} is missing: which class is the one to find?"
+    } else {
+      "{.arg event} must be a class's label, not {describe(event)}."
+    },
+    i = "The labels are {.val {labels}}.",
+    i = "Name one, as in `event = {quote_labels(labels[1])}`."
+  ))
 }
 
 # What a certificate assumes of the settings.

@@ -4,28 +4,23 @@
 # wrong at any threshold.
 pick_threshold <- function(run, rate, share, delta) {
   is_sensitivity <- rate == "sensitivity"
-  chances <- event_chances(run$predicted, run$event, run$call)
+  chances <- event_chances(run$predicted, run$event)
   own <- chances[(run$truth == run$event) == is_sensitivity]
   rank <- quantile_rank(length(own), share, delta)
   if (rank > length(own)) {
-    stop_pacbayes(
-      c(
-        "A {rate} of {share} needs at least
-         {format_count(rows_for_quantile(share, delta))} rows that are
-         {if (!is_sensitivity) 'not ' else ''}{.val {run$event}} at this
-         {.arg delta}, but there {cli::qty(length(own))}{?is/are}
-         {length(own)}.",
-        i = "Use more rows, or ask for less."
-      ),
-      call = run$call
-    )
+    stop_pacbayes(c(
+      "A {rate} of {share} needs at least {format_count(rows_for_quantile(share,
+       delta))} rows that are {if (!is_sensitivity) 'not ' else ''}{.val
+       {run$event}} at this {.arg delta}, but there
+       {cli::qty(length(own))}{?is/are} {length(own)}.",
+      i = "Use more rows, or ask for less."
+    ))
   }
   edge <- unname(sort(own, is_sensitivity, na.last = TRUE)[rank])
   if (is.na(edge)) {
     stop_pacbayes(
       "No threshold gives a {rate} of {share}, since the model has no
-       probability for {sum(is.na(own))} of {length(own)} rows.",
-      call = run$call
+       probability for {sum(is.na(own))} of {length(own)} rows."
     )
   }
   # For a specificity, the rows tied at the edge must be cleared too.

@@ -124,8 +124,7 @@ list2env(envir = metric_types, lapply(list(
     input = "prob"
   ),
   log_loss = mean_type(
-    "log loss",
-    "{subject} has a mean log loss of at most {bound} on new cases",
+    "log loss", "{subject} has a mean log loss of at most {bound} on new cases",
     log_losses, up_to_cap,
     input = "prob", needs = "cap"
   ),

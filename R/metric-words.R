@@ -37,10 +37,11 @@ metric_claim <- function(metric, bound, subject, leaves_out = NULL) {
   side <- entry$side
   template <- entry$claim
   if (isTRUE(metric$is_compared)) {
-    side <- if (is_gain(metric, bound)) "lower" else "upper"
+    is_better <- is_gain(metric, bound)
+    side <- if (is_better) "lower" else "upper"
     template <- paste(
       "the", entry$compared, "of {subject} is",
-      if (side == "lower") "at least {bound} better" else "at most {bound} worse",
+      if (is_better) "at least {bound} better" else "at most {bound} worse",
       "than the baseline's"
     )
     bound <- abs(bound)
@@ -61,17 +62,18 @@ is_gain <- function(metric, difference) {
 # What the rows of the `sample` showed, as a sentence or two.
 metric_observation <- function(metric, estimate, bound, sample) {
   scale <- metric_scale(metric)
+  sample <- paste0(sample, ".")
   if (is.na(estimate)) {
-    return(paste0("Based on ", sample, "."))
+    return(paste("Based on", sample))
   }
   if (!isTRUE(metric$is_compared)) {
-    link <- if (scale == "percent" && !grepl("group", sample)) " of " else " on "
-    return(paste0("Observed: ", format_estimate(estimate, scale), link, sample, "."))
+    link <- if (scale == "percent" && !grepl("group", sample)) "of" else "on"
+    return(paste("Observed:", format_estimate(estimate, scale), link, sample))
   }
   paste0(
     "Its ", metric_entry(metric)$noun, " is ",
     format_estimate(abs(estimate), scale),
-    if (estimate < 0) " lower" else " higher", " on these ", sample, ".",
+    if (estimate < 0) " lower" else " higher", " on these ", sample,
     if (!is_gain(metric, bound)) " It is not shown to be better."
   )
 }

@@ -7,8 +7,8 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
   blueprint <- object$blueprint
   way <- function(type) function(newdata) predict(object, newdata, type, rounds)
   is_ordered <- blueprint$response_kind == "ordered"
-  posterior <- boost_posterior(object, rounds, NULL)
-  kept <- first_rounds(object, rounds, NULL)
+  posterior <- boost_posterior(object, rounds)
+  kept <- first_rounds(object, rounds)
   traces <- boost_traces(object)
   adapter_fields(
     class = way("class"), prob = way("prob"), settings = "rounds",
@@ -18,7 +18,7 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
     structure = new_structure(
       "pool",
       posterior = posterior, noun = "voter", prior = new_seen(traces["pool"]),
-      rounds = list(voters = object$chosen[kept], weights = object$weights[kept]),
+      rounds = lapply(object[c("chosen", "weights")], `[`, kept),
       voters = new_voters(
         "boost", length(posterior), blueprint$levels,
         is_ordered = is_ordered, fit = object
@@ -60,17 +60,18 @@ rows_given_apart <- function(fit) {
 # nothing to the rows that they were shown, unless those are the very same.
 boost_traces <- function(fit) {
   replay <- by_rows(function(rows) {
-    bridge_replay(fit$blueprint, rows, "data", NULL)$predictors
+    bridge_replay(fit$blueprint, rows, "data")$predictors
   })
-  trace <- function(fingerprint, ...) {
-    new_trace(fingerprint = fingerprint, process = replay, form = "bridged", ...)
+  trace <- function(rows, ...) {
+    new_trace(fingerprint = rows, process = replay, form = "bridged", ...)
   }
   held <- fit[["validation"]]
+  is_apart <- rows_given_apart(fit) > 0
   pool <- fit[["voters"]]
   list(
     fit = trace(fit$fingerprint),
     held = if (!is.null(held)) {
-      trace(held$fingerprint, role = if (is.null(held$rows)) "apart" else "hint")
+      trace(held$fingerprint, role = if (is_apart) "apart" else "hint")
     },
     inputs = if (!is.null(held$inputs)) {
       new_trace(
@@ -82,7 +83,7 @@ boost_traces <- function(fit) {
       trace(
         if (pool$uses_rows) pool$fingerprint,
         checksums = pool$fingerprint$checksum, role = "apart",
-        made = "the pool of voters was made from"
+        made = "the pool of voters was trained on"
       )
     }
   )

@@ -94,7 +94,7 @@ adapter_fields <- function(..., class = NULL, prob = NULL, numeric = NULL,
     class <- function(newdata) likeliest_class(prob(newdata))
   }
   ways <- list(class = class, prob = prob, numeric = numeric)
-  ways <- Filter(Negate(is.null), ways)
+  ways <- without_nulls(ways)
   predict <- function(newdata, type = names(ways)[1]) {
     values <- ways[[check_choice(type, names(ways))]](newdata)
     if (type == "prob") values else unname(as_column(values))

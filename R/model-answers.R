@@ -1,7 +1,7 @@
 # What a model answers, checked and brought into one form.
 
 # A string or a number for each of the `rows`.
-check_predicted <- function(values, rows, type, call) {
+check_predicted <- function(values, rows, type) {
   is_usable <- is_label_column(values)
   is_number <- is_usable && type == "class" && has_fractions(values)
   is_sound <- is_usable && !is_number && (type == "class" || is_numbers(values))
@@ -16,8 +16,7 @@ check_predicted <- function(values, rows, type, call) {
       class = c(
         if (is_sound) "pacbayes_row_count",
         if (is_number) "pacbayes_predicts_numbers"
-      ),
-      call = call
+      )
     )
   }
   values <- plain_column(values)
@@ -26,20 +25,17 @@ check_predicted <- function(values, rows, type, call) {
 
 # A matrix of the `rows` by named classes, each row wholly `NA` or not at all.
 # A lone column is completed by one for the rest of the predictor's `levels`.
-check_chances <- function(values, rows, predictor, call) {
+check_chances <- function(values, rows, predictor) {
   chances <- quietly(strip_pred(as.matrix(values)))
   classes <- chance_names(chances, predictor)
   is_sound <- are_class_names(classes) && is_numbers(chances)
   if (!is_sound || nrow(chances) != rows) {
-    stop_pacbayes(
-      c(
-        "The model must predict probabilities for each of the {rows} row{?s},
-         with the classes as column names, not {describe(values)}.",
-        i = "Give a {.arg predictor} that returns such a matrix. If the metric
-             names an {.arg event}, a vector of its probabilities will do."
-      ),
-      class = if (is_sound) "pacbayes_row_count", call = call
-    )
+    stop_pacbayes(c(
+      "The model must predict probabilities for each of the {rows} row{?s},
+       with the classes as column names, not {describe(values)}.",
+      i = "Give a {.arg predictor} that returns such a matrix. If the metric
+           names an {.arg event}, a vector of its probabilities will do."
+    ), class = if (is_sound) "pacbayes_row_count")
   }
   if (length(classes) == 1) {
     other <- setdiff(predictor$levels, classes)

@@ -4,9 +4,9 @@
 # `predicted` is its answers for all the `rows`, or NULL. Probabilities show a
 # dependence that is too weak to change many labels, so they are tried too,
 # where the predictor is an opened model's own.
-check_batches <- function(predictor, rows, predicted, call) {
+check_batches <- function(predictor, rows, predicted) {
   adapter <- attr(predictor, "opened")
-  answer <- function(rows) run_predictor(predictor, rows, call)
+  answer <- function(rows) run_predictor(predictor, rows)
   chances <- function(rows) adapter$predict(rows, "prob")
   some <- some_rows(rows, 200)
   # A stored predictor that cannot run at all must not pass for lack of answers.
@@ -18,15 +18,12 @@ check_batches <- function(predictor, rows, predicted, call) {
   is_dependent <- depends_on_batch(answer, rows, predicted) ||
     has_chances && depends_on_batch(chances, some, quietly(chances(some)), 2)
   if (is_dependent) {
-    stop_pacbayes(
-      c(
-        "A row's prediction depends on the other rows, or on their order, so the
-         model is not a fixed predictor.",
-        i = "Replace summaries such as `mean(x)` by numbers, leave the rows
-             unsorted, and give factors their training levels."
-      ),
-      class = "pacbayes_batch_dependent", call = call
-    )
+    stop_pacbayes(c(
+      "A row's prediction depends on the other rows, or on their order, so the
+       model is not a fixed predictor.",
+      i = "Replace summaries such as `mean(x)` by numbers, leave the rows
+           unsorted, and give factors their training levels."
+    ), class = "pacbayes_batch_dependent")
   }
 }
 
@@ -34,7 +31,7 @@ check_batches <- function(predictor, rows, predicted, call) {
 # our models of plain columns.
 is_rowwise_predictor <- function(predictor) {
   !inherits(predictor, "pacbayes_run_model") ||
-    is_bare_model(predictor) && isTRUE(held_adapter(predictor, NULL)$is_rowwise)
+    is_bare_model(predictor) && isTRUE(held_adapter(predictor)$is_rowwise)
 }
 
 # Whether the rows go straight to the adapter's own `predict`.

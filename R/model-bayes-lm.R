@@ -6,7 +6,7 @@
 model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
   object <- upgrade(object, "bayes_lm")
   moments <- function(newdata, with_sd) {
-    predict_lm(object, newdata, with_sd, NULL)
+    predict_lm(object, newdata, with_sd)
   }
   predict <- function(newdata, type = "numeric") {
     if (identical(type, "draw")) {
@@ -40,7 +40,7 @@ model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
 regression_traces <- function(blueprint, record,
                               made = "the model was trained on") {
   complete <- function(judged) {
-    rows <- bridge_replay(blueprint, judged$rows, "data", NULL)
+    rows <- bridge_replay(blueprint, judged$rows, "data")
     rows[c("response", "dropped")] <- list(judged$truth, 0)
     is_kept <- stats::complete.cases(rows$predictors, rows$offset, judged$truth)
     rows <- keep_rows(rows, is_kept)

@@ -1,14 +1,18 @@
 # A certificate is a model too, and may be certified again on other rows. For
 # that it keeps the `origin` of its predictor.
 
-# `seen` has all the rows that made the predictor, and `columns` the names that
-# the response reads from the rows.
-new_origin <- function(adapter, seen, columns) {
+# `seen` has all the rows that made the predictor, and `rows` show which of the
+# response's variables are columns.
+new_origin <- function(adapter, seen, rows) {
   response <- if (!is.null(adapter$response)) {
     rlang::new_formula(NULL, adapter$response, adapter$home)
   }
+  # Our own fits have a better record of their `data`.
+  if (isTRUE(adapter$is_own)) {
+    seen$traces <- traces_of(seen, c("training", "apart"))
+  }
   list(
-    response = keep_values(response, columns), inputs = adapter$inputs,
+    response = keep_values(response, colnames(rows)), inputs = adapter$inputs,
     traces = plain_traces(seen), n = seen$n, groups = seen$groups
   )
 }
@@ -45,9 +49,9 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
 # The adapter of the one model that a predictor runs, or NULL.
 inner_adapter <- function(predictor) {
   if (!is.null(predictor[["model"]])) {
-    held_adapter(predictor, NULL)
+    held_adapter(predictor)
   } else if (!is.null(predictor[["voters"]][["fit"]])) {
-    read_adapter(predictor$voters$fit, call = NULL)
+    read_adapter(predictor$voters$fit)
   }
 }
 

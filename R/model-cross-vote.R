@@ -8,8 +8,9 @@ model_adapter.pacbayes_cross_vote <- function(object, ..., is_refit = FALSE) { #
   folds <- folds_predictor(object)
   refit <- with_model(object[["refit_predictor"]], object[["refit"]])
   predictor <- if (is_refit) refit else folds
-  run <- function(newdata) run_predictor(predictor, newdata, NULL)
+  run <- function(newdata) run_predictor(predictor, newdata)
   is_median <- is_regression(object)
+  kind <- if (is_median) "median" else "vote"
   count <- length(object$models)
   trace <- function(name, ...) {
     new_trace(inputs = object$inputs, fingerprint = object[[name]], ...)
@@ -36,7 +37,7 @@ model_adapter.pacbayes_cross_vote <- function(object, ..., is_refit = FALSE) { #
     subject = if (is_refit) {
       "the model refitted on all the rows"
     } else {
-      paste("the", if (is_median) "median" else "vote", "of these", count, "models")
+      sprintf("the %s of these %d models", kind, count)
     },
     assumptions = if (is_refit) deploy_assumption else no_refit_assumption
   )
@@ -47,8 +48,8 @@ folds_hint <- "A vote has no probabilities. If it was meant to be a regression
 
 refit_hint <- "For anything else, certify `fit$refit` itself on `newdata`."
 
-no_refit_assumption <- "You predict with these models, and not with a refit on
-  all the rows or an average of their probabilities."
+no_refit_assumption <- "You predict with these models. A refit on all the rows,
+  or an average of their probabilities or numbers, is not covered."
 
 deploy_assumption <- "You predict with `predict()` on this certificate."
 
@@ -78,11 +79,11 @@ folds_predictor <- function(object) {
 }
 
 #' @export
-cast_ballots.pacbayes_cast_folds <- function(voters, newdata, call) { # nolint
+cast_ballots.pacbayes_cast_folds <- function(voters, newdata) { # nolint
   labels <- once_per_cause(lapply(voters$predictors, function(predictor) {
-    as.character(run_predictor(predictor, newdata, call))
+    as.character(run_predictor(predictor, newdata))
   }))
-  ballots <- code_labels(unlist(labels), "newdata", call)
+  ballots <- code_labels(unlist(labels), "newdata")
   dim(ballots$codes) <- c(length(labels[[1]]), length(labels))
   ballots
 }
@@ -90,9 +91,9 @@ cast_ballots.pacbayes_cast_folds <- function(voters, newdata, call) { # nolint
 # A model without a prediction is left out. It counts as a miss, so the median
 # of the others still misses only if half of all the models do.
 #' @export
-run_predictor.pacbayes_run_median <- function(predictor, newdata, call) { # nolint
+run_predictor.pacbayes_run_median <- function(predictor, newdata) { # nolint
   answers <- do.call(cbind, once_per_cause(
-    lapply(predictor$predictors, run_predictor, newdata, call)
+    lapply(predictor$predictors, run_predictor, newdata)
   ))
   sorted <- matrix(answers[order(row(answers), answers)], ncol(answers))
   count <- pmax(1, rowSums(!is.na(answers)))

@@ -1,15 +1,15 @@
 # The scores of a design `x`, and a linear model whose coefficients are drawn
 # anew for each row.
 
-linear_scores <- function(x, coefficients, call) {
-  with_core(cpp_linear_predictor(list(x), nrow(x), coefficients), call)
+linear_scores <- function(x, coefficients) {
+  with_core(cpp_linear_predictor(list(x), nrow(x), coefficients))
 }
 
 # The standard deviation of each row's score under the `gaussian`.
-linear_sd <- function(x, gaussian, call) {
+linear_sd <- function(x, gaussian) {
   with_core(cpp_predictor_sd(
-    list(x), nrow(x), gaussian$precision_root, default_threads(call)
-  ), call)
+    list(x), nrow(x), gaussian$precision_root, default_threads()
+  ))
 }
 
 # The model of the predictor `fixed` supplies the design.
@@ -22,15 +22,15 @@ drawn_predictor <- function(fixed, posterior) {
 }
 
 #' @export
-run_predictor.pacbayes_run_drawn <- function(predictor, newdata, call) { # nolint
-  rows <- check_rows(newdata, "newdata", call)
-  linear <- held_adapter(predictor, call)$structure
-  if (is.null(linear)) stop_damaged("predictor", call = call)
+run_predictor.pacbayes_run_drawn <- function(predictor, newdata) { # nolint
+  rows <- check_rows(newdata, "newdata")
+  linear <- held_adapter(predictor)$structure
+  if (is.null(linear)) stop_damaged("predictor")
   scores <- numeric()
   if (nrow(rows) > 0) {
-    x <- linear$design(rows, "newdata", call)$x
-    scores <- linear_scores(x, predictor$posterior$mean, call) +
-      linear_sd(x, predictor$posterior, call) * stats::rnorm(nrow(x))
+    x <- linear$design(rows, "newdata")$x
+    scores <- linear_scores(x, predictor$posterior$mean) +
+      linear_sd(x, predictor$posterior) * stats::rnorm(nrow(x))
     scores[is.na(scores)] <- NA
   }
   if (linear$type == "numeric") {

@@ -4,7 +4,7 @@
 # or NULL if these are not the training rows in their order. A leaf takes its
 # class from the in-bag rows in it, so each leaf must hold one of that class.
 # Where the fit has its out-of-bag results, those must come out again too.
-replay_bags <- function(forest, voters, x, truth, call) {
+replay_bags <- function(forest, voters, x, truth) {
   right <- match_labels(truth, voters$classes)
   if (anyNA(right) || !voters$routes_missing && anyNA(x)) {
     return(NULL)
@@ -12,7 +12,7 @@ replay_bags <- function(forest, voters, x, truth, call) {
   errors <- blank_bits(nrow(x), voters$count)
   valid <- errors
   is_supported <- TRUE
-  scores <- forest_scores(voters, x, call, function(j, leaves, labels) {
+  scores <- forest_scores(voters, x, function(j, leaves, labels) {
     is_out <- forest$bag(j) == 0
     is_right <- labels == right
     support <- leaf_support(voters, j, leaves[is_right & !is_out])
@@ -37,14 +37,14 @@ leaf_support <- function(voters, j, reached) {
 # class in every leaf. New rows do that only if all the leaves are large. So it
 # shows training rows if many rows are also the only such row in some leaf. Of
 # the `forest`, any field may be unknown.
-holds_training_rows <- function(forest, voters, rows, truth, call = NULL) {
+holds_training_rows <- function(forest, voters, rows, truth) {
   n <- length(truth)
   if (!is.factor(truth) || n < (forest$rows %||% 0)) {
     return(FALSE)
   }
-  x <- forest_matrix(voters, rows, "newdata", call)
+  x <- forest_matrix(voters, rows, "newdata")
   right <- match_labels(truth, voters$classes)
-  found <- survey_leaves(hard_voters(voters), x, right, call)
+  found <- survey_leaves(hard_voters(voters), x, right)
   if (is.null(found) || !isTRUE(n == forest$rows)) {
     return(!is.null(found) && found$sole >= min(20, 5 * n / forest$rows))
   }
@@ -54,7 +54,7 @@ holds_training_rows <- function(forest, voters, rows, truth, call = NULL) {
     repeats_stored_errors(forest$stored, counts, voters$classes, right)
   } else {
     any(counts[cbind(seq_len(n), right)] < voters$count, na.rm = TRUE) &&
-      !is.null(replay_bags(forest, voters, x, truth, call))
+      !is.null(replay_bags(forest, voters, x, truth))
   }
   used <- function(counts) sort(as.double(counts[counts > 0]))
   has_counts <- identical(used(forest$class_counts), used(tabulate(truth)))
@@ -63,10 +63,10 @@ holds_training_rows <- function(forest, voters, rows, truth, call = NULL) {
 
 # The trees' vote `counts`, rows by classes, and how many rows are the `sole`
 # one of the `right` class in some leaf. NULL as soon as a leaf has no such row.
-survey_leaves <- function(voters, x, right, call) {
+survey_leaves <- function(voters, x, right) {
   is_sole <- logical(nrow(x))
   callCC(function(give_up) {
-    counts <- forest_scores(voters, x, call, function(j, leaves, labels) {
+    counts <- forest_scores(voters, x, function(j, leaves, labels) {
       hits <- which(labels == right)
       support <- leaf_support(voters, j, leaves[hits])
       if (any(support == 0, na.rm = TRUE)) give_up(NULL)

@@ -17,20 +17,17 @@ watch_class_sizes <- function() {
   watch(function(x) length(x) > 1, "draws the bags class by class", FALSE)
 }
 
-refuse_out_of_bag <- function(reason, call) {
-  stop_pacbayes(
-    c(
-      "This forest has no out-of-bag certificate: {reason}.",
-      i = "Use `certify(fit, newdata = )` on rows it has never seen, or
-           `cross_vote()`."
-    ),
-    class = "pacbayes_no_out_of_bag", call = call
-  )
+refuse_out_of_bag <- function(reason) {
+  stop_pacbayes(c(
+    "This forest has no out-of-bag certificate: {reason}.",
+    i = "Use `certify(fit, newdata = )` on rows it has never seen, or
+         `cross_vote()`."
+  ), class = "pacbayes_no_out_of_bag")
 }
 
 # Refuses `watched` settings that break the rule, and returns the names of those
 # that the call hides. `home` is where the user's variables are.
-check_forest_call <- function(object, watched, home, call) {
+check_forest_call <- function(object, watched, home) {
   arguments <- call_arguments(object)
   hidden <- character()
   for (name in names(watched)) {
@@ -38,7 +35,7 @@ check_forest_call <- function(object, watched, home, call) {
     if (length(given) == 0) next
     verdict <- judge_setting(given[[1]], watched[[name]], home)
     if (verdict == "breaks") {
-      refuse_out_of_bag(paste0("`", name, "` ", watched[[name]]$reason), call)
+      refuse_out_of_bag(paste0("`", name, "` ", watched[[name]]$reason))
     }
     if (verdict == "hidden") hidden <- c(hidden, name)
   }

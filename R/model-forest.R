@@ -13,7 +13,7 @@
 #   stored        its out-of-bag predictions as a factor, if it kept them
 #   replays       function(scores, right): whether these out-of-bag scores and
 #                 true classes give the results that it stored
-#   check_fit     function(columns, truth, home, call): refuses what rules out
+#   check_fit     function(columns, truth, home): refuses what rules out
 #                 an out-of-bag certificate, and gives what remains to assume
 
 # The fields of a forest's adapter. `import` is NULL for a regression.
@@ -22,9 +22,9 @@ forest_fields <- function(import, n) {
     return(list(n = n, hint = forest_hint, rows_hint = forest_hint))
   }
   recognises <- function(rows, truth) {
-    forest <- if (length(truth) >= n) import(levels(truth), NULL)
+    forest <- if (length(truth) >= n) import(levels(truth))
     !is.null(forest) && holds_training_rows(
-      forest, forest_voters(forest, rows, "newdata", NULL), rows, truth
+      forest, forest_voters(forest, rows, "newdata"), rows, truth
     )
   }
   list(
@@ -40,10 +40,10 @@ is_bare_forest <- function(adapter) {
 forest_hint <- "Only forests that classify have labels and an out-of-bag
   certificate. For one, make the response a factor."
 
-check_has_trees <- function(object, setting, call) {
+check_has_trees <- function(object, setting) {
   if (!is.list(object[["forest"]])) {
     hint <- paste0("Fit it with `", setting, " = TRUE`.")
-    stop_pacbayes(c("The forest kept no trees.", i = hint), call = call)
+    stop_pacbayes(c("The forest kept no trees.", i = hint))
   }
 }
 
@@ -81,8 +81,8 @@ left_side <- function(formula) {
 # ties aside. Returns "same", or "stops" if the package could not predict, or
 # "gaps" if it gave `NA` for rows that the trees can route. It copies all the
 # trees that it runs, so a large forest is compared some trees at a time.
-check_import <- function(forest, voters, rows, call, arg = "newdata") {
-  x <- forest_matrix(voters, rows, arg, call)
+check_import <- function(forest, voters, rows, arg = "newdata") {
+  x <- forest_matrix(voters, rows, arg)
   routed <- which(voters$routes_missing | stats::complete.cases(x))
   if (length(routed) == 0) {
     return("same")
@@ -100,32 +100,26 @@ check_import <- function(forest, voters, rows, call, arg = "newdata") {
   each_piece(count, cells, "Comparing trees", function(k) {
     i <- routed[seq(1 + k %% turns, length(routed), turns)]
     own <- quietly(forest$own_classes(parts[[k]], slice_rows(rows, i)))
-    scores <- forest_scores(
-      voters, x[i, , drop = FALSE], call,
-      trees = parts[[k]]
-    )
+    scores <- forest_scores(voters, x[i, , drop = FALSE], trees = parts[[k]])
     if (anyNA(own)) verdict <<- "gaps"
     if (length(own) != length(i)) verdict <<- "stops"
-    check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest, call)
+    check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest)
   })
   verdict
 }
 
-check_same_classes <- function(own, scores, forest, call) {
+check_same_classes <- function(own, scores, forest) {
   if (length(own) != nrow(scores)) {
     return(invisible())
   }
   is_top <- scores[cbind(seq_along(own), own)] >= row_maxima(scores) - 1e-9
   if (!all(is_top, na.rm = TRUE)) {
-    stop_pacbayes(
-      c(
-        "{forest$package}'s own `predict()` differs from the vote of its trees
-         on these rows.",
-        i = "That happens when a factor's levels are in another order than in
-             training. Give each column the type and levels that it had then.",
-        i = "To certify that `predict()` as it is, give it as {.arg predictor}."
-      ),
-      class = "pacbayes_other_predictions", call = call
-    )
+    stop_pacbayes(c(
+      "{forest$package}'s own `predict()` differs from the vote of its trees
+       on these rows.",
+      i = "That happens when a factor's levels are in another order than in
+           training. Give each column the type and levels that it had then.",
+      i = "To certify that `predict()` as it is, give it as {.arg predictor}."
+    ), class = "pacbayes_other_predictions")
   }
 }

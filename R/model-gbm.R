@@ -1,6 +1,6 @@
 #' @export
 model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
-  if (!is.null(n.trees)) check_count(n.trees, 1, object$n.trees, call = NULL)
+  if (!is.null(n.trees)) check_count(n.trees, 1, object$n.trees)
   loss <- object$distribution$name
   classes <- if (loss == "multinomial") {
     object$classes

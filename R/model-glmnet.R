@@ -1,7 +1,7 @@
 #' @export
 model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
   path <- object[["glmnet.fit"]] %||% object
-  if (!is.null(s) && !rlang::is_string(s)) check_number(s, 0, call = NULL)
+  if (!is.null(s) && !rlang::is_string(s)) check_number(s, 0)
   beta <- if (is.list(path$beta)) path$beta[[1]] else path$beta
   is_binomial <- is.list(path[["family"]]) && path$family$family == "binomial"
   classes <- path[["classnames"]] %||% if (is_binomial) c("0", "1")
@@ -11,7 +11,7 @@ model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
         "This glmnet fit is a path of {length(path$lambda)} models.",
         i = "Pick one with `certify(fit, s = )`, fit with one `lambda`, or use
              `cv.glmnet()`."
-      ), call = NULL)
+      ))
     }
     x <- model_columns(newdata, rownames(beta))
     if (is.null(s)) {

@@ -10,13 +10,13 @@
 #             to code it alike in every batch
 #   data      for a learner without a formula, function(x, y) that gives the
 #             list of its first arguments
-learner_adapter <- function(learner, arguments, call) {
+learner_adapter <- function(learner, arguments) {
   UseMethod("learner_adapter")
 }
 
 #' @export
-learner_adapter.default <- function(learner, arguments, call) {
-  check_function(learner, call = call)
+learner_adapter.default <- function(learner, arguments) {
+  check_function(learner)
   names <- names(formals(learner))
   is_xy <- identical(names[1:2], c("x", "y")) &&
     !any(c("formula", "data") %in% names)
@@ -38,16 +38,13 @@ package_learner.default <- function(package, names, arguments) list()
 
 # A learner that is an object holds its own settings, and takes only the
 # `arguments` that are `known`.
-check_learner_arguments <- function(arguments, known, call) {
+check_learner_arguments <- function(arguments, known) {
   unknown <- setdiff(rlang::names2(arguments), known)
   if (length(unknown) > 0) {
-    stop_pacbayes(
-      c(
-        "This {.arg learner} takes {if (length(known) > 0) 'only ' else
-         'nothing'}{.arg {known}} in `...`, but got {.val {unknown}}.",
-        i = "Put its other settings in the {.arg learner} itself."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "This {.arg learner} takes {if (length(known) > 0) 'only ' else
+       'nothing'}{.arg {known}} in `...`, but got {.val {unknown}}.",
+      i = "Put its other settings in the {.arg learner} itself."
+    ))
   }
 }

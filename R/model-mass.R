@@ -7,9 +7,8 @@ model_adapter.lda <- function(object, ...) { # nolint
   }
   adapter_fields(
     class = function(newdata) ask(newdata)$class,
-    prob = function(newdata) ask(newdata)$posterior,
-    levels = object$lev, n = object$N,
-    fields = c(formula_fields(terms), list(inputs = inputs))
+    prob = function(newdata) ask(newdata)$posterior, levels = object$lev,
+    n = object$N, fields = c(formula_fields(terms), list(inputs = inputs))
   )
 }
 

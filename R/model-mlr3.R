@@ -6,9 +6,7 @@ model_adapter.Learner <- function(object, ...) { # nolint
   }
   loadNamespace("mlr3")
   task <- object$state$train_task
-  if (is.null(task)) {
-    stop_pacbayes("The mlr3 learner must be trained first.", call = NULL)
-  }
+  if (is.null(task)) stop_pacbayes("The mlr3 learner must be trained first.")
   target <- task$target_names
   is_classifier <- object$task_type == "classif"
   ask <- function(newdata) {
@@ -29,8 +27,8 @@ model_adapter.Learner <- function(object, ...) { # nolint
 }
 
 #' @export
-learner_adapter.Learner <- function(learner, arguments, call) { # nolint
-  check_learner_arguments(arguments, "weights", call)
+learner_adapter.Learner <- function(learner, arguments) { # nolint
+  check_learner_arguments(arguments, "weights")
   is_classifier <- learner$task_type == "classif"
   fit <- function(formula, data, weights = NULL) {
     frame <- data[formula_columns(formula, data)]
@@ -50,13 +48,10 @@ formula_columns <- function(formula, data) {
   variables <- term_variables(used_terms(formula, data))
   computed <- vapply(Filter(is.call, variables), deparse1, "")
   if (length(computed) > 0) {
-    stop_pacbayes(
-      c(
-        "An mlr3 learner takes plain columns, not {.code {computed}}.",
-        i = "Compute each term as a column of {.arg data}."
-      ),
-      call = NULL
-    )
+    stop_pacbayes(c(
+      "An mlr3 learner takes plain columns, not {.code {computed}}.",
+      i = "Compute each term as a column of {.arg data}."
+    ))
   }
   vapply(variables, as.character, "")
 }

@@ -22,21 +22,18 @@ one_of <- function(parameters, i) {
 }
 
 #' @export
-run_predictor.pacbayes_run_parameters <- function(predictor, newdata, call) { # nolint
+run_predictor.pacbayes_run_parameters <- function(predictor, newdata) { # nolint
   own <- predictor[["predictor"]]
   if (is.null(own)) {
-    stop_pacbayes(
-      c(
-        "This certificate does not know how its parameters predict.",
-        i = "Use its `$parameters` yourself, or give `certify()` a
-             `predictor = function(parameters, newdata)`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "This certificate does not know how its parameters predict.",
+      i = "Use its `$parameters` yourself, or give `certify()` a
+           `predictor = function(parameters, newdata)`."
+    ))
   }
-  rows <- check_rows(newdata, "newdata", call)
+  rows <- check_rows(newdata, "newdata")
   ask <- function(i, rows) {
-    ask_parameters(own, one_of(predictor$parameters, i), rows, call)
+    ask_parameters(own, one_of(predictor$parameters, i), rows)
   }
   weights <- predictor[["weights"]]
   if (is.null(weights) || nrow(rows) == 0) {
@@ -45,19 +42,16 @@ run_predictor.pacbayes_run_parameters <- function(predictor, newdata, call) { # 
   groups <- vctrs::vec_group_loc(draw_by_weight(weights, nrow(rows)))
   answers <- Map(ask, groups$key, lapply(groups$loc, slice_rows, rows = rows))
   joined <- with_context(
-    vctrs::vec_c(!!!answers), "`predictor` must always give one type.", call
+    vctrs::vec_c(!!!answers), "`predictor` must always give one type."
   )
-  if (is.matrix(joined)) colnames(joined) <- common_columns(answers, call)
+  if (is.matrix(joined)) colnames(joined) <- common_columns(answers)
   vctrs::vec_slice(joined, order(unlist(groups$loc)))
 }
 
-common_columns <- function(matrices, call) {
+common_columns <- function(matrices) {
   names <- unique(lapply(matrices, colnames))
   if (length(names) > 1) {
-    stop_pacbayes(
-      "{.arg predictor} must always give the same columns.",
-      call = call
-    )
+    stop_pacbayes("{.arg predictor} must always give the same columns.")
   }
   names[[1]]
 }
@@ -67,15 +61,14 @@ draw_by_weight <- function(weights, count) {
 }
 
 # A vector with a value for each of the `rows`, or a matrix with a row for each.
-ask_parameters <- function(own, parameters, rows, call) {
-  values <- with_context(own(parameters, rows), "`predictor` failed.", call)
+ask_parameters <- function(own, parameters, rows) {
+  values <- with_context(own(parameters, rows), "`predictor` failed.")
   values <- as_column(values)
   if (is.data.frame(values)) values <- as.matrix(values)
   if (is.null(values) || !is.atomic(values) || NROW(values) != nrow(rows)) {
     stop_pacbayes(
       "{.arg predictor} must give one prediction for each of the {nrow(rows)}
-       row{?s} that it gets, not {describe(values)}.",
-      call = call
+       row{?s} that it gets, not {describe(values)}."
     )
   }
   values

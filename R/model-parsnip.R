@@ -46,7 +46,7 @@ NULL
 #' @export
 model_adapter.model_fit <- function(object, ...) { # nolint
   loadNamespace("parsnip")
-  engine <- read_adapter(object$fit, list(...), NULL)
+  engine <- read_adapter(object$fit, list(...))
   terms <- object$preproc$terms
   tidymodel_fields(
     object, object,
@@ -93,8 +93,8 @@ learning_terms <- function(formula) {
 }
 
 #' @export
-learner_adapter.model_spec <- function(learner, arguments, call) { # nolint
-  check_learner_arguments(arguments, c("weights", "case_weights"), call)
+learner_adapter.model_spec <- function(learner, arguments) { # nolint
+  check_learner_arguments(arguments, c("weights", "case_weights"))
   fit <- function(formula, data, weights = NULL, case_weights = weights) {
     if (!is.null(case_weights) && !hardhat::is_case_weights(case_weights)) {
       case_weights <- hardhat::importance_weights(case_weights)

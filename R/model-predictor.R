@@ -19,17 +19,25 @@
 
 # The predictor of the adapter's own object, which keep_predictor() makes fit to
 # be stored. `truth` is the outcomes of some rows, for what the adapter does not
-# know. A user's `predictor` may turn the model's codes into other labels.
+# know.
 model_predictor <- function(adapter, predictor, truth, type) {
   model <- adapter$object
-  is_known <- is.null(predictor) || all(levels(truth) %in% adapter$levels)
+  levels <- known_levels(adapter, predictor, truth)
+  is_ordered <- if (identical(levels, adapter$levels)) adapter$is_ordered
   structure(opened = adapter, new_predictor(
     "model",
     model = model, arguments = adapter$arguments, predictor = predictor,
-    type = type, levels = (if (is_known) adapter$levels) %||% levels(truth),
-    is_ordered = (if (is_known) adapter$is_ordered) %||% is.ordered(truth),
+    type = type, levels = levels %||% levels(truth),
+    is_ordered = is_ordered %||% is.ordered(truth),
     packages = method_packages(model), adapter = adapter_class(model)
   ))
+}
+
+# A user's `predictor` may turn the model's codes into other labels.
+known_levels <- function(adapter, predictor, truth) {
+  if (is.null(predictor) || all(levels(truth) %in% adapter$levels)) {
+    adapter$levels
+  }
 }
 
 method_packages <- function(model) {
@@ -54,16 +62,16 @@ adapter_class <- function(model) {
 }
 
 #' @export
-run_predictor.pacbayes_run_model <- function(predictor, newdata, call) { # nolint
-  rows <- check_rows(newdata, "newdata", call)
+run_predictor.pacbayes_run_model <- function(predictor, newdata) { # nolint
+  rows <- check_rows(newdata, "newdata")
   is_hidden <- colnames(rows) %in% predictor[["hidden"]]
   if (any(is_hidden)) rows <- rows[, !is_hidden, drop = FALSE]
   known <- known_rows(rows, predictor[["factors"]])
-  values <- if (any(known$are_known)) ask_model(predictor, known$rows, call)
+  values <- if (any(known$are_known)) ask_model(predictor, known$rows)
   values <- spread_answers(values, known$are_known, predictor)
   if (!is.null(predictor[["threshold"]])) {
     values <- as.character(
-      threshold_labels(values, predictor$event, predictor$threshold, call)
+      threshold_labels(values, predictor$event, predictor$threshold)
     )
   }
   if (!is.character(values)) {
@@ -96,38 +104,37 @@ known_rows <- function(rows, factors) {
 
 # A stored predictor reads its model's adapter at each call. An opened one
 # carries it.
-open_predictor <- function(predictor, call) {
+open_predictor <- function(predictor) {
   attr(predictor, "opened") <- NULL
-  structure(predictor, opened = held_adapter(predictor, call))
+  structure(predictor, opened = held_adapter(predictor))
 }
 
-held_adapter <- function(predictor, call) {
+held_adapter <- function(predictor) {
   if (!is.null(attr(predictor, "opened"))) {
     return(attr(predictor, "opened"))
   }
   with_context(
     lapply(predictor[["packages"]], loadNamespace),
-    "A package that the model needs could not be loaded.", call
+    "A package that the model needs could not be loaded."
   )
   certified <- predictor[["adapter"]]
   if (!is.null(certified) && is.null(find_method("model_adapter", certified))) {
     stop_pacbayes(
       "The model was certified through `model_adapter.{certified}()`, which must
-       be defined for it to predict.",
-      call = call
+       be defined for it to predict."
     )
   }
-  read_adapter(predictor[["model"]], predictor[["arguments"]], call)
+  read_adapter(predictor[["model"]], predictor[["arguments"]])
 }
 
 # A string, a number or a row of probabilities for each row.
-ask_model <- function(predictor, rows, call) {
-  adapter <- held_adapter(predictor, call)
+ask_model <- function(predictor, rows) {
+  adapter <- held_adapter(predictor)
   own <- predictor[["predictor"]]
   blueprint <- predictor[["blueprint"]]
   if (!is.null(blueprint)) {
-    replayed <- bridge_replay(blueprint, rows, call = call)$predictors
-    rows <- predictor_matrix(blueprint, replayed, call)
+    replayed <- bridge_replay(blueprint, rows)$predictors
+    rows <- predictor_matrix(blueprint, replayed)
   }
   ask <- function(rows) {
     values <- with_context(
@@ -136,12 +143,12 @@ ask_model <- function(predictor, rows, call) {
       } else {
         own(predictor[["model"]], rows)
       },
-      "The model could not predict. If it needs a `predictor`, give one.", call
+      "The model could not predict. If it needs a `predictor`, give one."
     )
     if (predictor$type == "prob") {
-      return(check_chances(values, nrow(rows), predictor, call))
+      return(check_chances(values, nrow(rows), predictor))
     }
-    check_predicted(as_column(values), nrow(rows), predictor$type, call)
+    check_predicted(as_column(values), nrow(rows), predictor$type)
   }
   tryCatch(ask(rows), pacbayes_error = function(error) {
     ask_complete_rows(ask, rows, adapter$inputs, predictor, error) %||%

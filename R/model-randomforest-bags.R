@@ -16,10 +16,10 @@ breiman_bag_fields <- function(object, cutoff) {
       all(as.integer(object$y) == right) &&
         (is_combined || all(abs(gap) < 1e-6, na.rm = TRUE))
     },
-    check_fit = function(columns, truth, home, call) {
-      hidden <- check_forest_call(object, breiman_settings(), home, call)
-      check_breiman_fit(object, cutoff, columns, call)
-      check_redrawn_bags(bags, truth, call)
+    check_fit = function(columns, truth, home) {
+      hidden <- check_forest_call(object, breiman_settings(), home)
+      check_breiman_fit(object, cutoff, columns)
+      check_redrawn_bags(bags, truth)
       c(hidden_assumption(hidden), if (is_combined) combined_assumption)
     }
   )
@@ -35,25 +35,25 @@ breiman_settings <- function() {
   )
 }
 
-check_breiman_fit <- function(object, cutoff, columns, call) {
+check_breiman_fit <- function(object, cutoff, columns) {
   if (!is.null(cutoff)) {
-    refuse_out_of_bag("with its `cutoff` it is not a majority vote", call)
+    refuse_out_of_bag("with its `cutoff` it is not a majority vote")
   }
   weights <- object$forest$pid
   if (!is.numeric(weights) || !isTRUE(all(abs(weights - 1) < 1e-9))) {
     refuse_out_of_bag(
-      "`classwt` is rescaled by the class frequencies of all rows", call
+      "`classwt` is rescaled by the class frequencies of all rows"
     )
   }
   is_imputed <- any(vapply(columns, anyNA, TRUE)) ||
     "na.roughfix" %in% all.names(call_arguments(object)[["na.action"]])
   if (is_imputed) {
-    refuse_out_of_bag("its missing values were imputed from all rows", call)
+    refuse_out_of_bag("its missing values were imputed from all rows")
   }
 }
 
 # randomForest draws a bag again if it holds one class only.
-check_redrawn_bags <- function(bags, truth, call) {
+check_redrawn_bags <- function(bags, truth) {
   size <- sum(bags[, 1])
   counts <- tabulate(truth)
   chance <- if (max(bags) > 1) {
@@ -63,7 +63,7 @@ check_redrawn_bags <- function(bags, truth, call) {
   }
   if (chance > 0.05) {
     refuse_out_of_bag(
-      "its bags often hold one class only, and are then drawn again", call
+      "its bags often hold one class only, and are then drawn again"
     )
   }
 }

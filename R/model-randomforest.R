@@ -3,7 +3,7 @@ model_adapter.randomForest <- function(object, ...) { # nolint
   is_classifier <- object$type == "classification"
   inputs <- rownames(object$importance)
   way <- function(type) function(newdata) ask_breiman(object, newdata, type)
-  import <- function(labels, call) import_breiman(object, call)
+  import <- function(labels) import_breiman(object)
   adapter_fields(
     class = if (is_classifier) way("response"),
     prob = if (is_classifier) way("prob"),
@@ -31,8 +31,8 @@ ask_breiman <- function(object, rows, type) {
   if (type == "prob") unclass(values) else values
 }
 
-import_breiman <- function(object, call) {
-  check_has_trees(object, "keep.forest", call)
+import_breiman <- function(object) {
+  check_has_trees(object, "keep.forest")
   forest <- object$forest
   classes <- as.character(object$classes)
   is_set <- unname(forest$ncat > 1)

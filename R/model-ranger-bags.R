@@ -12,9 +12,9 @@ ranger_bag_fields <- function(object, classes) {
     replays = function(scores, right) {
       length(stored) == 0 || replays_ranger(object, classes, scores, right)
     },
-    check_fit = function(columns, truth, home, call) {
-      hidden <- check_forest_call(object, ranger_settings(), home, call)
-      check_ranger_fit(object, columns, call)
+    check_fit = function(columns, truth, home) {
+      hidden <- check_forest_call(object, ranger_settings(), home)
+      check_ranger_fit(object, columns)
       hidden_assumption(hidden)
     }
   )
@@ -39,24 +39,20 @@ ranger_settings <- function() {
   )
 }
 
-check_ranger_fit <- function(object, columns, call) {
+check_ranger_fit <- function(object, columns) {
   if (inherits(object, "deforest.ranger")) {
-    refuse_out_of_bag(
-      "`deforest()` may have picked its trees by their errors", call
-    )
+    refuse_out_of_bag("`deforest()` may have picked its trees by their errors")
   }
   mode <- object[["importance.mode"]]
   if (rlang::is_string(mode, c("impurity_corrected", "impurity_unbiased"))) {
     refuse_out_of_bag(
-      "corrected importance grows trees on shuffled values of all rows",
-      call
+      "corrected importance grows trees on shuffled values of all rows"
     )
   }
   if (has_reordered_levels(object$forest$covariate.levels, columns)) {
     refuse_out_of_bag(
       "its factor levels are not in the order that `data` has, as happens with
-       `respect.unordered.factors = \"order\"`",
-      call
+       `respect.unordered.factors = \"order\"`"
     )
   }
 }

@@ -5,7 +5,7 @@ model_adapter.ranger <- function(object, ...) { # nolint
   is_classifier <- is_soft || object$treetype == "Classification"
   classes <- if (is_classifier) ranger_classes(forest)
   ask <- function(newdata) ranger_predictions(object, newdata)
-  import <- function(labels, call) import_ranger(object, labels, call)
+  import <- function(labels) import_ranger(object, labels)
   adapter_fields(
     class = if (is_classifier && !is_soft) {
       function(newdata) factor(label_text(ask(newdata)), classes)
@@ -41,7 +41,7 @@ ranger_predictions <- function(object, rows) {
   loadNamespace("ranger")
   values <- predict(
     object, rows,
-    num.threads = default_threads(NULL), verbose = FALSE
+    num.threads = default_threads(), verbose = FALSE
   )$predictions
   if (object$treetype != "Probability estimation") {
     return(values)
@@ -67,8 +67,8 @@ ranger_response <- function(object) {
 }
 
 # The trees share their vectors with the fit, so importing copies little.
-import_ranger <- function(object, labels, call) {
-  check_has_trees(object, "write.forest", call)
+import_ranger <- function(object, labels) {
+  check_has_trees(object, "write.forest")
   forest <- object$forest
   # ranger numbers its classes as they first turn up in the data. Sorting them
   # keeps out-of-bag labels from settling a tie within a leaf.

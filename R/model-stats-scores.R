@@ -2,9 +2,9 @@
 #
 #   type          "class" if the score's sign is the label, or "numeric"
 #   coefficients  one for each column of the design
-#   design        function(rows, arg, call): that design `x`, with an intercept
+#   design        function(rows, arg): that design `x`, with an intercept
 #                 first and any offset last, and the `labels` of its factors
-#   check_fit     function(rows, call): refuses a design that these rows shaped,
+#   check_fit     function(rows): refuses a design that these rows shaped,
 #                 and gives its `inputs` and what remains as `assumptions`
 #   is_fitted_to  function(scores, outcomes): whether those are its own rows'
 
@@ -28,8 +28,8 @@ score_fields <- function(object, classes = NULL) {
     "linear",
     type = if (is_classifier) "class" else "numeric",
     coefficients = coefficients,
-    design = function(rows, arg, call) score_design(object, rows, arg, call),
-    check_fit = function(rows, call) check_score_terms(object, rows, call),
+    design = function(rows, arg) score_design(object, rows, arg),
+    check_fit = function(rows) check_score_terms(object, rows),
     is_fitted_to = function(scores, outcomes) {
       is_fitted_to(object, family$linkinv(scores + cut), outcomes)
     }
@@ -50,7 +50,7 @@ with_constant_columns <- function(object, own, intercept, offset, join) {
 }
 
 # As predict() builds it. A row with a missing value or a new label holds `NA`.
-score_design <- function(object, rows, arg, call) {
+score_design <- function(object, rows, arg) {
   build <- function() {
     terms <- stats::delete.response(object$terms)
     rows <- model_rows(rows, terms, object$xlevels)
@@ -69,13 +69,13 @@ score_design <- function(object, rows, arg, call) {
     )
   }
   with_context(
-    build(), paste0("The formula could not be evaluated in `", arg, "`."), call
+    build(), paste0("The formula could not be evaluated in `", arg, "`.")
   )
 }
 
-check_score_terms <- function(object, rows, call) {
+check_score_terms <- function(object, rows) {
   if (!is.null(object[["anova"]])) {
-    stop_seen(call, c(
+    stop_seen(c(
       "The formula was selected on the training rows, as by `step()`, so they
        cannot also judge the model.",
       i = "Certify on {.arg newdata}, or select inside the {.arg learner} of
@@ -90,14 +90,11 @@ check_score_terms <- function(object, rows, call) {
   read <- unlist(lapply(variables[-1], data_variables, constants))
   lost <- setdiff(read, colnames(rows))
   if (length(lost) > 0) {
-    stop_pacbayes(
-      c(
-        "The model reads {.val {lost}}, which {.arg data} lacks.",
-        i = "Each variable must be a column, and named as one: `y ~ x`, and not
-             `rows$y ~ rows$x`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "The model reads {.val {lost}}, which {.arg data} lacks.",
+      i = "Each variable must be a column, and named as one: `y ~ x`, and not
+           `rows$y ~ rows$x`."
+    ))
   }
   # A term without a column, such as an offset given as numbers, has no value
   # for a new row.
@@ -105,7 +102,7 @@ check_score_terms <- function(object, rows, call) {
     length(variable_names(variable)) > 0 && is_rowwise(variable, constants)
   }, TRUE)
   if (!all(is_fixed)) {
-    stop_learned_basis(vapply(variables[!is_fixed], rlang::as_label, ""), call)
+    stop_learned_basis(vapply(variables[!is_fixed], rlang::as_label, ""))
   }
   list(inputs = read, assumptions = code_assumption(variables[-1], rows))
 }
@@ -123,17 +120,14 @@ code_assumption <- function(variables, rows) {
   }
 }
 
-stop_learned_basis <- function(learned, call) {
-  stop_pacbayes(
-    c(
-      "The basis of {.code {learned}} was learned from the training rows, so
-       they cannot also judge the model.",
-      i = "A function that is not known to work row by row counts as learning.",
-      i = "Certify on {.arg newdata}, or write the term with constants fixed
-           in advance, as in `poly(x, 3, raw = TRUE)` or `I((x - 50) / 10)`."
-    ),
-    call = call
-  )
+stop_learned_basis <- function(learned) {
+  stop_pacbayes(c(
+    "The basis of {.code {learned}} was learned from the training rows, so
+     they cannot also judge the model.",
+    i = "A function that is not known to work row by row counts as learning.",
+    i = "Certify on {.arg newdata}, or write the term with constants fixed
+         in advance, as in `poly(x, 3, raw = TRUE)` or `I((x - 50) / 10)`."
+  ))
 }
 
 # Whether the `fitted` values and the residuals are the model's own, in any

@@ -23,21 +23,21 @@ without_rows <- function(object, n, fields = row_fields) {
 
 # The predictor to store in place of the `live` one, which `predicted` that for
 # the `rows`, or NULL. It is refused if its answers depend on the batch.
-keep_predictor <- function(live, rows, predicted, call) {
+keep_predictor <- function(live, rows, predicted) {
   adapter <- attr(live, "opened")
   copy_with <- function(model) {
     model <- keep_values(model, colnames(rows))
     copy <- replace(live, c("model", "predictor"), list(
       model, keep_values(live[["predictor"]])
     ))
-    if (identical(model, adapter$object)) copy else open_predictor(copy, call)
+    if (identical(model, adapter$object)) copy else open_predictor(copy)
   }
   is_whole <- identical(adapter$model, adapter$object)
   copy <- if (!is_whole) quietly(copy_with(adapter$model))
   if (is.null(copy) || !answer_alike(copy, live, some_rows(rows, 200))) {
     copy <- copy_with(adapter$object)
   }
-  if (!is_rowwise_predictor(copy)) check_batches(copy, rows, predicted, call)
+  if (!is_rowwise_predictor(copy)) check_batches(copy, rows, predicted)
   `attr<-`(copy, "opened", NULL)
 }
 
@@ -50,14 +50,14 @@ answer_alike <- function(a, b, rows) {
   }
   answers <- function(predictor) {
     lapply(list(rows, gappy), function(rows) {
-      with_own_stream(quietly(run_predictor(predictor, rows, NULL)))
+      with_own_stream(quietly(run_predictor(predictor, rows)))
     })
   }
   identical(answers(a), answers(b))
 }
 
 # The model's own predict() as a result stores it, tested on some of the `rows`.
-fixed_predictor <- function(adapter, rows, type, call) {
+fixed_predictor <- function(adapter, rows, type) {
   live <- model_predictor(adapter, NULL, NULL, type)
-  keep_predictor(live, some_rows(rows, 2000), NULL, call)
+  keep_predictor(live, some_rows(rows, 2000), NULL)
 }

@@ -40,7 +40,7 @@ model_adapter.data.frame <- function(object, ...) { # nolint
     )
     return(adapter)
   }
-  table <- check_data(object, call = NULL)
+  table <- check_data(object)
   is_numeric <- ".pred" %in% names
   chances <- if (!is_numeric) setdiff(names, ".pred_class")
   way <- function(columns) function(newdata) table_columns(newdata, columns)
@@ -68,10 +68,10 @@ model_adapter.data.frame <- function(object, ...) { # nolint
 table_columns <- function(rows, names) {
   rows <- row_frame(rows)
   check_one_model(rows)
-  columns <- select_inputs(rows, list(inputs = names), "newdata", NULL)
+  columns <- select_inputs(rows, list(inputs = names), "newdata")
   for (name in setdiff(names, ".pred_class")) {
     if (!is_numbers(columns[[name]])) {
-      stop_not_numeric(columns[[name]], "prediction", name, NULL)
+      stop_not_numeric(columns[[name]], "prediction", name)
     }
   }
   columns
@@ -95,14 +95,11 @@ check_one_model <- function(rows) {
     if (all(is_tuned) && !"id" %in% names(rows)) ".config"
   )
   if (length(signs) > 0) {
-    stop_pacbayes(
-      c(
-        "The column {.val {signs[1]}} shows that these predictions are pooled
-         from several resamples or configurations, so no one model made them.",
-        i = "Give one model's predictions of a test set, as from `last_fit()`.",
-        i = "`cross_vote()` certifies by cross-validation."
-      ),
-      call = NULL
-    )
+    stop_pacbayes(c(
+      "The column {.val {signs[1]}} shows that these predictions are pooled
+       from several resamples or configurations, so no one model made them.",
+      i = "Give one model's predictions of a test set, as from `last_fit()`.",
+      i = "`cross_vote()` certifies by cross-validation."
+    ))
   }
 }

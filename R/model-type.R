@@ -32,17 +32,17 @@ kind_tests <- list(
 )
 
 # The adapter of `object` at its `arguments`, which are the model's settings.
-read_adapter <- function(object, arguments = list(), call = caller_env()) {
+read_adapter <- function(object, arguments = list()) {
   fields <- with_context(
     do.call(function(...) model_adapter(object, ...), as.list(arguments)),
-    "`object` could not be read. Is it a fitted model?", call
+    "`object` could not be read. Is it a fitted model?"
   )
-  new_adapter(fields, object, arguments, call)
+  new_adapter(fields, object, arguments)
 }
 
 # It has every field, and the `object` and `arguments` behind them.
-new_adapter <- function(fields, object, arguments = list(), call = NULL) {
-  check_adapter_fields(fields, call)
+new_adapter <- function(fields, object, arguments = list()) {
+  check_adapter_fields(fields)
   adapter <- lapply(rlang::set_names(names(adapter_kinds)), function(name) {
     fields[[name]]
   })
@@ -53,31 +53,26 @@ new_adapter <- function(fields, object, arguments = list(), call = NULL) {
     adapter$model <- adapter$model %||%
       without_rows(object, size, c(row_fields, held))
   }
-  adapter[c("object", "arguments", "model", "home", "seen")] <- list(
+  adapter[c("object", "arguments", "model", "home", "subject", "seen")] <- list(
     object, arguments, adapter$model %||% object, adapter$home %||% globalenv(),
-    adapter_seen(adapter)
+    adapter$subject %||% "this model", adapter_seen(adapter)
   )
   structure(adapter, class = "adapter")
 }
 
-check_adapter_fields <- function(fields, call) {
-  if (!is.list(fields)) {
-    stop_argument("model_adapter()", "a list", fields, call = call)
-  }
+check_adapter_fields <- function(fields) {
+  if (!is.list(fields)) stop_argument("model_adapter()", "a list", fields)
   for (name in setdiff(rlang::names2(fields), names(adapter_kinds))) {
-    stop_pacbayes(
-      c(
-        "`model_adapter()` gave the unknown field {.val {name}}.",
-        i = "Its fields are {.val {names(adapter_kinds)[1:8]}}."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "`model_adapter()` gave the unknown field {.val {name}}.",
+      i = "Its fields are {.val {names(adapter_kinds)[1:8]}}."
+    ))
   }
-  for (name in union("predict", names(Filter(Negate(is.null), fields)))) {
+  for (name in union("predict", names(without_nulls(fields)))) {
     kind <- adapter_kinds[[name]]
     if (!kind_tests[[kind]](fields[[name]])) {
       arg <- paste0("model_adapter()$", name)
-      stop_argument(arg, kind, fields[[name]], call = call)
+      stop_argument(arg, kind, fields[[name]])
     }
   }
 }
@@ -112,17 +107,14 @@ has_structure <- function(adapter, kind) {
 type_words <- c(class = "classes", prob = "probabilities", numeric = "numbers")
 
 # The model must predict what the `metric` is about.
-check_type <- function(adapter, metric, call) {
+check_type <- function(adapter, metric) {
   types <- adapter$types %||% metric$input
   if (!metric$input %in% types) {
-    stop_pacbayes(
-      c(
-        "This `{if (is.null(metric$tolerance)) 'metric' else 'tolerance'}` needs
-         {type_words[[metric$input]]}, but the model predicts
-         {type_words[names(type_words) %in% types]}.",
-        i = "{squish(adapter$hint %||% 'Give a `predictor`, or see `?metric`.')}"
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "This `{if (is.null(metric$tolerance)) 'metric' else 'tolerance'}` needs
+       {type_words[[metric$input]]}, but the model predicts
+       {type_words[names(type_words) %in% types]}.",
+      i = "{squish(adapter$hint %||% 'Give a `predictor`, or see `?metric`.')}"
+    ))
   }
 }

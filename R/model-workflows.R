@@ -39,7 +39,8 @@ workflow_without_rows <- function(object, engine) {
   pre$mold <- without_rows(pre$mold, 1, c("predictors", "outcomes"))
   pre$mold["extras"] <- list(NULL)
   if (!is.null(pre$actions[["recipe"]])) {
-    pre$actions$recipe$recipe$template <- pre$actions$recipe$recipe$template[0, ]
+    recipe <- pre$actions$recipe$recipe
+    pre$actions$recipe$recipe <- without_rows(recipe, 1, "template")
   }
   replace(object, "pre", list(pre))
 }
@@ -60,7 +61,7 @@ workflow_response <- function(object, preprocessor, mold) {
 }
 
 #' @export
-learner_adapter.workflow <- function(learner, arguments, call) { # nolint
-  check_learner_arguments(arguments, character(), call)
+learner_adapter.workflow <- function(learner, arguments) { # nolint
+  check_learner_arguments(arguments, character())
   list(fit = function(formula, data) parsnip::fit(learner, data))
 }

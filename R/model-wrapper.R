@@ -39,19 +39,18 @@ wrapper_fields <- function(engine, prepare, learned, own = NULL,
 engine_of <- function(adapter) adapter$wrapper$engine %||% adapter
 
 # The rows as the engine gets them.
-engine_rows <- function(adapter, rows, call) {
+engine_rows <- function(adapter, rows) {
   if (is.null(adapter$wrapper) || is.null(rows)) {
     return(rows)
   }
   prepared <- with_context(
     check_rows(adapter$wrapper$prepare(rows)),
-    "The rows could not be preprocessed.", call
+    "The rows could not be preprocessed."
   )
   if (nrow(prepared) != nrow(rows)) {
     stop_pacbayes(
       "The preprocessing must keep every new row, but it turns {nrow(rows)} into
-       {nrow(prepared)}.",
-      call = call
+       {nrow(prepared)}."
     )
   }
   prepared
@@ -59,17 +58,17 @@ engine_rows <- function(adapter, rows, call) {
 
 # The predictor `inner` of the engine, behind any preprocessing. That is tested
 # on the `rows`.
-wrap_predictor <- function(adapter, inner, rows, type, call) {
+wrap_predictor <- function(adapter, inner, rows, type) {
   if (is.null(adapter$wrapper)) {
     return(inner)
   }
-  model <- fixed_predictor(adapter, rows, type, call)$model
+  model <- fixed_predictor(adapter, rows, type)$model
   new_predictor("prepared", model = model, inner = inner)
 }
 
 #' @export
-run_predictor.pacbayes_run_prepared <- function(predictor, newdata, call) { # nolint
-  rows <- check_rows(newdata, "newdata", call)
-  prepared <- engine_rows(held_adapter(predictor, call), rows, call)
-  run_predictor(predictor$inner, prepared, call)
+run_predictor.pacbayes_run_prepared <- function(predictor, newdata) { # nolint
+  rows <- check_rows(newdata, "newdata")
+  prepared <- engine_rows(held_adapter(predictor), rows)
+  run_predictor(predictor$inner, prepared)
 }

@@ -42,7 +42,7 @@ package_learner.xgboost <- function(package, names, arguments) { # nolint
 }
 
 #' @export
-check_rows.xgb.DMatrix <- function(rows, arg, call) rows # nolint
+check_rows.xgb.DMatrix <- function(rows, arg) rows # nolint
 
 #' @export
 slice_rows.xgb.DMatrix <- function(rows, i) { # nolint

@@ -25,13 +25,13 @@ run_folds <- function(adapter, request) {
   } else {
     # `data` is not needed, but other rows there would be a misunderstanding.
     truth <- request_truth(adapter, request, "data")
-    judged <- judged_rows(request$data, truth$values, NULL, truth$name, request$call)
-    check_same_rows(adapter$seen, judged, NULL, request$call)
+    judged <- judged_rows(request$data, truth$values, NULL, truth$name)
+    check_same_rows(adapter$seen, judged, NULL)
   }
   votes <- fit$votes
   if (is_regression(fit)) {
-    check_choice(request$target, "model", "target", request$call)
-    refuse_arguments(request, c("posterior", "prior"), "A median has no weights.")
+    check_choice(request$target, "model", "target")
+    refuse_arguments(request, c("posterior", "prior"), "A median has none.")
     misses <- miss_losses(fit$residuals, NULL, request$metrics[[1]]$tolerance)
     votes$errors <- fold_bits(misses > 0, fit$fold)
   }

@@ -5,16 +5,16 @@
 # rows. It `has_gaps` if the original gives `NA` for rows that they can route.
 # Labels are coded as in the training rows `data`. Without those, `coded` names
 # the columns of strings whose coding was read from the judged rows.
-open_forest <- function(adapter, judged, data, call) {
-  forest <- adapter$structure$import(levels(judged$truth), call)
+open_forest <- function(adapter, judged, data) {
+  forest <- adapter$structure$import(levels(judged$truth))
   arg <- if (is.null(data)) "newdata" else "data"
-  voters <- forest_voters(forest, data %||% judged$rows, arg, call)
+  voters <- forest_voters(forest, data %||% judged$rows, arg)
   voters$is_ordered <- adapter$is_ordered %||% is.ordered(judged$truth)
-  verdict <- check_import(forest, voters, judged$rows, call)
+  verdict <- check_import(forest, voters, judged$rows)
   list(
     predictor = forest_predictor(voters, forest$cutoff), levels = forest$levels,
     voters = hard_voters(voters), posterior = uniform_weights(voters$count),
-    noun = "tree", has_gaps = verdict == "gaps",
+    noun = "tree", subject = "this forest", has_gaps = verdict == "gaps",
     coded = if (is.null(data)) voters$recoded,
     assumptions = c(
       import_assumptions(forest, voters, verdict, arg),
@@ -55,7 +55,6 @@ coding_assumption <- function(forest, voters, arg) {
   paste0(
     "You predict with `predict()` on this certificate, which keeps one coding ",
     "of ", toString(recoded),
-    if (arg == "newdata") ", and `newdata` has just their training labels",
-    "."
+    if (arg == "newdata") ", and `newdata` has just their training labels", "."
   )
 }

@@ -2,7 +2,7 @@
 # arguments are in ?certify_bayes_lm.
 
 bound_lm_on_training <- function(fit, rows, request) {
-  own <- lm_moments(fit, rows, fit$posterior, request$call)
+  own <- lm_moments(fit, rows, fit$posterior)
   own$residual <- rows$response - own$mean
   setting <- lm_choices(fit, rows)
   is_drawn <- request$target == "gibbs"
@@ -47,6 +47,6 @@ margin_family <- function(fit, rows, n, request) {
   gaussian <- fit$posterior
   shape <- c("cov", "precision_root")
   gaussian[shape] <- fit$prior[shape]
-  sd <- lm_moments(fit, rows, gaussian, request$call)$sd
+  sd <- lm_moments(fit, rows, gaussian)$sd
   with_margin(new_family(gaussian, sd, 2^-(0:39)), n)
 }

@@ -1,9 +1,9 @@
 # A regression's prior: what is assumed of it, and when it is refused.
 
 # A prior that was typed in has no record of its rows.
-refuse_copied_prior <- function(fit, call) {
+refuse_copied_prior <- function(fit) {
   if (is.null(fit$prior[["learned_from"]]) && is_centred_on_rows(fit)) {
-    stop_seen(call, c(
+    stop_seen(c(
       "The fit's {.arg prior} was learned from the same rows as {.arg data}.",
       i = "Learn the prior from other rows, let `bayes_lm()` choose
            {.arg prior_sd}, or certify on {.arg newdata}."

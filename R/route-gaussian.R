@@ -88,28 +88,27 @@ routes$gaussian <- function() {
 }
 
 run_gaussian <- function(adapter, own, request) {
-  call <- request$call
   fit <- adapter$structure$fit
   # The basis of a continued fit was learned from its first chunk, which is
   # among the rows of its prior.
   learned <- fit$blueprint[["learned"]]
   is_continued <- fit$total$n > fit$n
-  if (length(learned) > 0 && !is_continued) stop_learned_basis(learned, call)
+  if (length(learned) > 0 && !is_continued) stop_learned_basis(learned)
   judged <- list(rows = own$rows, truth = own$truth()$values)
   rows <- check_same_rows(
     adapter$seen, judged,
-    if (is_continued) "For a continued fit, that is its last chunk.", call
+    if (is_continued) "For a continued fit, that is its last chunk."
   )
   is_lost <- !rows$kept & !is.na(judged$truth)
-  check_answered(is_lost, own$rows, adapter$inputs, call)
-  doubt <- check_new_rows(adapter$structure$prior, judged, "data", call)
-  refuse_copied_prior(fit, call)
+  check_answered(is_lost, own$rows, adapter$inputs)
+  doubt <- check_new_rows(adapter$structure$prior, judged, "data")
+  refuse_copied_prior(fit)
   warn_repeated_rows(
     rows$predictors, rows$response,
     "If they come in groups, certify on {.arg newdata} with {.arg groups}."
   )
   found <- bound_lm_on_training(fit, rows, request)
-  fixed <- fixed_predictor(adapter, own$rows, "numeric", call)
+  fixed <- fixed_predictor(adapter, own$rows, "numeric")
   is_drawn <- request$target == "gibbs"
   subject <- if (is_drawn) drawn_subject else adapter$subject
   new_finding(

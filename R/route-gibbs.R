@@ -98,30 +98,27 @@ routes$gibbs <- function() {
 }
 
 run_gibbs <- function(adapter, request) {
-  call <- request$call
   object <- adapter$structure$fit
-  n <- adapter$structure[["n"]] %||% stop_pacbayes(
-    c(
-      "{.arg n} is missing.",
-      i = "It is the number of rows that the posterior's `risk` is a mean over:
-           `certify(fit, n = 1000)`."
-    ),
-    call = call
-  )
-  n <- check_number(n, 1, limits$n, whole = TRUE, call = call)
-  range <- check_range(adapter$structure$range, call)
+  n <- adapter$structure[["n"]] %||% stop_pacbayes(c(
+    "{.arg n} is missing.",
+    i = "It is the number of rows that the posterior's `risk` is a mean over:
+         `certify(fit, n = 1000)`."
+  ))
+  n <- check_number(n, 1, limits$n, whole = TRUE)
+  range <- check_range(adapter$structure$range)
   fault <- if (object$lambda == 0) {
     "The posterior must have a {.arg lambda} above 0 to be certified."
   } else {
-    check_own_risks(object, range, call)
+    check_own_risks(object, range)
   }
-  if (!is.null(fault)) stop_pacbayes(fault, call = call)
+  if (!is.null(fault)) stop_pacbayes(fault)
   taken <- take_draws(object, request)
   evidence <- unclass(object)[c("log_evidence", "lambda")]
   found <- list(n = n, delta = request$delta_per_try, unit = "row")
+  bound <- unit_evidence_bound(c(evidence, found), range)
   risk <- scale_to_unit(taken$risk, range)
   found <- c(found, list(
-    candidates = c(evidence = round_up(unit_evidence_bound(c(evidence, found), range))),
+    candidates = c(evidence = round_up(bound)),
     risk = risk, observed = risk, sample = count_of(n, "training row"),
     divergence = max(-object$log_evidence - object$lambda * taken$risk, 0),
     notes = if (identical(object[["std_error"]], Inf)) squish(mixing_note)

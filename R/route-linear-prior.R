@@ -10,22 +10,18 @@ linear_scales <- 2^(-16:11 / 2)
 # From the prior's `rows` alone: the Gaussian `prior` around their ridge model,
 # and the precision `root` of the posteriors. Both have the shape of the inverse
 # of Z'Z + I, for the standardised columns Z.
-learn_linear_prior <- function(rows, tolerance, call) {
+learn_linear_prior <- function(rows, tolerance) {
   n <- length(rows$outcomes)
-  triangle <- stacked_triangle(list(rows$x, rows$outcomes), n, call)
+  triangle <- stacked_triangle(list(rows$x, rows$outcomes), n)
   penalty <- standardiser(triangle)
   centre <- numeric(ncol(rows$x))
   if (tolerance > 0) centre[1] <- mean(rows$outcomes)
-  ridge <- with_core(
-    cpp_solve_regression(triangle, centre, penalty, 1, n), call
-  )
+  ridge <- with_core(cpp_solve_regression(triangle, centre, penalty, 1, n))
   if (tolerance == 0) {
-    mean <- ridge_logistic(rows, penalty, call)
+    mean <- ridge_logistic(rows, penalty)
     return(list(prior = new_gaussian(mean, ridge$root), root = ridge$root))
   }
-  misfit <- c(
-    triangle %*% c(-ridge$mean, 1), penalty %*% (ridge$mean - centre)
-  )
+  misfit <- c(triangle %*% c(-ridge$mean, 1), penalty %*% (ridge$mean - centre))
   noise <- max(sqrt(sum(misfit^2) / n), tolerance)
   list(
     prior = new_gaussian(ridge$mean, ridge$root / noise),
@@ -33,14 +29,11 @@ learn_linear_prior <- function(rows, tolerance, call) {
   )
 }
 
-stacked_triangle <- function(parts, n, call) {
-  triangle <- with_core(
-    cpp_reduce_rows(parts, n, default_threads(call), NULL), call
-  )
+stacked_triangle <- function(parts, n) {
+  triangle <- with_core(cpp_reduce_rows(parts, n, default_threads(), NULL))
   if (!all(is.finite(triangle))) {
     stop_pacbayes(
-      "{.arg data} has values too large to compute with. Rescale them.",
-      call = call
+      "{.arg data} has values too large to compute with. Rescale them."
     )
   }
   triangle
@@ -61,7 +54,7 @@ standardiser <- function(triangle) {
 }
 
 # Newton's method. Any result gives a true bound, so it need not converge.
-ridge_logistic <- function(rows, penalty, call) {
+ridge_logistic <- function(rows, penalty) {
   n <- length(rows$outcomes)
   zero <- numeric(ncol(rows$x))
   mean <- zero
@@ -70,9 +63,9 @@ ridge_logistic <- function(rows, penalty, call) {
     root <- sqrt(pmax(stats::dlogis(score), 1e-8))
     pull <- rows$outcomes * stats::plogis(-rows$outcomes * score)
     triangle <- stacked_triangle(
-      list(rows$x * root, score * root + pull / root), n, call
+      list(rows$x * root, score * root + pull / root), n
     )
-    fit <- with_core(cpp_solve_regression(triangle, zero, penalty, 1, n), call)
+    fit <- with_core(cpp_solve_regression(triangle, zero, penalty, 1, n))
     change <- sum((fit$root %*% (fit$mean - mean))^2)
     mean <- fit$mean
     if (change < 0.01) break
@@ -94,7 +87,7 @@ linear_stretches <- function(coefficients, prior) {
 # The best Gaussian for drawing from, by descent from the one that was `found`
 # around the fitted model, and from the prior's mean. `family` is that of the
 # former.
-learn_drawn <- function(found, family, rows, prior, setting, call) {
+learn_drawn <- function(found, family, rows, prior, setting) {
   root <- prior$precision_root
   # The scale of a Gaussian of the prior's shape, over that of the prior.
   scale_of <- function(gaussian) root[1] / gaussian$precision_root[1]
@@ -107,10 +100,10 @@ learn_drawn <- function(found, family, rows, prior, setting, call) {
       list(rows$x), rows$outcomes, family$sd / unit, setting$tolerance,
       prior$mean, root, scales[1], scales[2], setting$budget$constant + price,
       setting$budget$lambda, start, scale_of(found$posterior)
-    ), call)
+    ))
     family$gaussian$mean[] <- drawn$mean
     family[c("scales", "stretches")] <- list(drawn$scale / unit, 1)
-    scores <- linear_scores(rows$x, drawn$mean, call)
+    scores <- linear_scores(rows$x, drawn$mean)
     residual <- linear_residual(rows$outcomes, scores, setting$tolerance == 0)
     best_in_family(family, residual, prior, setting)
   })

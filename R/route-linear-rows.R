@@ -4,26 +4,25 @@
 # the `truth`, the `outcomes` as numbers, the `labels` of each factor, each
 # row's `residual`, how many were `dropped`, and any further `assumptions`.
 read_linear_rows <- function(adapter, own, request) {
-  call <- request$call
   linear <- adapter$structure
-  checked <- linear$check_fit(own$rows, call)
+  checked <- linear$check_fit(own$rows)
   truth <- own$truth()$values
-  design <- linear$design(own$rows, "data", call)
-  check_limit(ncol(design$x), "coefficients", "object", call)
+  design <- linear$design(own$rows, "data")
+  check_limit(ncol(design$x), "coefficients", "object")
   rows <- list(x = design$x, truth = truth, labels = design$labels)
-  scores <- linear_scores(rows$x, linear$coefficients, call)
+  scores <- linear_scores(rows$x, linear$coefficients)
   is_unanswered <- is.na(scores) & !is.na(truth)
   kept <- which(!is.na(scores) & !is.na(truth))
   if (length(kept) < length(truth)) rows <- lapply(rows, slice_rows, kept)
   scores <- scores[kept]
   is_classifier <- request$type == "class"
   values <- if (is_classifier) class_codes(rows$truth, adapter) else rows$truth
-  if (!linear$is_fitted_to(scores, values)) stop_other_rows(NULL, call)
-  check_answered(is_unanswered, own$rows, checked$inputs, call)
+  if (!linear$is_fitted_to(scores, values)) stop_other_rows(NULL)
+  check_answered(is_unanswered, own$rows, checked$inputs)
   rows$outcomes <- if (is_classifier) 2 * values - 1 else values
   rows$residual <- linear_residual(rows$outcomes, scores, is_classifier)
   # Misread text makes many rare labels, and so a high bound. This names it.
-  learn_columns(rows$labels, call)
+  learn_columns(rows$labels)
   if (is_classifier) rows$labels[[length(rows$labels) + 1]] <- rows$truth
   warn_repeated_rows(
     rows$x, if (!is_classifier) values,
@@ -38,10 +37,8 @@ read_linear_rows <- function(adapter, own, request) {
 class_codes <- function(truth, adapter) match_labels(truth, adapter$levels) - 1
 
 # Which of `n` rows make the prior. Only their number is looked at.
-draw_prior_rows <- function(n, share, call) {
-  if (n < 2) {
-    stop_pacbayes("{.arg data} needs at least 2 complete rows.", call = call)
-  }
+draw_prior_rows <- function(n, share) {
+  if (n < 2) stop_pacbayes("{.arg data} needs at least 2 complete rows.")
   count <- min(max(round(share * n), 1), n - 1)
   replace(logical(n), with_own_stream(sample.int(n, count)), TRUE)
 }
@@ -54,7 +51,7 @@ counted_rows <- function(truth, adapter, request) {
     return(rep(TRUE, length(truth)))
   }
   classes <- union(levels(truth), adapter$levels)
-  pick(truth == find_event(request$metrics[[1]], classes, request$call))
+  pick(truth == find_event(request$metrics[[1]], classes))
 }
 
 # For level_choices(): the judged rows of each label that no other row has.

@@ -86,7 +86,6 @@ routes$linear <- function() {
 }
 
 run_linear <- function(adapter, own, request) {
-  call <- request$call
   metric <- request$metrics[[1]]
   is_drawn <- request$target == "gibbs"
   if (!is_drawn || !identical(request$posterior, "first_order")) {
@@ -97,13 +96,12 @@ run_linear <- function(adapter, own, request) {
   if (request$type != adapter$structure$type) {
     stop_pacbayes(
       "On its own rows, a classifier is certified by its labels, and takes no
-       {.arg tolerance}.",
-      call = call
+       {.arg tolerance}."
     )
   }
   rows <- read_linear_rows(adapter, own, request)
   is_counted <- counted_rows(rows$truth, adapter, request)
-  is_prior <- draw_prior_rows(length(is_counted), request$prior_share %||% 0.15, call)
+  is_prior <- draw_prior_rows(length(is_counted), request$prior_share %||% 0.15)
   found <- bound_linear(
     adapter$structure$coefficients, rows, is_prior, is_counted & !is_prior,
     request
@@ -111,7 +109,7 @@ run_linear <- function(adapter, own, request) {
   found <- c(found, list(unit = "row", delta = request$delta_per_try))
   found <- c(found, linear_estimate(found, rows, is_counted, request))
   report_gaps(metric, found)
-  fixed <- fixed_predictor(adapter, own$rows, request$type, call)
+  fixed <- fixed_predictor(adapter, own$rows, request$type)
   subject <- if (is_drawn) "a model drawn from the posterior" else "this model"
   new_finding(
     list(new_limit(metric, found, subject)),
@@ -130,12 +128,11 @@ linear_assumptions <- c(
 # The bound from the rows that `is_judged` marks, with the prior from those that
 # `is_prior` marks.
 bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
-  call <- request$call
   tolerance <- request$metrics[[1]]$tolerance %||% 0
   part <- function(is_kept) {
     lapply(rows[c("x", "outcomes", "residual")], slice_rows, is_kept)
   }
-  learned <- learn_linear_prior(part(is_prior), tolerance, call)
+  learned <- learn_linear_prior(part(is_prior), tolerance)
   prior <- learned$prior
   # The record keeps the posterior from serving bayes_lm() as a prior here.
   record <- if (tolerance > 0) {
@@ -155,14 +152,14 @@ bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
   setting$budget <- learned_budget(setting$n, request$delta_per_try, Inf)
   setting$tolerance <- tolerance
   family <- new_family(
-    centred, linear_sd(judged$x, centred, call), linear_scales,
+    centred, linear_sd(judged$x, centred), linear_scales,
     stretches = if (tolerance > 0) 1 else linear_stretches(coefficients, prior),
     prior_scales = linear_prior_scales
   )
   if (method == "margin") family <- with_margin(family, setting$n)
   found <- best_in_family(family, judged$residual, prior, setting)
   if (!is.null(request$posterior)) {
-    found <- learn_drawn(found, family, judged, prior, setting, call)
+    found <- learn_drawn(found, family, judged, prior, setting)
   }
   # The model's own predict() rounds a score otherwise than we do.
   bound <- found$bound * (1 + 1e-6)
@@ -172,7 +169,7 @@ bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
 # The fields of `found` that tell of the predictor's own loss on the rows.
 linear_estimate <- function(found, rows, is_counted, request) {
   if (request$target == "gibbs") {
-    return(list(observed = found$risk, sample = count_of(found$n, "training row")))
+    return(list(observed = found$risk))
   }
   residual <- rows$residual[is_counted]
   observed <- mean(if (request$type == "class") {

@@ -52,14 +52,13 @@ check_metric_groups <- function(metric, request) {
 # A list with the limit on one `metric`, at `delta`, in each of the named
 # `subgroups`, which are lists of rows, or else on all the rows.
 limit_metric <- function(metric, answers, scored, subgroups, delta, request) {
-  runs <- lapply(answers, read_run, scored$truth, metric, request$call)
+  runs <- lapply(answers, read_run, scored$truth, metric)
   scores <- score_runs(runs, metric)
   proviso <- unlist(lapply(runs[-1], baseline_gaps, metric))
-  subject <- answers[[1]]$subject %||% "this model"
   limit <- function(within, name) {
     where <- if (!is.null(within)) quote_typed(name)
     found <- bound_metric(metric, scores, delta, scored$units, within)
-    report_gaps(metric, found, where, request$call)
+    report_gaps(metric, found, where)
     found$proviso <- proviso
     if (is.null(within)) {
       found$notes <- c(
@@ -67,7 +66,7 @@ limit_metric <- function(metric, answers, scored, subgroups, delta, request) {
         cap_note(metric, scores[[1]])
       )
     }
-    new_limit(metric, found, subject, name, where)
+    new_limit(metric, found, answers[[1]]$subject, name, where)
   }
   unname(Map(limit, subgroups %||% list(NULL), names(subgroups) %||% "all"))
 }
@@ -80,7 +79,7 @@ scored_finding <- function(limits, scored, metrics, assumptions, ...) {
   predictors <- Map(function(model, metric) {
     predictor <- model$predictor
     if (!is.null(metric$threshold)) {
-      predictor$event <- find_event(metric, model$columns, NULL)
+      predictor$event <- find_event(metric, model$columns)
       predictor$threshold <- metric$threshold
     }
     predictor
@@ -104,17 +103,16 @@ read_subgroups <- function(judged, request) {
     return(NULL)
   }
   rows <- request$newdata
-  values <- column_or_vector(by, rows, nrow(rows), "by", request$call)
+  values <- column_or_vector(by, rows, nrow(rows), "by")
   values <- values[judged$kept %||% TRUE]
   if (is.numeric(values) && has_fractions(plain_column(values))) {
     stop_pacbayes(
       "{.arg by} must hold labels, but it is continuous. Cut it at points that
-       you choose beforehand, with `cut()`.",
-      call = request$call
+       you choose beforehand, with `cut()`."
     )
   }
   seen <- sort_labels(unique(values[!is.na(values)]))
-  check_limit(length(seen), "subgroups", "by", request$call)
+  check_limit(length(seen), "subgroups", "by")
   names <- make.unique(c(label_text(seen), "(missing)"))
   warn_similar_labels(names, if (rlang::is_string(by)) by else "by")
   at <- match(values, seen, nomatch = length(names))

@@ -16,31 +16,30 @@ routes$new_votes <- function() {
 }
 
 run_new_votes <- function(adapter, request) {
-  call <- request$call
   raw <- request_rows(adapter, request, "newdata")
-  judged <- replace(raw, "rows", list(engine_rows(adapter, raw$rows, call)))
+  judged <- replace(raw, "rows", list(engine_rows(adapter, raw$rows)))
   engine <- engine_of(adapter)
   is_forest <- has_structure(adapter, "forest")
   vote <- if (is_forest) {
-    open_forest(engine, judged, engine_rows(adapter, request$data, call), call)
+    open_forest(engine, judged, engine_rows(adapter, request$data))
   } else {
     engine$structure
   }
   refuse_calibrated(vote, request)
   own <- if (!is_forest) {
-    engine$predictor %||% fixed_predictor(engine, judged$rows, "class", call)
+    engine$predictor %||% fixed_predictor(engine, judged$rows, "class")
   }
   checked <- check_judged_rows(adapter, raw, request, vote$coded)
   levels <- vote$voters$levels
   if (meets_codes(judged$truth, levels)) {
     levels(judged$truth) <- as.integer(as.logical(levels(judged$truth)))
   }
-  in_labels_of(judged$truth, list(levels = levels), call)
+  in_labels_of(judged$truth, list(levels = levels))
   found <- vote_finding(
-    cast_votes(vote$voters, judged, call), vote, request, "", own,
-    if (is_forest) "the trees' hard vote" else adapter$subject %||% "this model",
+    cast_votes(vote$voters, judged), vote, request, "", own,
+    if (is_forest) "the trees' hard vote" else adapter$subject,
     c(checked$assumptions, vote$assumptions), checked
   )
-  found$predictor <- wrap_predictor(adapter, found$predictor, raw$rows, "class", call)
+  found$predictor <- wrap_predictor(adapter, found$predictor, raw$rows, "class")
   found
 }

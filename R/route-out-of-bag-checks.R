@@ -2,9 +2,9 @@
 
 # Honest bags treat all rows alike, so each tree's counts are in random order.
 # These tests give a false alarm less often than once in a million.
-check_bags <- function(forest, truth, call) {
+check_bags <- function(forest, truth) {
   rows <- forest$rows
-  bags <- sum_bags(forest, truth, call)
+  bags <- sum_bags(forest, truth)
   variance <- bags$variance
   if (variance <= 0 || rows < 2) {
     return(invisible())
@@ -13,7 +13,7 @@ check_bags <- function(forest, truth, call) {
   by_class <- bags$by_class
   class_variance <- variance * sizes * (rows - sizes) / (rows - 1)
   if (is_stratified(by_class, max(class_variance) / ncol(by_class))) {
-    refuse_out_of_bag("its bags were drawn class by class", call)
+    refuse_out_of_bag("its bags were drawn class by class")
   }
   totals <- bags$totals
   spread <- sum((totals - mean(totals))^2) / variance * (rows - 1) / rows
@@ -22,7 +22,7 @@ check_bags <- function(forest, truth, call) {
   excess <- rowSums(by_class) - sizes * mean(totals)
   if (by_row || any(class_variance >= 30 & excess^2 > 49 * class_variance)) {
     refuse_out_of_bag(
-      "its bags favour some rows, as with case weights or `holdout`", call
+      "its bags favour some rows, as with case weights or `holdout`"
     )
   }
 }
@@ -37,7 +37,7 @@ is_stratified <- function(by_class, variance) {
 
 # Each row's `totals` over the trees, the counts `by_class` (classes by trees),
 # and the sum over the trees of the `variance` among the rows.
-sum_bags <- function(forest, truth, call) {
+sum_bags <- function(forest, truth) {
   count <- length(forest$trees)
   class <- as.integer(droplevels(truth))
   by_class <- matrix(0, max(class), count)
@@ -46,11 +46,9 @@ sum_bags <- function(forest, truth, call) {
   each_piece(count, forest$rows * count, "Reading bags", function(j) {
     bag <- quietly(forest$bag(j))
     if (length(bag) != forest$rows || !isTRUE(min(bag) >= 0)) {
-      refuse_out_of_bag("its in-bag counts do not match its trees", call)
+      refuse_out_of_bag("its in-bag counts do not match its trees")
     }
-    if (min(bag) > 0) {
-      refuse_out_of_bag("some trees were grown on all the rows", call)
-    }
+    if (min(bag) > 0) refuse_out_of_bag("some trees were grown on all the rows")
     by_class[, j] <<- rowsum(bag, class)
     totals[] <<- totals + bag
     variance <<- variance + mean(bag^2) - mean(bag)^2

@@ -78,33 +78,32 @@ routes$out_of_bag <- function() {
 }
 
 run_out_of_bag <- function(adapter, own, request) {
-  call <- request$call
   grown <- read_grown_rows(adapter, own, request)
   forest <- grown$forest
   truth <- grown$truth
-  voters <- forest_voters(forest, grown$rows, "data", call)
+  voters <- forest_voters(forest, grown$rows, "data")
   voters$is_ordered <- adapter$is_ordered %||% is.ordered(truth)
-  columns <- forest_columns(forest, grown$rows, "data", call)
-  hidden <- forest$check_fit(columns, truth, request$home, call)
-  check_bags(forest, truth, call)
-  x <- forest_matrix(voters, grown$rows, "data", call)
-  bits <- replay_bags(forest, voters, x, truth, call) %||% stop_other_rows(
+  columns <- forest_columns(forest, grown$rows, "data")
+  hidden <- forest$check_fit(columns, truth, request$home)
+  check_bags(forest, truth)
+  x <- forest_matrix(voters, grown$rows, "data")
+  bits <- replay_bags(forest, voters, x, truth) %||% stop_other_rows(
     "These rows, labels or factor levels do not reproduce its trees. The rows
-     must be in the same order too.", call
+     must be in the same order too."
   )
   warn_repeated_rows(x)
   may_lack_levels <- has_many_lone_labels(x, voters)
   if (may_lack_levels) {
     bits$errors <- bits$errors | lacking_labels(x, forest, voters)
   }
-  verdict <- check_import(forest, voters, grown$rows, call)
+  verdict <- check_import(forest, voters, grown$rows)
   unlabelled <- own$unlabelled
   if (!is.null(unlabelled)) {
-    unlabelled <- forest_help(unlabelled, forest, voters, x, grown$dropped, call)
-    other <- check_import(forest, voters, unlabelled$rows, call, "unlabelled")
+    unlabelled <- forest_help(unlabelled, forest, voters, x, grown$dropped)
+    other <- check_import(forest, voters, unlabelled$rows, "unlabelled")
     if (verdict == "same") verdict <- other
   }
-  votes <- new_votes(bits, truth, NULL, grown$dropped, call)
+  votes <- new_votes(bits, truth, NULL, grown$dropped)
   stored <- if (!has_shares(voters)) forest$stored
   if (length(stored) == length(truth)) {
     errors <- replace(label_losses(stored, truth), is.na(stored), NA)
@@ -150,18 +149,17 @@ hard_vote_assumption <- "You predict with `predict()` on this certificate. The
 # The imported `forest`, the `rows` of `data` that it was grown on, their
 # `truth`, and how many it `dropped`.
 read_grown_rows <- function(adapter, own, request) {
-  call <- request$call
   data <- own$rows
   # The labels are checked against the trees, so a hinted response will do.
   read <- function() own$truth(NULL)$values
-  forest <- adapter$structure$import(levels(quietly(read())), call)
+  forest <- adapter$structure$import(levels(quietly(read())))
   is_kept <- is.null(request$truth %||% request$adapter$response)
   truth <- (if (is_kept) forest$labels) %||% read()
-  if (is.null(forest$bag)) stop_no_bags(forest, call)
-  kept <- grown_positions(forest, data, call)
+  if (is.null(forest$bag)) stop_no_bags(forest)
+  kept <- grown_positions(forest, data)
   if (length(truth) > length(kept)) truth <- truth[kept]
   if (length(truth) != forest$rows || anyNA(truth)) {
-    stop_other_rows("Some of the labels are missing.", call)
+    stop_other_rows("Some of the labels are missing.")
   }
   list(
     forest = forest, truth = truth,
@@ -170,33 +168,30 @@ read_grown_rows <- function(adapter, own, request) {
   )
 }
 
-stop_no_bags <- function(forest, call) {
-  stop_pacbayes(
-    c(
-      "The forest did not keep its in-bag counts.",
-      i = "Fit it with `{forest$package}(..., keep.inbag = TRUE)`, or use
-           `certify(fit, newdata = )`."
-    ),
-    call = call
-  )
+stop_no_bags <- function(forest) {
+  stop_pacbayes(c(
+    "The forest did not keep its in-bag counts.",
+    i = "Fit it with `{forest$package}(..., keep.inbag = TRUE)`, or use
+         `certify(fit, newdata = )`."
+  ))
 }
 
 # Where in `data` the forest's rows are, since it may have omitted some.
-grown_positions <- function(forest, data, call) {
+grown_positions <- function(forest, data) {
   kept <- seq_len(nrow(data))
   omitted <- forest$omitted
   if (nrow(data) > forest$rows) {
     kept <- if (is.numeric(omitted)) {
       setdiff(kept, omitted)
     } else {
-      columns <- forest_columns(forest, data, "data", call)
+      columns <- forest_columns(forest, data, "data")
       which(Reduce(`&`, lapply(columns, stats::complete.cases)))
     }
   }
   if (length(kept) != forest$rows) {
     stop_other_rows(paste(
       "Give its", count_of(forest$rows, "row"), "in the same order."
-    ), call)
+    ))
   }
   kept
 }

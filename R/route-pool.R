@@ -47,27 +47,26 @@ routes$pool <- function() {
 }
 
 run_pool <- function(adapter, own, request) {
-  call <- request$call
   vote <- adapter$structure
   fit <- vote$voters$fit
-  if (is.null(fit[["voters"]])) stop_grown_trees(call)
+  if (is.null(fit[["voters"]])) stop_grown_trees()
   refuse_calibrated(vote, request)
   truth <- own$truth()
-  groups <- read_groups(request$groups, request$data, call = call)
+  groups <- read_groups(request$groups, request$data)
   warn_few_groups(groups)
-  judged <- judged_rows(own$rows, truth$values, groups, truth$name, call)
+  judged <- judged_rows(own$rows, truth$values, groups, truth$name)
   x <- check_same_rows(adapter$seen, judged, if (rows_given_apart(fit) > 0) {
     "Those include its {.arg validation} rows: join the two with `rbind()`."
-  }, call)$rows
-  doubt <- check_new_rows(vote$prior, judged, "data", call)$assumption
+  })$rows
+  doubt <- check_new_rows(vote$prior, judged, "data")$assumption
   if (is.null(groups)) warn_repeated_rows(x)
-  predictor <- fixed_predictor(adapter, judged$rows, "class", call)
+  predictor <- fixed_predictor(adapter, judged$rows, "class")
   is_given <- is.null(request$posterior) && request$target != "best"
   judged[c("rows", "dropped")] <- list(x, max(judged$dropped, fit$dropped))
-  votes <- pool_votes(fit, judged, !is_given | vote$posterior > 0, call)
+  votes <- pool_votes(fit, judged, !is_given | vote$posterior > 0)
   if (has_own_weights(request)) {
     rounds <- adapter$arguments$rounds
-    scores <- boost_scores(fit, x, rounds, default_threads(call), call)
+    scores <- boost_scores(fit, x, rounds, default_threads())
     errors <- label_losses(top_class(scores, fit$blueprint), judged$truth)
     votes <- with_own_errors(votes, errors)
   }
@@ -80,12 +79,12 @@ run_pool <- function(adapter, own, request) {
 # The votes of the fit's pool on `judged` rows that have been bridged. A voter
 # without weight has no part in any bound, so only those that `is_needed` marks
 # are run. The others count as always wrong.
-pool_votes <- function(fit, judged, is_needed, call) {
-  cast <- function(voters, x, call) {
-    codes <- tree_labels(fit, x, which(is_needed), call)
+pool_votes <- function(fit, judged, is_needed) {
+  cast <- function(voters, x) {
+    codes <- tree_labels(fit, x, which(is_needed))
     new_ballots(codes, fit$blueprint$classes)
   }
-  votes <- cast_votes(list(count = sum(is_needed)), judged, call, cast)
+  votes <- cast_votes(list(count = sum(is_needed)), judged, cast)
   errors <- matrix(
     pack_flags(rep(TRUE, votes$n)), nrow(votes$errors), length(is_needed)
   )
@@ -95,14 +94,11 @@ pool_votes <- function(fit, judged, is_needed, call) {
   ))
 }
 
-stop_grown_trees <- function(call) {
-  stop_pacbayes(
-    c(
-      "These trees were grown on the training rows, so those rows cannot judge
-       them.",
-      i = "Use `certify(fit, newdata = )` on rows it has never seen.",
-      i = cross_vote_hint
-    ),
-    call = call
-  )
+stop_grown_trees <- function() {
+  stop_pacbayes(c(
+    "These trees were grown on the training rows, so those rows cannot judge
+     them.",
+    i = "Use `certify(fit, newdata = )` on rows it has never seen.",
+    i = cross_vote_hint
+  ))
 }

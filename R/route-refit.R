@@ -16,15 +16,12 @@ routes$refit <- function() {
 }
 
 # The adapter that stands for the refit of the `adapter`'s object.
-refit_adapter <- function(adapter, call) {
+refit_adapter <- function(adapter) {
   if (is.null(adapter$structure$fit[["refit_predictor"]])) {
-    stop_pacbayes(
-      c(
-        "{.arg target} is \"refit\", but {.arg object} holds no refit.",
-        i = "Make one with `cross_vote(..., refit = TRUE)`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg target} is \"refit\", but {.arg object} holds no refit.",
+      i = "Make one with `cross_vote(..., refit = TRUE)`."
+    ))
   }
-  read_adapter(adapter$object, list(is_refit = TRUE), call)
+  read_adapter(adapter$object, list(is_refit = TRUE))
 }

@@ -6,8 +6,7 @@ refuse_arguments <- function(request, names, reason) {
   given <- names[!vapply(request[names], is.null, TRUE)]
   if (length(given) > 0) {
     stop_pacbayes(
-      c("{.arg {given}} cannot be used here.", i = "{squish(reason)}"),
-      call = request$call
+      c("{.arg {given}} cannot be used here.", i = "{squish(reason)}")
     )
   }
 }
@@ -28,7 +27,7 @@ request_truth <- function(adapter, request, arg, home = request$home) {
     response <- adapter$find_response(rows, home)
   }
   values <- read_truth(
-    request$truth, response, rows, adapter$home, request$type, arg, request$call
+    request$truth, response, rows, adapter$home, request$type, arg
   )
   if (isTRUE(adapter$is_own) && is.factor(values)) {
     values <- drop_blank_labels(values)
@@ -40,7 +39,7 @@ request_truth <- function(adapter, request, arg, home = request$home) {
 request_rows <- function(adapter, request, arg) {
   truth <- request_truth(adapter, request, arg)
   judged <- judged_rows(
-    request[[arg]], truth$values, request$groups, truth$name, request$call
+    request[[arg]], truth$values, request$groups, truth$name
   )
   warn_few_groups(judged$groups)
   warn_similar_labels(levels(judged$truth), truth$name)
@@ -49,14 +48,15 @@ request_rows <- function(adapter, request, arg) {
 
 # The adapter's `seen` with the request's `data`, and with the outcomes of each
 # set read as those of the judged rows are. A vector of `truth` is about those
-# rows alone, and may be coded in another way.
-request_seen <- function(adapter, request, is_labelled = FALSE) {
+# rows alone, and may be coded in another way. `newdata` counts if the predictor
+# `is_fitted` to it. Against unlabelled rows, only labelled rows of `data` do.
+request_seen <- function(adapter, request, is_fitted = FALSE) {
   data <- request$data
   has_truth <- is.null(request$truth) || is_column_name(request$truth, data)
   truth <- if (has_truth && !is.null(data)) {
     quietly(request_truth(adapter, request, "data")$values)
   }
-  if (is_labelled && anyNA(truth)) {
+  if (!is.null(request$unlabelled) && anyNA(truth)) {
     data <- slice_rows(data, which(!is.na(truth)))
     truth <- truth[!is.na(truth)]
   }
@@ -66,13 +66,16 @@ request_seen <- function(adapter, request, is_labelled = FALSE) {
     } else if (is_column_name(request$truth, trace$rows)) {
       row_frame(trace$rows, request$truth)[[1]]
     }
-    read <- quietly(read_outcome(values, request$type, "truth", NULL))
+    read <- quietly(read_outcome(values, request$type, "truth"))
     replace(trace, "truth", list(read))
   })
   given <- if (NROW(data) > 0) {
     new_trace(data, truth, compared_inputs(adapter, request), role = "given")
   }
-  new_seen(c(traces, list(given)), adapter$seen$n, adapter$seen$groups)
+  fitted <- if (is_fitted) {
+    new_trace(request$newdata, inputs = adapter$inputs, role = "apart")
+  }
+  new_seen(c(traces, list(given, fitted)), adapter$seen$n, adapter$seen$groups)
 }
 
 # A table of predictions can be compared with `data` only by that data's

@@ -3,14 +3,15 @@
 # As score_model(), for the request's baseline. `model` is that of the model.
 score_baseline <- function(judged, request, model) {
   score <- function() {
-    adapter <- read_adapter(request$baseline, call = request$call)
+    adapter <- read_adapter(request$baseline)
     is_table <- has_structure(adapter, "table")
-    # The baseline's own request differs in the rows that it predicts from.
-    asked <- replace(request, "newdata", list(
-      if (is_table) check_paired_table(adapter$newdata, request) else request$newdata
-    ))
-    judged$rows <- slice_rows(asked$newdata, judged$kept %||% seq_along(judged$truth))
-    for (metric in request$metrics) check_type(adapter, metric, request$call)
+    # A table is asked about its own rows, which are the model's cases.
+    asked <- request
+    if (is_table) {
+      asked$newdata <- check_paired_table(adapter$newdata, request)
+      judged$rows <- slice_rows(asked$newdata, judged$kept %||% TRUE)
+    }
+    for (metric in request$metrics) check_type(adapter, metric)
     check_same_outcomes(adapter, judged, asked)
     scored <- score_model(adapter, NULL, judged, asked)
     own <- setdiff(scored$assumptions, model$assumptions)
@@ -25,8 +26,7 @@ score_baseline <- function(judged, request, model) {
   withCallingHandlers(score(), pacbayes_error = function(error) {
     stop_pacbayes(
       "{.arg baseline} cannot be judged on these rows.",
-      parent = error, class = grep("^pacbayes_", class(error), value = TRUE),
-      call = request$call
+      parent = error, class = grep("^pacbayes_", class(error), value = TRUE)
     )
   })
 }
@@ -37,8 +37,7 @@ check_paired_table <- function(table, request) {
   if (nrow(table) != nrow(request$newdata)) {
     stop_pacbayes(
       "It must have a prediction for each of the {nrow(request$newdata)}
-       row{?s}, not for {nrow(table)}.",
-      call = NULL
+       row{?s}, not for {nrow(table)}."
     )
   }
   shared <- intersect(names(table), colnames(request$newdata))
@@ -74,13 +73,10 @@ check_same_values <- function(own, new, name) {
     identical(codes(own), codes(new))
   }
   if (!is_same) {
-    stop_pacbayes(
-      c(
-        "Its values of {.val {name}} differ from the model's.",
-        i = "Compare models of one response, on the same rows in one order."
-      ),
-      call = NULL
-    )
+    stop_pacbayes(c(
+      "Its values of {.val {name}} differ from the model's.",
+      i = "Compare models of one response, on the same rows in one order."
+    ))
   }
 }
 
@@ -91,9 +87,7 @@ baseline_gaps <- function(run, metric) {
   if (count == 0) {
     return(NULL)
   }
-  if (all(run$unanswered)) {
-    stop_pacbayes("{.arg baseline} predicts only `NA`.", call = run$call)
-  }
+  if (all(run$unanswered)) stop_pacbayes("{.arg baseline} predicts only `NA`.")
   warn_pacbayes(
     "{.arg baseline} has no prediction for {count} row{?s}. That counts against
      it, and so in favour of the model."

@@ -28,13 +28,12 @@ score_model <- function(adapter, own, judged, request) {
   answers <- lapply(request$metrics[!duplicated(kinds)], function(metric) {
     answer_rows(adapter, own, judged, metric, request)
   })
-  checked <- check_judged_rows(
-    adapter, judged, request, unlist(lapply(answers, `[[`, "coded")), own
-  )
+  field <- function(name) unlist(lapply(answers, `[[`, name))
+  checked <- check_judged_rows(adapter, judged, request, field("coded"), own)
   list(
     answers = answers[match(kinds, unique(kinds))],
     is_checked = checked$is_checked,
-    assumptions = c(unlist(lapply(answers, `[[`, "assumptions")), checked$assumptions)
+    assumptions = c(field("assumptions"), checked$assumptions)
   )
 }
 
@@ -42,36 +41,36 @@ score_model <- function(adapter, own, judged, request) {
 # does so, its `levels` and its `subject`. Probabilities always come from the
 # model's own predict(), and so do labels where a forest's gives `NA`.
 answer_rows <- function(adapter, own, judged, metric, request) {
-  call <- request$call
   is_stored <- is.null(own) && metric$input != "prob"
   model <- if (is_stored && is_bare_forest(adapter)) {
-    c(open_forest(adapter, judged, request$data, call), subject = "this forest")
+    open_forest(adapter, judged, request$data)
   }
   if (is.null(model) || model$has_gaps) {
-    model <- if (is.null(own)) {
-      c(adapter[c("levels", "subject")], adapter$structure["posterior"])
+    model <- list(subject = "this model")
+    if (is.null(own)) {
+      model <- c(adapter["subject"], adapter$structure["posterior"])
     }
     model$predictor <- if (is_stored) adapter$predictor
   }
-  live <- model$predictor %||% live_predictor(adapter, own, judged, metric, call)
+  live <- model$predictor %||% live_predictor(adapter, own, judged, metric)
+  model$levels <- model$levels %||% known_levels(adapter, own, judged$truth)
   model$predicted <- suppressWarnings(
-    run_predictor(live, judged$rows, call),
+    run_predictor(live, judged$rows),
     classes = "pacbayes_missing_prediction"
   )
   if (is.null(model$predictor)) {
-    model$predictor <- keep_predictor(live, judged$rows, model$predicted, call)
-    if (identical(live$levels, adapter$levels)) model$levels <- live$levels
+    model$predictor <- keep_predictor(live, judged$rows, model$predicted)
   } else if (is.null(model$voters) && !isTRUE(adapter$is_rowwise)) {
-    check_batches(live, judged$rows, model$predicted, call)
+    check_batches(live, judged$rows, model$predicted)
   }
-  in_labels_of(judged$truth, model, call)
+  in_labels_of(judged$truth, model)
 }
 
-live_predictor <- function(adapter, own, judged, metric, call) {
+live_predictor <- function(adapter, own, judged, metric) {
   live <- model_predictor(adapter, own, judged$truth, metric$input)
   if (metric$input == "prob" && !is.null(metric$event)) {
     labels <- union(live$levels, levels(judged$truth))
-    live$event <- find_event(metric, labels, call)
+    live$event <- find_event(metric, labels)
   }
   live
 }
@@ -83,7 +82,7 @@ meets_codes <- function(truth, levels) {
 }
 
 # The `model`'s answers, in labels that can be matched with the `truth`.
-in_labels_of <- function(truth, model, call) {
+in_labels_of <- function(truth, model) {
   predicted <- model$predicted
   answers <- model$columns <- colnames(predicted) %||% levels(predicted)
   if (meets_codes(truth, model$levels) && all(answers %in% model$levels)) {
@@ -95,7 +94,7 @@ in_labels_of <- function(truth, model, call) {
     answers <- colnames(predicted) %||% as.character(unique(predicted))
     # A lone probability is completed by a column for all the other classes.
     answers <- setdiff(answers, paste("not", answers[1]))
-    check_label_overlap(union(model$levels, answers), levels(truth), call)
+    check_label_overlap(union(model$levels, answers), levels(truth))
     warn_absent_classes(truth, model$levels)
   }
   model
@@ -104,9 +103,7 @@ in_labels_of <- function(truth, model, call) {
 # Refuses `judged` rows that are not new, and warns of what they show to be in
 # doubt. Gives whether that `is_checked` in full, and what remains to assume.
 check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
-  overlap <- check_new_rows(
-    request_seen(adapter, request), judged, "newdata", request$call
-  )
+  overlap <- check_new_rows(request_seen(adapter, request), judged, "newdata")
   columns <- input_columns(judged$rows, adapter$inputs)
   is_table <- has_structure(adapter, "table")
   # Equal predictions do not show that the rows behind them are equal.

@@ -17,8 +17,8 @@ run_threshold <- function(adapter, request) {
   asked <- metric$type
   delta <- request$delta_per_try / 2
   metric$threshold <- NULL
-  run <- read_run(answers[[1]], scored$truth, metric, request$call)
-  metric[c("threshold", "rule")] <- pick_threshold(run, asked, request$rate, delta)
+  run <- read_run(answers[[1]], scored$truth, metric)
+  metric <- c(metric, pick_threshold(run, asked, request$rate, delta))
   rates <- rlang::set_names(c("sensitivity", "specificity"))
   limits <- lapply(rates, function(rate) {
     metric[c("type", "name")] <- rate
@@ -28,9 +28,8 @@ run_threshold <- function(adapter, request) {
   limits[[asked]][c("bound", "method", "candidates", "is_main")] <- list(
     request$rate, names(bound), list(bound), FALSE
   )
-  claim <- threshold_claim(
-    metric, lapply(limits, `[[`, "bound"), answers[[1]]$subject %||% "this model"
-  )
+  bounds <- lapply(limits, `[[`, "bound")
+  claim <- threshold_claim(metric, bounds, answers[[1]]$subject)
   scored_finding(
     lapply(limits, replace, "claim", claim), scored, list(metric),
     paste("The", asked, "was chosen without looking at these rows."),

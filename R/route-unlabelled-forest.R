@@ -2,11 +2,11 @@
 # trees are split or silent lowers the bound, on the ground that the Gibbs risk
 # has paid for such rows. They must therefore be like the rows behind that risk.
 
-# The unlabelled rows `help` for the `forest`, whose `voters` were judged on the coded
-# training rows `x`. It gains `is_uncovered` for the rows of a kind that those
-# lack. If the forest `dropped` incomplete rows, the unlabelled ones go too.
-forest_help <- function(help, forest, voters, x, dropped, call) {
-  columns <- forest_columns(forest, help$rows, "unlabelled", call)
+# The unlabelled rows `help` for the `forest`, whose `voters` were judged on the
+# coded training rows `x`. It gains `is_uncovered` for the rows of a kind that
+# those lack. If the forest `dropped` incomplete rows, such rows go here too.
+forest_help <- function(help, forest, voters, x, dropped) {
+  columns <- forest_columns(forest, help$rows, "unlabelled")
   is_gappy <- !Reduce(`&`, lapply(columns, stats::complete.cases)) & !anyNA(x)
   is_unseen <- Reduce(`|`, Map(function(values, coding, j) {
     if (is.null(coding)) {
@@ -18,8 +18,8 @@ forest_help <- function(help, forest, voters, x, dropped, call) {
   help$factors <- c(1, 1.5, 2, 3, 4)
   help$is_uncovered <- is_gappy | is_unseen
   is_covered <- !help$is_uncovered
-  new <- forest_matrix(voters, help$rows, "unlabelled", call)
-  check_like_rows(forest, voters, x, new[is_covered, , drop = FALSE], call)
+  new <- forest_matrix(voters, help$rows, "unlabelled")
+  check_like_rows(forest, voters, x, new[is_covered, , drop = FALSE])
   is_dropped <- dropped > 0 & is_gappy & !help$is_complete
   if (any(is_dropped) && !all(is_dropped)) {
     inform_pacbayes(
@@ -34,11 +34,11 @@ forest_help <- function(help, forest, voters, x, dropped, call) {
 
 # Two trees disagree as often on a `new` row as on one that is out of both their
 # bags. Refuses rows that clearly show otherwise, which costs no delta.
-check_like_rows <- function(forest, voters, x, new, call) {
+check_like_rows <- function(forest, voters, x, new) {
   disagreement <- function(x, weigh) {
     some <- spaced_rows(nrow(x), 2e4)
     counts <- forest_scores(
-      hard_voters(voters), x[some, , drop = FALSE], call,
+      hard_voters(voters), x[some, , drop = FALSE],
       function(j, ...) weigh(j, some)
     )
     pairs <- rowSums(counts) * (rowSums(counts) - 1)
@@ -55,6 +55,6 @@ check_like_rows <- function(forest, voters, x, new, call) {
       "Two trees disagree on", format_estimate(mean(other), "percent"),
       "of them, and on", format_estimate(mean(own), "percent"),
       "of the out-of-bag rows."
-    ), call)
+    ))
   }
 }

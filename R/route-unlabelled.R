@@ -67,10 +67,8 @@ NULL
 # NULL, or the request's `unlabelled` rows after every check, as the engine gets
 # them. That is what vote-unlabelled.R needs but for the voters, with their
 # `overlap` with the training rows, their `assumptions`, and whether each row
-# `is_complete` before any preprocessing. Rows of `data` without a label made no
-# model, and may well be these.
+# `is_complete` before any preprocessing.
 read_unlabelled <- function(adapter, request) {
-  call <- request$call
   rows <- request$unlabelled
   if (is.null(rows)) {
     return(NULL)
@@ -86,22 +84,21 @@ read_unlabelled <- function(adapter, request) {
   is_hidden <- colnames(rows) %in% hidden
   if (any(is_hidden)) rows <- rows[, !is_hidden, drop = FALSE]
   lost <- if (isTRUE(adapter$is_own)) setdiff(adapter$inputs, colnames(rows))
-  if (length(lost) > 0) stop_lost_columns(lost, colnames(rows), "unlabelled", call)
+  if (length(lost) > 0) stop_lost_columns(lost, colnames(rows), "unlabelled")
   groups <- unlabelled_groups(adapter$seen$groups, rows, request)
   overlap <- check_new_rows(
-    request_seen(adapter, request, is_labelled = TRUE),
-    list(rows = rows, groups = groups), "unlabelled", call
+    request_seen(adapter, request),
+    list(rows = rows, groups = groups), "unlabelled"
   )
   if (!overlap$is_compared && is.null(request$data)) {
     stop_pacbayes(
       "{.arg data} is needed to check {.arg unlabelled}, as this object was
-       saved without a record of its predictors alone.",
-      call = call
+       saved without a record of its predictors alone."
     )
   }
   if (is.null(groups)) warn_repeated_rows(input_columns(rows, adapter$inputs))
   list(
-    rows = engine_rows(adapter, rows, call), groups = groups, factors = 1,
+    rows = engine_rows(adapter, rows), groups = groups, factors = 1,
     is_complete = is_complete_row(rows, adapter$inputs), overlap = overlap,
     assumptions = c(unlabelled_assumption, overlap$assumption)
   )
@@ -115,19 +112,16 @@ unlabelled_groups <- function(known, rows, request) {
   }
   groups <- request$groups %||% if (is_column_name(known$name, rows)) known$name
   if (is.null(groups)) {
-    stop_pacbayes(
-      c(
-        "The training rows came in groups, so those of {.arg unlabelled} need
-         theirs.",
-        i = "Give {.arg groups}: a column's name, or a value for each row."
-      ),
-      call = request$call
-    )
+    stop_pacbayes(c(
+      "The training rows came in groups, so those of {.arg unlabelled} need
+       theirs.",
+      i = "Give {.arg groups}: a column's name, or a value for each row."
+    ))
   }
-  groups <- read_groups(groups, rows, call = request$call)
+  groups <- read_groups(groups, rows)
   warn_few_groups(groups)
   groups
 }
 
-unlabelled_assumption <- "The unlabelled rows are independent draws from the same
-  population, and had no part in making any model."
+unlabelled_assumption <- "The unlabelled rows are independent draws from the
+  same population, and had no part in making any model."

@@ -13,7 +13,7 @@ vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
   plan <- plan_weights(request, votes$voters, vote$posterior, is_fixed)
   plan$rounds <- rounds_within(vote$rounds, plan$support)
   plan$unlabelled <- if (!is.null(unlabelled)) c(unlabelled, vote["voters"])
-  votes <- votes_for_metric(votes, metric, vote$voters$levels, request$call)
+  votes <- votes_for_metric(votes, metric, vote$voters$levels)
   found <- add_estimate(bound_votes(votes, plan, request), votes, request)
   report_gaps(metric, found)
   weights <- replace(numeric(votes$voters), plan$support, found$weights)
@@ -21,15 +21,21 @@ vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
   found$unit <- if (is.null(votes$groups)) "row" else "group"
   count <- if (is.null(votes$groups)) votes$n else length(unique(votes$groups))
   found$sample <- count_of(count, trimws(paste(kind, found$unit)))
-  found <- c(found, votes[intersect(c("unanswered", "is_restricted"), names(votes))])
+  found$notes <- c(found$notes, if (!is.null(unlabelled)) {
+    count <- format_count(found$details$n_unlabelled)
+    paste0("The bound uses these and ", count, " unlabelled ", found$unit, "s.")
+  })
+  found$unanswered <- votes$unanswered
+  found$is_restricted <- votes[["is_restricted"]]
+  subject <- vote_subject(request, weights, subject, vote$noun)
   is_best <- request$target == "best"
   new_finding(
-    list(new_limit(metric, found, vote_subject(request, weights, subject, vote$noun))),
+    list(new_limit(metric, found, subject)),
     (if (has_own_weights(request)) own) %||%
       vote_predictor(vote$voters, weights, request$target == "gibbs"),
     request$type, votes$dropped,
-    c(assumptions, unlabelled$assumptions, weight_assumptions(request)), overlap,
-    posterior = if (request$target != "refit") weights,
+    c(assumptions, unlabelled$assumptions, weight_assumptions(request)),
+    overlap, if (request$target != "refit") weights,
     details = c(found$details, list(voter = if (is_best) which.max(weights))),
     is_fitted = is_best || !is.null(request$posterior)
   )
@@ -38,24 +44,20 @@ vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
 # The bounds of a vote say nothing of a model that shifts the vote's scores.
 refuse_calibrated <- function(vote, request) {
   if (isTRUE(vote$is_calibrated) && has_own_weights(request)) {
-    stop_pacbayes(
-      c(
-        "This model was calibrated on {.arg validation} rows, so the bounds of
-         its voters' plain vote do not hold for it.",
-        i = "For the model itself, use `certify(fit, newdata = )` without a
-             {.arg prior}, or `cross_vote()`.",
-        i = "For a plain vote of its voters, give a {.arg posterior} such as
-             \"margin\", and use `predict()` on the certificate."
-      ),
-      call = request$call
-    )
+    stop_pacbayes(c(
+      "This model was calibrated on {.arg validation} rows, so the bounds of
+       its voters' plain vote do not hold for it.",
+      i = "For the model itself, use `certify(fit, newdata = )` without a
+           {.arg prior}, or `cross_vote()`.",
+      i = "For a plain vote of its voters, give a {.arg posterior} such as
+           \"margin\", and use `predict()` on the certificate."
+    ))
   }
 }
 
 bound_votes <- function(votes, plan, request) {
-  call <- request$call
   delta <- request$delta_per_try
-  tally <- if (votes$n > 0) new_tally(votes, plan$support, call = call)
+  tally <- if (votes$n > 0) new_tally(votes, plan$support)
   if (!is_judged(tally, votes, request)) {
     return(bound_without_rows(votes, plan, delta))
   }
@@ -67,9 +69,9 @@ bound_votes <- function(votes, plan, request) {
     is_equal <- length(plan$prior) == votes$voters &&
       diff(range(plan$prior)) == 0
     vote_errors <- if (is_equal) votes[["vote_errors"]]
-    bound_fixed_vote(tally, plan$prior, vote_errors, delta, call)
+    bound_fixed_vote(tally, plan$prior, vote_errors, delta)
   } else {
-    bound_from_gibbs(tally, plan, request$target, delta, call)
+    bound_from_gibbs(tally, plan, request$target, delta)
   }
 }
 
@@ -99,13 +101,12 @@ add_estimate <- function(found, votes, request) {
 # The `prior` and `posterior` over the prior's `support`. A NULL posterior means
 # weights fixed in advance, which are then the prior.
 plan_weights <- function(request, count, own, is_own_fixed) {
-  call <- request$call
   check_target(request)
   prior <- request$prior
   posterior <- request$posterior
-  if (!is.null(prior)) prior <- check_weights(prior, count, call = call)
+  if (!is.null(prior)) prior <- check_weights(prior, count)
   if (!is.null(posterior) && !is.character(posterior)) {
-    posterior <- check_weights(posterior, count, call = call)
+    posterior <- check_weights(posterior, count)
   }
   if (is.null(posterior) && request$target != "best") {
     if (is_own_fixed && is.null(prior)) prior <- own else posterior <- own
@@ -114,16 +115,13 @@ plan_weights <- function(request, count, own, is_own_fixed) {
   support <- which(prior > 0)
   if (is.double(posterior)) {
     if (any(posterior[-support] > 0)) {
-      stop_pacbayes(
-        c(
-          "{.arg prior} must be above 0 wherever the posterior has weight.",
-          i = if (is.null(request$posterior)) {
-            "To vote with the prior's weights, give them as {.arg posterior}
-             too."
-          }
-        ),
-        call = call
-      )
+      stop_pacbayes(c(
+        "{.arg prior} must be above 0 wherever the posterior has weight.",
+        i = if (is.null(request$posterior)) {
+          "To vote with the prior's weights, give them as {.arg posterior}
+           too."
+        }
+      ))
     }
     posterior <- posterior[support]
   }
@@ -132,7 +130,7 @@ plan_weights <- function(request, count, own, is_own_fixed) {
 
 # The rounds that picked a voter of the `support`, by its place there.
 rounds_within <- function(rounds, support) {
-  voters <- match(rounds$voters, support)
+  voters <- match(rounds$chosen, support)
   is_kept <- !is.na(voters) & rounds$weights > 0
   list(voters = voters[is_kept], weights = rounds$weights[is_kept])
 }
@@ -156,13 +154,10 @@ is_judged <- function(tally, votes, request) {
   idle <- sum(tally$counts == 0)
   allowed <- if (request$target == "best") length(tally$counts) - 1 else 0
   if (idle > allowed && !isTRUE(votes[["is_restricted"]])) {
-    stop_pacbayes(
-      c(
-        "{idle} voter{?s} {?has/have} no valid {tally$unit} to be judged on.",
-        i = "Leave such voters out, or give them a {.arg prior} of 0."
-      ),
-      call = request$call
-    )
+    stop_pacbayes(c(
+      "{idle} voter{?s} {?has/have} no valid {tally$unit} to be judged on.",
+      i = "Leave such voters out, or give them a {.arg prior} of 0."
+    ))
   }
   !is.null(tally) && idle <= allowed
 }

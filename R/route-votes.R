@@ -115,7 +115,7 @@ run_votes <- function(adapter, request) {
   if (!is.null(votes$groups)) {
     refuse_arguments(request, "groups", "The votes have their groups already.")
   } else if (!is.null(request$groups)) {
-    votes$groups <- read_groups(request$groups, NULL, votes$n, request$call)
+    votes$groups <- read_groups(request$groups, NULL, votes$n)
   }
   warn_few_groups(votes$groups)
   voters <- new_voters(

@@ -1,12 +1,21 @@
 # Every condition that the package signals goes through these functions.
 # `message` is a character vector of cli bullets, interpolated in `.envir`.
 
-stop_pacbayes <- function(message, ..., class = NULL, call = caller_env(),
-                          .envir = parent.frame()) {
+stop_pacbayes <- function(message, ..., class = NULL, .envir = parent.frame()) {
   cli::cli_abort(
     message, ...,
-    class = c(class, "pacbayes_error"), call = call, .envir = .envir
+    class = c(class, "pacbayes_error"), call = entry_frame(), .envir = .envir
   )
+}
+
+# The frame that an error blames: the latest of our functions that the user's
+# own code called, or failing that the first of ours.
+entry_frame <- function() {
+  is_ours <- function(i) identical(environment(sys.function(i)), topenv())
+  ours <- Filter(is_ours, seq_len(sys.nframe()))
+  callers <- c(globalenv(), as.list(sys.frames()))[sys.parents()[ours] + 1]
+  is_entry <- !vapply(lapply(callers, topenv), isNamespace, TRUE)
+  sys.frame(max(ours[1], ours[is_entry]))
 }
 
 # `cause` is a string that is the same for all warnings with one cause.
@@ -27,11 +36,9 @@ inform_pacbayes <- function(message, class = NULL, .envir = parent.frame()) {
 
 # The standard complaint: the argument's name, what was expected and what came.
 # `arg` and `expected` are plain strings; `hint` is an optional bullet.
-stop_argument <- function(arg, expected, value, hint = NULL,
-                          call = caller_env()) {
+stop_argument <- function(arg, expected, value, hint = NULL) {
   stop_pacbayes(
-    c("{.arg {arg}} must be {expected}, not {describe(value)}.", i = hint),
-    call = call
+    c("{.arg {arg}} must be {expected}, not {describe(value)}.", i = hint)
   )
 }
 
@@ -53,27 +60,19 @@ describe <- function(x) {
 }
 
 # Evaluates a call into C++, and turns its exceptions into our errors.
-with_core <- function(expr, call = caller_env()) {
+with_core <- function(expr) {
   withCallingHandlers(expr, "C++Error" = function(error) {
-    stop_pacbayes("{conditionMessage(error)}", call = call)
+    stop_pacbayes("{conditionMessage(error)}")
   })
 }
 
 # Evaluates other people's code, such as a formula or a learner. If it fails,
 # `message` (a plain string) heads our error and theirs is shown as its cause.
-with_context <- function(expr, message, call = caller_env()) {
+with_context <- function(expr, message) {
   withCallingHandlers(expr, error = function(error) {
     if (!inherits(error, "pacbayes_error")) {
-      stop_pacbayes("{message}", parent = error, call = call)
+      stop_pacbayes("{message}", parent = error)
     }
-  })
-}
-
-# Evaluates one of rlang's checks, and gives its error our class.
-with_our_class <- function(expr) {
-  withCallingHandlers(expr, error = function(error) {
-    class(error) <- c("pacbayes_error", class(error))
-    stop(error)
   })
 }
 

@@ -62,16 +62,13 @@ limit_table <- list(
 limits <- lapply(limit_table, `[[`, 1)
 
 # Refuses a `size` above the named `limit`; `arg` is the argument to blame.
-check_limit <- function(size, limit, arg, call = caller_env()) {
+check_limit <- function(size, limit, arg) {
   if (size > limits[[limit]]) {
-    stop_pacbayes(
-      c(
-        "{.arg {arg}} is too large: {format_count(size)} is above the limit of
-         {format_count(limits[[limit]])} {limit_table[[limit]][[2]]}.",
-        i = "See `?pacbayes_limits`."
-      ),
-      call = call
-    )
+    stop_pacbayes(c(
+      "{.arg {arg}} is too large: {format_count(size)} is above the limit of
+       {format_count(limits[[limit]])} {limit_table[[limit]][[2]]}.",
+      i = "See `?pacbayes_limits`."
+    ))
   }
   invisible(size)
 }

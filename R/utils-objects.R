@@ -17,8 +17,7 @@ new_table <- function(data, class, ...) {
   rownames(data) <- NULL
   structure(
     data, ...,
-    format_version = 1L,
-    class = c(paste0("pacbayes_", class), "data.frame")
+    format_version = 1L, class = c(paste0("pacbayes_", class), "data.frame")
   )
 }
 
@@ -28,26 +27,25 @@ new_predictor <- function(kind, ...) {
   structure(list(...), class = paste0("pacbayes_run_", kind))
 }
 
-run_predictor <- function(predictor, newdata, call) UseMethod("run_predictor")
+run_predictor <- function(predictor, newdata) UseMethod("run_predictor")
 
 # Checks that one of our tables still has rows and the named `columns`, since
 # users subset tables before they plot them.
-check_table <- function(x, columns, arg = caller_arg(x), call = caller_env()) {
+check_table <- function(x, columns, arg = caller_arg(x)) {
   lost <- setdiff(columns, names(x))
   if (length(lost) > 0) {
-    stop_pacbayes("{.arg {arg}} lacks the column{?s} {lost}.", call = call)
+    stop_pacbayes("{.arg {arg}} lacks the column{?s} {lost}.")
   }
-  if (NROW(x) == 0) stop_pacbayes("{.arg {arg}} has no rows.", call = call)
+  if (NROW(x) == 0) stop_pacbayes("{.arg {arg}} has no rows.")
 }
 
-stop_damaged <- function(field, arg = "object", call = caller_env()) {
-  stop_pacbayes(
-    c(
-      "{.arg {arg}} is damaged: its {.field {field}} is not as it was made.",
-      i = "Make the object again."
-    ),
-    call = call
-  )
+stop_damaged <- function(field, arg = "object") {
+  stop_pacbayes(c(
+    "{.arg {arg}} is damaged: its {.field {field}} is not as it was made.",
+    i = "Make the object again."
+  ))
 }
 
 is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
+
+without_nulls <- function(x) Filter(Negate(is.null), x)

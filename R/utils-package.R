@@ -15,7 +15,7 @@
 #' lists the largest sizes accepted.
 #' @useDynLib pacbayes, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
-#' @importFrom rlang %||% .data caller_arg caller_env
+#' @importFrom rlang %||% .data caller_arg
 #' @importFrom stats predict
 #' @importFrom vctrs new_data_frame
 "_PACKAGE"

@@ -23,10 +23,10 @@ progress_reporter <- function(name, frame = parent.frame()) {
 }
 
 # For work that has no `threads` argument of its own.
-default_threads <- function(call = caller_env()) {
+default_threads <- function() {
   check_count(
     getOption("pacbayes.threads", 2),
-    max = limits$threads, arg = "options(pacbayes.threads)", call = call
+    max = limits$threads, arg = "options(pacbayes.threads)"
   )
 }
 

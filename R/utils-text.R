@@ -1,7 +1,8 @@
 # Small pieces of messages and printed output.
 
 format_count <- function(x) {
-  format(x, big.mark = ",", scientific = any(x >= 1e10), trim = TRUE)
+  is_huge <- any(x >= 1e10)
+  format(x, TRUE, big.mark = ",", decimal.mark = ".", scientific = is_huge)
 }
 
 count_of <- function(count, noun) {

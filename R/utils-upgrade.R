@@ -1,19 +1,18 @@
 # `x`, which must be one of our lists of the given `class`, in today's format.
 # Every entry point starts with `x <- upgrade(x, class)`. The fields are not
 # inspected: the core checks the sizes and indices that it relies on.
-upgrade <- function(x, class, arg = caller_arg(x), call = caller_env()) {
-  check_given(x, arg, call)
+upgrade <- function(x, class, arg = caller_arg(x)) {
+  check_given(x, arg)
   class <- paste0("pacbayes_", class)
   if (!inherits(x, class) || !is.list(x)) {
-    stop_argument(arg, paste0("a <", class, "> object"), x, call = call)
+    stop_argument(arg, paste0("a <", class, "> object"), x)
   }
   version <- x[["format_version"]]
-  if (!is_number(version)) stop_damaged("format_version", arg, call)
+  if (!is_number(version)) stop_damaged("format_version", arg)
   if (!version %in% c(1, 6, format_version)) {
     stop_pacbayes(
       "{.arg {arg}} was saved by a newer version of pacbayes, or by one that was
-       never released. Update the package, or make the object again.",
-      call = call
+       never released. Update the package, or make the object again."
     )
   }
   if (version == 1) x <- migrate(x, 1L, 6L, from_format_1)

@@ -5,18 +5,17 @@
 # may be judged everywhere, `vote_errors` marks the errors of their equal-weight
 # vote: with more than two classes, the voters' own errors do not determine
 # those. `unanswered` counts the `NA`s among the judged predictions.
-tally_ballots <- function(ballots, truth, valid, call,
-                          threads = default_threads(call)) {
+tally_ballots <- function(ballots, truth, valid, threads = default_threads()) {
   right <- truth_codes(ballots, truth)
   pack <- function(codes, mask) {
-    with_core(cpp_pack_errors(codes, right, mask, threads), call)
+    with_core(cpp_pack_errors(codes, right, mask, threads))
   }
   codes <- ballots$codes
   if (!is.null(valid) && isTRUE(all(valid))) valid <- NULL
   bits <- pack(codes, valid)
   vote_errors <- if (is.null(valid)) {
     weights <- uniform_weights(ncol(codes))
-    pack(matrix(winning_codes(ballots, weights, call, threads)), NULL)$errors
+    pack(matrix(winning_codes(ballots, weights, threads)), NULL)$errors
   }
   list(
     n = length(truth), voter_names = colnames(codes), errors = bits$errors,
@@ -26,12 +25,12 @@ tally_ballots <- function(ballots, truth, valid, call,
 }
 
 # The bits of several sets of rows as those of one.
-join_shards <- function(shards, call) {
+join_shards <- function(shards) {
   field <- function(name) lapply(shards, `[[`, name)
   rows <- unlist(field("n"))
-  check_limit(sum(as.double(rows)), "rows", "...", call)
+  check_limit(sum(as.double(rows)), "rows", "...")
   join <- function(name, columns = ncol(shards[[1]]$errors)) {
-    with_core(cpp_join_bits(field(name), rows, columns), call)
+    with_core(cpp_join_bits(field(name), rows, columns))
   }
   is_masked <- any(lengths(field("valid")) > 0)
   list(
@@ -43,9 +42,9 @@ join_shards <- function(shards, call) {
 }
 
 # `truth` is the factor of the rows' labels, or a shorter one with their levels.
-new_votes <- function(bits, truth, groups, dropped, call) {
+new_votes <- function(bits, truth, groups, dropped) {
   if (!is.null(bits$valid) && !is.null(groups)) {
-    mask_groups(bits$valid, groups, call)
+    mask_groups(bits$valid, groups)
   }
   new_object(list(
     n = bits$n, voters = ncol(bits$errors), voter_names = bits$voter_names,

@@ -51,12 +51,12 @@ bound_best_voter <- function(tally, prior, delta) {
 
 # A vote with fixed weights, whose voters are all judged on the same units, is
 # one fixed predictor. `vote_errors` is NULL unless it describes this very vote.
-bound_fixed_vote <- function(tally, weights, vote_errors, delta, call) {
+bound_fixed_vote <- function(tally, weights, vote_errors, delta) {
   shares <- with_core(if (is.null(vote_errors)) {
     cpp_wrong_shares(tally$errors, tally$rows, weights)
   } else {
     cpp_wrong_shares(vote_errors, tally$rows, 1)
-  }, call)
+  })
   is_wrong <- shares >= 0.5 - 1e-9
   c(bound_fixed_predictor(tally, is_wrong, 1, delta), list(weights = weights))
 }

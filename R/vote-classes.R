@@ -5,7 +5,7 @@
 # The `votes` on the rows that count for the `metric`. They have `is_restricted`
 # if that is not all rows, and `is_cautious` if a label can be wrong although it
 # is right about the event.
-votes_for_metric <- function(votes, metric, levels, call) {
+votes_for_metric <- function(votes, metric, levels) {
   entry <- metric_entry(metric)
   if (!is.function(entry$vote_rows)) {
     return(votes)
@@ -14,16 +14,15 @@ votes_for_metric <- function(votes, metric, levels, call) {
   if (is.null(truth)) {
     stop_pacbayes(
       "This object was saved without its labels, so it has no {entry$noun}. Make
-       it again, or give {.arg newdata}.",
-      call = call
+       it again, or give {.arg newdata}."
     )
   }
   classes <- union(levels(truth), levels)
-  is_event <- truth == find_event(metric, classes, call)
+  is_event <- truth == find_event(metric, classes)
   rows <- which(entry$vote_rows(is_event))
   for (name in c("errors", "valid", "vote_errors", "truth")) {
     votes[name] <- list(if (!is.null(votes[[name]])) {
-      with_core(cpp_keep_rows(votes[[name]], votes$n, rows), call)
+      with_core(cpp_keep_rows(votes[[name]], votes$n, rows))
     })
   }
   votes[c("n", "groups", "own_errors")] <- list(

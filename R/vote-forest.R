@@ -14,14 +14,14 @@
 
 # Where the fit does not record how it coded a column of labels, the coding is
 # read once from `rows` and then kept.
-forest_voters <- function(forest, rows, arg, call) {
+forest_voters <- function(forest, rows, arg) {
   voters <- rlang::inject(new_voters(
     "forest", length(forest$trees), forest$levels, !!!forest[c(
       "trees", "is_set", "values", "classes", "inputs", "codings", "rows",
       "routes_missing", "routes_unseen"
     )]
   ))
-  columns <- forest_columns(voters, rows, arg, call)
+  columns <- forest_columns(voters, rows, arg)
   is_unknown <- lengths(voters$codings) == 0
   voters$codings[is_unknown] <- lapply(columns[is_unknown], function(x) {
     levels(if (is.character(x)) factor(x) else x)
@@ -33,33 +33,33 @@ forest_voters <- function(forest, rows, arg, call) {
 
 # The forest's columns of `rows`, as a list. Inputs called 1, 2 and so on stand
 # for the columns of a matrix that had no names.
-forest_columns <- function(forest, rows, arg, call) {
+forest_columns <- function(forest, rows, arg) {
   inputs <- forest$inputs
-  rows <- row_values(check_rows(rows, arg, call))
+  rows <- row_values(check_rows(rows, arg))
   is_numbered <- identical(inputs, as.character(seq_along(inputs))) &&
     !all(inputs %in% colnames(rows))
   spec <- list(inputs = if (!is_numbered) inputs, columns = list(name = inputs))
-  unname(as.list(row_frame(select_inputs(rows, spec, arg, call))))
+  unname(as.list(row_frame(select_inputs(rows, spec, arg))))
 }
 
 # The numbers that the trees split on, rows by inputs.
-forest_matrix <- function(voters, rows, arg, call) {
-  columns <- forest_columns(voters, rows, arg, call)
+forest_matrix <- function(voters, rows, arg) {
+  columns <- forest_columns(voters, rows, arg)
   x <- matrix(0, nrow(rows), length(columns))
   for (j in seq_along(columns)) {
-    x[, j] <- code_column(columns[[j]], j, voters, arg, call)
+    x[, j] <- code_column(columns[[j]], j, voters, arg)
   }
   x
 }
 
-code_column <- function(x, j, voters, arg, call) {
+code_column <- function(x, j, voters, arg) {
   coding <- voters$codings[[j]]
   kind <- column_kind(x)
   is_number <- kind %in% c("numeric", "logical") || all(is.na(x))
   if (kind == "unusable" || NCOL(x) != 1 || (is.null(coding) && !is_number)) {
     expected <- if (is.null(coding)) "numeric" else "labels"
     column <- list(name = voters$inputs[j], kind = expected, unit = "")
-    stop_column_kind(x, column, arg, call)
+    stop_column_kind(x, column, arg)
   }
   if (is.null(coding)) {
     return(as.double(x))
@@ -73,8 +73,8 @@ code_column <- function(x, j, voters, arg, call) {
 # each row of `x` reaches and the index of that leaf's class. Both are `NA`
 # where the forest's own package could not predict. Only one tree's results are
 # in memory at a time.
-run_trees <- function(voters, x, call, visit, trees = seq_len(voters$count)) {
-  threads <- default_threads(call)
+run_trees <- function(voters, x, visit, trees = seq_len(voters$count)) {
+  threads <- default_threads()
   unrouted <- if (!voters$routes_missing) which(!stats::complete.cases(x))
   cells <- as.double(nrow(x)) * length(trees)
   with_core(each_piece(length(trees), cells, "Running trees", function(k) {
@@ -82,14 +82,14 @@ run_trees <- function(voters, x, call, visit, trees = seq_len(voters$count)) {
     leaves <- cpp_tree_leaves(tree, voters$is_set, x, threads)
     leaves[unrouted] <- NA
     visit(trees[k], leaves, match(tree$split[leaves], voters$values))
-  }), call)
+  }))
 }
 
 #' @export
-cast_ballots.pacbayes_cast_forest <- function(voters, newdata, call) { # nolint
-  x <- forest_matrix(voters, newdata, "newdata", call)
+cast_ballots.pacbayes_cast_forest <- function(voters, newdata) { # nolint
+  x <- forest_matrix(voters, newdata, "newdata")
   codes <- matrix(NA_integer_, nrow(x), voters$count)
-  run_trees(voters, x, call, function(j, leaves, labels) codes[, j] <<- labels)
+  run_trees(voters, x, function(j, leaves, labels) codes[, j] <<- labels)
   new_ballots(codes, voters$classes)
 }
 
@@ -98,11 +98,11 @@ has_shares <- function(voters) !is.null(voters$trees[[1]][["shares"]])
 # Rows by classes: the sum of the trees' votes, or of their class shares in a
 # probability forest. `weigh` is called as run_trees() calls `visit`, and gives
 # the tree's weight on each row.
-forest_scores <- function(voters, x, call, weigh = function(...) 1,
+forest_scores <- function(voters, x, weigh = function(...) 1,
                           trees = seq_len(voters$count)) {
   scores <- matrix(0, nrow(x), length(voters$classes))
   offsets <- seq_len(nrow(x)) - as.double(nrow(x))
-  run_trees(voters, x, call, trees = trees, function(j, leaves, labels) {
+  run_trees(voters, x, trees = trees, function(j, leaves, labels) {
     weights <- weigh(j, leaves, labels)
     tree <- voters$trees[[j]]
     if (has_shares(voters)) {
@@ -132,10 +132,10 @@ forest_predictor <- function(voters, cutoff) {
 }
 
 #' @export
-run_predictor.pacbayes_run_forest <- function(predictor, newdata, call) { # nolint
+run_predictor.pacbayes_run_forest <- function(predictor, newdata) { # nolint
   voters <- predictor$voters
-  x <- forest_matrix(voters, newdata, "newdata", call)
-  scores <- apply_cutoff(forest_scores(voters, x, call), predictor[["cutoff"]])
+  x <- forest_matrix(voters, newdata, "newdata")
+  scores <- apply_cutoff(forest_scores(voters, x), predictor[["cutoff"]])
   best <- voters$classes[max.col(scores, "first")]
   label_factor(best, voters$levels, voters[["is_ordered"]])
 }

@@ -5,10 +5,10 @@
 # fixed in advance), weights, or the name of the bound to minimise. Which events
 # share delta, and their budgets, are settled from the arguments and the mask
 # before any loss is used.
-bound_from_gibbs <- function(tally, plan, target, delta, call) {
+bound_from_gibbs <- function(tally, plan, target, delta) {
   prior <- plan$prior
   is_fixed <- is.null(plan$posterior)
-  pairs <- needed_pairs(tally, prior, plan$posterior, target, call)
+  pairs <- needed_pairs(tally, prior, plan$posterior, target)
   deltas <- share_delta(
     delta, !is.null(pairs),
     has_margin = target == "model" && !is_fixed && has_common_units(tally),
@@ -17,8 +17,8 @@ bound_from_gibbs <- function(tally, plan, target, delta, call) {
   budgets <- vote_budgets(tally, pairs, prior, is_fixed, deltas)
   weights <- plan$posterior %||% prior
   if (is.character(weights)) {
-    weights <- learn_weights(tally, plan, pairs, budgets, call)
-    if (!is.null(pairs)) pairs <- reweigh_pairs(tally, pairs, weights, call)
+    weights <- learn_weights(tally, plan, pairs, budgets)
+    if (!is.null(pairs)) pairs <- reweigh_pairs(tally, pairs, weights)
   }
   found <- list(
     n = min(tally$counts), risk = min(1, sum(weights * tally$risks)),
@@ -30,16 +30,16 @@ bound_from_gibbs <- function(tally, plan, target, delta, call) {
   threshold <- if (target == "model") vote_threshold(weights, is_fixed)
   found$candidates <- vote_candidates(found, budgets, threshold)
   if (!is.null(budgets$margin)) {
-    margin <- bound_margin(tally, prior, weights, budgets$margin, call)
+    margin <- bound_margin(tally, prior, weights, budgets$margin)
     found$candidates[["margin"]] <- margin$bound
     found$details$margin <- margin[names(margin) != "bound"]
   }
-  with_unlabelled(found, plan, budgets, deltas$unlabelled, target, call)
+  with_unlabelled(found, plan, budgets, deltas$unlabelled, target)
 }
 
 # What was `found`, with the bound from the plan's unlabelled rows if it has
 # any. No other bound is about a refit.
-with_unlabelled <- function(found, plan, budgets, delta, target, call) {
+with_unlabelled <- function(found, plan, budgets, delta, target) {
   unlabelled <- plan$unlabelled
   if (is.null(unlabelled)) {
     return(found)
@@ -49,7 +49,7 @@ with_unlabelled <- function(found, plan, budgets, delta, target, call) {
   gibbs <- vote_candidates(found, budgets, NULL)[["gibbs"]]
   found$candidates <- c(
     if (target == "model") found$candidates,
-    unlabelled = bound_unlabelled(unlabelled, weights, gibbs, delta, call)
+    unlabelled = bound_unlabelled(unlabelled, weights, gibbs, delta)
   )
   found$details$n_unlabelled <- as.double(
     length(unique(unlabelled$groups %||% seq_len(nrow(unlabelled$rows))))
@@ -96,16 +96,14 @@ vote_budgets <- function(tally, pairs, prior, is_fixed, deltas) {
 }
 
 # The pair tallies, or NULL where there is to be no tandem bound.
-needed_pairs <- function(tally, prior, posterior, target, call) {
+needed_pairs <- function(tally, prior, posterior, target) {
   if (target != "model" || identical(posterior, "first_order")) {
     return(NULL)
   }
   is_learning <- identical(posterior, "tandem")
   count <- length(prior)
   is_masked <- !is.null(tally$valid)
-  if (is_masked && is_learning) {
-    check_limit(count, "learned_pairs", "object", call)
-  }
+  if (is_masked && is_learning) check_limit(count, "learned_pairs", "object")
   if (is_masked && count > limits$tallied_pairs) {
     return(NULL)
   }
@@ -113,37 +111,34 @@ needed_pairs <- function(tally, prior, posterior, target, call) {
   most_rates <- min(limits$learned_pairs, if (!is_masked) tally$rows)
   keep_rates <- all(is_learning, count <= most_rates)
   weights <- if (is.double(posterior)) posterior else prior
-  pairs <- tally_pairs(tally, weights, keep_rates, call)
+  pairs <- tally_pairs(tally, weights, keep_rates)
   if (pairs$n > 0) pairs
 }
 
-stop_no_tandem <- function(unit, call) {
-  stop_pacbayes(
-    c(
-      "There is no tandem bound, as two voters share no valid {unit}.",
-      i = "Use `posterior = \"first_order\"`, or the model's own weights."
-    ),
-    call = call
-  )
+stop_no_tandem <- function(unit) {
+  stop_pacbayes(c(
+    "There is no tandem bound, as two voters share no valid {unit}.",
+    i = "Use `posterior = \"first_order\"`, or the model's own weights."
+  ))
 }
 
-learn_weights <- function(tally, plan, pairs, budgets, call) {
+learn_weights <- function(tally, plan, pairs, budgets) {
   name <- plan$posterior
   budget <- budgets[[if (name == "first_order") "upper" else name]]
   if (name == "margin") {
-    if (is.null(budget)) stop_no_margin(tally$unit, call)
-    return(learn_margin_weights(tally, plan$prior, plan$rounds, budget, call))
+    if (is.null(budget)) stop_no_margin(tally$unit)
+    return(learn_margin_weights(tally, plan$prior, plan$rounds, budget))
   }
-  if (is.null(budget)) stop_no_tandem(tally$unit, call)
+  if (is.null(budget)) stop_no_tandem(tally$unit)
   with_core(cpp_learn_weights(
     tally, tally$risks, pairs$rates, plan$prior, 1 + (name == "tandem"),
     budget$constant, budget$lambda
-  ), call)
+  ))
 }
 
-reweigh_pairs <- function(tally, pairs, weights, call) {
+reweigh_pairs <- function(tally, pairs, weights) {
   if (is.null(pairs$rates)) {
-    return(tally_pairs(tally, weights, call = call))
+    return(tally_pairs(tally, weights))
   }
   list(risk = min(1, sum(weights * (pairs$rates %*% weights))), n = pairs$n)
 }

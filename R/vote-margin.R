@@ -3,30 +3,27 @@
 
 # The `bound` at `weights`, and the `gamma`, `concentration`, `risk` and
 # `divergence` behind it.
-bound_margin <- function(tally, prior, weights, budget, call) {
+bound_margin <- function(tally, prior, weights, budget) {
   with_core(cpp_margin_bound(
     tally, tally$counts[1], prior, budget$constant, budget$lambda, weights
-  ), call)
+  ))
 }
 
 # `rounds` is NULL, or has the `voters` that boosting picked and their
 # `weights`.
-learn_margin_weights <- function(tally, prior, rounds, budget, call) {
+learn_margin_weights <- function(tally, prior, rounds, budget) {
   progress <- progress_reporter("Learning weights")
   with_core(cpp_margin_weights(
     tally, tally$counts[1], prior, budget$constant, budget$lambda,
     as.integer(rounds$voters), as.double(rounds$weights), progress
-  ), call)
+  ))
 }
 
-stop_no_margin <- function(unit, call) {
-  stop_pacbayes(
-    c(
-      "There is no margin bound, as the voters are not all judged on the same
-       {unit}s.",
-      i = "Use `posterior = \"tandem\"` or the model's own weights, or judge all
-           the voters on {.arg newdata}."
-    ),
-    call = call
-  )
+stop_no_margin <- function(unit) {
+  stop_pacbayes(c(
+    "There is no margin bound, as the voters are not all judged on the same
+     {unit}s.",
+    i = "Use `posterior = \"tandem\"` or the model's own weights, or judge all
+         the voters on {.arg newdata}."
+  ))
 }

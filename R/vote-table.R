@@ -53,25 +53,24 @@
 #' @export
 votes <- function(predictions, truth, valid = NULL, groups = NULL,
                   threads = getOption("pacbayes.threads", 2)) {
-  call <- rlang::current_env()
   threads <- check_threads(threads)
   ballots <- as_ballots(predictions)
   size <- dim(ballots$codes)
   if (size[1] == 0) stop_pacbayes("{.arg predictions} has no rows.")
   check_given(truth)
-  truth <- column_or_vector(truth, NULL, size[1], "truth", call)
-  truth <- read_truth(truth, NULL, ballots$codes, NULL, "class", "truth", call)
+  truth <- column_or_vector(truth, NULL, size[1], "truth")
+  truth <- read_truth(truth, NULL, ballots$codes, NULL, "class", "truth")
   valid <- check_mask(valid, size)
   groups <- read_groups(groups, NULL, size[1])
-  judged <- judged_rows(ballots$codes, truth, groups, "truth", call)
+  judged <- judged_rows(ballots$codes, truth, groups, "truth")
   ballots$codes <- judged$rows
   if (judged$dropped > 0) valid <- valid[judged$kept, , drop = FALSE]
-  check_label_overlap(ballots$labels, levels(truth), call)
-  bits <- tally_ballots(ballots, judged$truth, valid, call, threads)
-  new_votes(bits, judged$truth, judged$groups, judged$dropped, call)
+  check_label_overlap(ballots$labels, levels(truth))
+  bits <- tally_ballots(ballots, judged$truth, valid, threads)
+  new_votes(bits, judged$truth, judged$groups, judged$dropped)
 }
 
-check_mask <- function(valid, size, call = caller_env()) {
+check_mask <- function(valid, size) {
   if (is.null(valid)) {
     return(NULL)
   }
@@ -80,7 +79,7 @@ check_mask <- function(valid, size, call = caller_env()) {
   if (!is.logical(valid) || !identical(dim(valid), size)) {
     stop_argument(
       "valid", paste("a", size[1], "x", size[2], "logical matrix"), valid,
-      "From in-bag counts, use `valid = counts == 0`.", call
+      "From in-bag counts, use `valid = counts == 0`."
     )
   }
   valid
@@ -88,35 +87,29 @@ check_mask <- function(valid, size, call = caller_env()) {
 
 #' @rdname votes
 #' @export
-rbind.pacbayes_votes <- function(...,
-                                 deparse.level = 1) { # nolint: object_name.
-  call <- rlang::current_env()
-  shards <- unname(Filter(Negate(is.null), list(...)))
-  shards <- lapply(shards, upgrade, "votes", "...", call)
-  for (shard in shards) check_same_voters(shard, shards[[1]], call)
+rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint: object_name.
+  shards <- unname(without_nulls(list(...)))
+  shards <- lapply(shards, upgrade, "votes", "...")
+  for (shard in shards) check_same_voters(shard, shards[[1]])
   field <- function(name) lapply(shards, `[[`, name)
   warn_repeated_shards(field("errors"))
   levels <- unique(unlist(field("levels")))
   truth <- unlist(lapply(shards, function(x) as.character(true_labels(x))))
   new_votes(
-    join_shards(shards, call),
-    label_factor(truth, levels, shards[[1]]$is_ordered),
-    unlist(field("groups")), sum(unlist(field("dropped"))), call
+    join_shards(shards), label_factor(truth, levels, shards[[1]]$is_ordered),
+    unlist(field("groups")), sum(unlist(field("dropped")))
   )
 }
 
 # The order matters as well as the names, since it settles tied votes.
-check_same_voters <- function(shard, first, call) {
+check_same_voters <- function(shard, first) {
   is_same <- shard$voters == first$voters &&
     identical(shard[["voter_names"]], first[["voter_names"]])
   if (!is_same) {
-    stop_pacbayes(
-      "Every shard must have the same voters, in the same order.",
-      call = call
-    )
+    stop_pacbayes("Every shard must have the same voters, in the same order.")
   }
   if (is.null(shard[["groups"]]) != is.null(first[["groups"]])) {
-    stop_pacbayes("Either all shards have {.arg groups}, or none.", call = call)
+    stop_pacbayes("Either all shards have {.arg groups}, or none.")
   }
 }
 

@@ -9,13 +9,13 @@
 
 # The least bound over the factors, which share `delta`, given that the Gibbs
 # risk of the `weights` is at most `gibbs`.
-bound_unlabelled <- function(unlabelled, weights, gibbs, delta, call) {
+bound_unlabelled <- function(unlabelled, weights, gibbs, delta) {
   shares <- withCallingHandlers(
-    rival_shares(unlabelled, weights, call),
+    rival_shares(unlabelled, weights),
     pacbayes_error = function(error) {
       stop_pacbayes(
         "{.arg unlabelled} could not be predicted as new rows.",
-        parent = error, call = call
+        parent = error
       )
     }
   )
@@ -32,7 +32,7 @@ bound_unlabelled <- function(unlabelled, weights, gibbs, delta, call) {
     factor * gibbs + (1 + factor) * limit - factor
   }, 0)
   if (min(bounds) <= 0) {
-    stop_unlike_rows("The voters disagree more than their errors allow.", call)
+    stop_unlike_rows("The voters disagree more than their errors allow.")
   }
   min(bounds)
 }
@@ -48,16 +48,13 @@ report_uncovered <- function(is_wrong) {
   }
 }
 
-stop_unlike_rows <- function(reason, call) {
-  stop_pacbayes(
-    c(
-      "{.arg unlabelled} does not look like the labelled rows.",
-      x = "{reason}",
-      i = "Both must be random draws from one population, prepared in the same
-           way. Otherwise leave {.arg unlabelled} out."
-    ),
-    class = "pacbayes_unlike_rows", call = call
-  )
+stop_unlike_rows <- function(reason) {
+  stop_pacbayes(c(
+    "{.arg unlabelled} does not look like the labelled rows.",
+    x = "{reason}",
+    i = "Both must be random draws from one population, prepared in the same
+         way. Otherwise leave {.arg unlabelled} out."
+  ), class = "pacbayes_unlike_rows")
 }
 
 # For each row, the most by which the predictor's loss can exceed `factor` times
@@ -69,19 +66,18 @@ unlabelled_terms <- function(shares, factor) {
 # For each row, the weight that votes for the predictor's label (`own`), the
 # most that votes for any `other`, and whether the predictor or every voter
 # `is_silent`.
-rival_shares <- function(unlabelled, weights, call) {
+rival_shares <- function(unlabelled, weights) {
   predictor <- unlabelled[["predictor"]]
   rows <- unlabelled$rows
-  labels <- if (!is.null(predictor)) run_predictor(predictor, rows, call)
-  parts <- map_ballots(unlabelled$voters, rows, call, function(ballots, i) {
+  labels <- if (!is.null(predictor)) run_predictor(predictor, rows)
+  parts <- map_ballots(unlabelled$voters, rows, function(ballots, i) {
     chosen <- if (is.null(labels)) {
-      winning_codes(ballots, weights, call)
+      winning_codes(ballots, weights)
     } else {
       truth_codes(ballots, labels[i])
     }
     with_core(
-      cpp_rival_shares(ballots$codes, weights, chosen, length(ballots$labels)),
-      call
+      cpp_rival_shares(ballots$codes, weights, chosen, length(ballots$labels))
     )
   })
   shares <- lapply(c(own = "own", other = "other"), function(name) {

@@ -8,30 +8,30 @@ new_voters <- function(kind, count, levels, ...) {
   )
 }
 
-cast_ballots <- function(voters, newdata, call) UseMethod("cast_ballots")
+cast_ballots <- function(voters, newdata) UseMethod("cast_ballots")
 
 # The list of `use(ballots, i)` over chunks `i` of the rows, so that the ballots
 # of all rows and voters are never in memory at once. `cast` may stand in for
 # cast_ballots().
-map_ballots <- function(voters, rows, call, use, cast = cast_ballots) {
+map_ballots <- function(voters, rows, use, cast = cast_ballots) {
   chunks <- row_chunks(NROW(rows), voters$count)
   results <- vector("list", length(chunks))
   cells <- as.double(NROW(rows)) * voters$count
   each_piece(length(chunks), cells, "Casting votes", function(k) {
     part <- if (length(chunks) > 1) slice_rows(rows, chunks[[k]]) else rows
-    results[[k]] <<- use(cast(voters, part, call), chunks[[k]])
+    results[[k]] <<- use(cast(voters, part), chunks[[k]])
   })
   results
 }
 
 # The votes of `voters` on `judged` rows that none of them has seen.
-cast_votes <- function(voters, judged, call, cast = cast_ballots) {
+cast_votes <- function(voters, judged, cast = cast_ballots) {
   tally <- function(ballots, i) {
-    tally_ballots(ballots, judged$truth[i], NULL, call)
+    tally_ballots(ballots, judged$truth[i], NULL)
   }
-  shards <- map_ballots(voters, judged$rows, call, tally, cast)
-  bits <- join_shards(shards, call)
-  new_votes(bits, judged$truth, judged$groups, judged$dropped, call)
+  shards <- map_ballots(voters, judged$rows, tally, cast)
+  bits <- join_shards(shards)
+  new_votes(bits, judged$truth, judged$groups, judged$dropped)
 }
 
 # Takes the weighted vote, or where `draw` is TRUE asks one random voter a row.
@@ -41,16 +41,16 @@ vote_predictor <- function(voters, weights = uniform_weights(voters$count),
 }
 
 #' @export
-run_predictor.pacbayes_run_vote <- function(predictor, newdata, call) { # nolint
+run_predictor.pacbayes_run_vote <- function(predictor, newdata) { # nolint
   voters <- predictor$voters
   weights <- predictor$weights
-  labels <- map_ballots(voters, newdata, call, function(ballots, i) {
+  labels <- map_ballots(voters, newdata, function(ballots, i) {
     rows <- nrow(ballots$codes)
     codes <- if (predictor$draw) {
       drawn <- sample.int(length(weights), rows, TRUE, weights)
       as.integer(ballots$codes[cbind(seq_len(rows), drawn)])
     } else {
-      winning_codes(ballots, weights, call)
+      winning_codes(ballots, weights)
     }
     ballots$labels[match(codes, ballots$values)]
   })
@@ -58,20 +58,19 @@ run_predictor.pacbayes_run_vote <- function(predictor, newdata, call) { # nolint
 }
 
 #' @export
-cast_ballots.pacbayes_cast_table <- function(voters, newdata, call) { # nolint
+cast_ballots.pacbayes_cast_table <- function(voters, newdata) { # nolint
   names <- voters[["names"]]
   given <- if (length(dim(newdata)) == 2) colnames(newdata)
   is_named <- is.character(names) && !is.null(given) &&
     !identical(names, given) && !anyDuplicated(names) && all(nzchar(names))
   if (is_named) {
-    newdata <- select_inputs(newdata, list(inputs = names), "newdata", call)
+    newdata <- select_inputs(newdata, list(inputs = names), "newdata")
   }
-  ballots <- as_ballots(newdata, "newdata", call)
+  ballots <- as_ballots(newdata, "newdata")
   if (!identical(ncol(ballots$codes), voters[["count"]])) {
     stop_pacbayes(
       "{.arg newdata} must hold a column of predictions for each voter:
-       {describe(voters$count)}, not {ncol(ballots$codes)}.",
-      call = call
+       {describe(voters$count)}, not {ncol(ballots$codes)}."
     )
   }
   ballots

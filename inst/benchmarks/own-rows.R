@@ -167,10 +167,10 @@ boosting_cost <- function(name, goals) {
       dropped = 0
     )
     alone <- timed(function() {
-      votes <- pacbayes:::pool_votes(run$fit, judged, weights > 0, NULL)
+      votes <- pacbayes:::pool_votes(run$fit, judged, weights > 0)
       pacbayes:::bound_margin(
         pacbayes:::new_tally(votes), rep(1 / pool$size, pool$size), weights,
-        pacbayes:::kl_budget(votes$n, 0.05 / 50), NULL
+        pacbayes:::kl_budget(votes$n, 0.05 / 50)
       )
     })
     ratio <- alone$seconds / run$figures[["seconds to fit"]]

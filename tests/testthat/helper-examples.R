@@ -96,6 +96,7 @@ example_metrics <- function(fits, train, new) {
   names(table)[names(table) == ".fitted"] <- ".pred"
   list(
     metric = finds, median = median,
+    terms = summary(certify(boosted, newdata = new)),
     metrics = certify_metrics(
       boosted,
       newdata = new, metrics = list(finds, "brier"), by = "g"
@@ -185,7 +186,13 @@ uses_by_kind <- local({
     table_certificate = alist(
       predict(x, data.frame(.pred = 1:2)), as.data.frame(x)[1:6]
     ),
-    certificate = c(predicts, summarises, alist(augment(x, new))),
+    certificate = c(predicts, alist(
+      data.frame(
+        method = names(x$candidates), bound = unname(x$candidates),
+        reported = names(x$candidates) == x$method
+      ),
+      glance(x), augment(x, new)
+    )),
     certificate_votes = alist(predict(x, matrix("low", 2, 5))),
     comparator = alist(pac_bound(0.1, 1, 10, comparator = x)),
     divergence = alist(bound_chi2(0.1, x, 100)),

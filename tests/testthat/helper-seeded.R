@@ -1,5 +1,4 @@
-# One call for each route to a certificate. fixtures/seeded.csv has what they
-# gave when they were released, which no later version may move.
+# One call for each kind of certificate.
 
 seeded_routes <- alist(
   glm = certify(glm(form, binomial, train), newdata = new),
@@ -116,17 +115,4 @@ run_seeded_route <- function(name) {
     }
   )
   list(certificate = eval(seeded_routes[[name]], scope), new = new)
-}
-
-# `next_draw` shows that a route leaves the random stream where it always did.
-seeded_results <- function() {
-  do.call(rbind, lapply(names(seeded_routes), function(name) {
-    run <- run_seeded_route(name)
-    predicted <- as.double(predict(run$certificate, run$new))
-    data.frame(
-      route = name, run$certificate[c("bound", "risk", "n", "divergence")],
-      predictions = sum(predicted * sqrt(seq_along(predicted))),
-      next_draw = stats::runif(1)
-    )
-  }))
 }

@@ -24,14 +24,15 @@ test_that("a certificate prints its sentence, then its assumptions", {
   shown <- as.double(sub(".*at most ([0-9.]+)%.*", "\\1", lines[1])) / 100
   expect_gte(shown, certificate$bound)
   expect_lt(shown, certificate$bound + 0.001)
-  expect_match(printed(certificate), "It assumes: .*independent draws")
+  expect_match(printed(certificate), "It assumes: .*mask was drawn")
+  expect_no_match(printed(certificate), "independent draws|tandem")
+  expect_match(printed(summary(certificate)), "tandem.*independent draws")
 })
 
 test_that("tidy(), glance() and augment() give plain data frames", {
   certificate <- small_certificate()
-  bounds <- tidy(certificate)
-  expect_identical(bounds$method, c("first_order", "tandem", "cantelli"))
-  expect_identical(bounds$bound[bounds$reported], min(bounds$bound))
+  expect_named(certificate$candidates, c("first_order", "tandem", "cantelli"))
+  expect_identical(tidy(certificate)$upper, min(certificate$candidates))
   expect_identical(class(glance(certificate)), "data.frame")
   expect_identical(glance(certificate)$bound, certificate$bound)
   rows <- as.data.frame(matrix(c(0, 1), 2, 5))

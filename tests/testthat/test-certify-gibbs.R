@@ -28,7 +28,7 @@ test_that("a draw has the evidence bound, and predicts with its parameters", {
   expect_output(print(found), "lambda = 100 were fixed in advance")
   expect_output(print(found), "not picked from several")
   expect_draws(autoplot(found))
-  expect_equal(autoplot(found)$labels$x, "mean loss")
+  expect_equal(autoplot(found)$data$limit, found$bound)
   expect_equal(as.data.frame(found)$bound, found$bound)
 })
 
@@ -57,15 +57,15 @@ test_that("the identity behind the bound is exact for a poor sampler", {
   )$value
   set.seed(3)
   for (start in list(NULL, gaussian_distribution(1.5, 2))) {
-    products <- replicate(400, {
+    products <- replicate(900, {
       fit <- muffle_runs(gibbs_posterior(
         loss, 8, gaussian_distribution(0, 1), start,
         particles = 2, runs = 2, moves = 1
       ))
       exp(fit$log_evidence) * g(certify(fit, n = 50)$parameters)
     })
-    expect_lt(abs(mean(products) - exact), 3 * sd(products) / 20)
-    expect_lt(sd(products) / 20, 0.08 * exact)
+    expect_lt(abs(mean(products) - exact), 3 * sd(products) / 30)
+    expect_lt(sd(products) / 30, 0.08 * exact)
   }
 })
 

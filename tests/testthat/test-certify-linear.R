@@ -6,11 +6,9 @@ linear_rows <- function(n) {
   rows
 }
 
-seeded_certify <- function(...) withr::with_seed(1, certify(...))
-
-# The prior for the design `x`, from the rows that the seed above sets aside.
+# The prior for the design `x`, from the rows that are set aside for it.
 plain_prior <- function(x, y, share = 0.15) {
-  aside <- withr::with_seed(1, sample.int(nrow(x), round(share * nrow(x))))
+  aside <- with_own_stream(sample.int(nrow(x), round(share * nrow(x))))
   centre <- colMeans(x[aside, -1])
   spread <- sqrt(colMeans(t(t(x[aside, -1]) - centre)^2))
   to_standard <- rbind(c(1, centre), cbind(0, diag(spread)))
@@ -52,7 +50,7 @@ test_that("a glm's bound is its formula, with the tails of real draws", {
   set.seed(1)
   rows <- linear_rows(1000)
   fit <- glm(y ~ a + b, binomial, rows)
-  found <- seeded_certify(fit, data = rows)
+  found <- certify(fit, data = rows)
   x <- model.matrix(fit)
   y <- 2 * fit$y - 1
   prior <- plain_prior(x, y)
@@ -83,14 +81,14 @@ test_that("a glm's bound is its formula, with the tails of real draws", {
   expect_equal(found$bound, expected, tolerance = 2e-6)
   expect_gt(found$bound, expected)
   expect_equal(found$estimate, mean((fitted(fit) > 0.5) != fit$y))
-  expect_match(printed(found), "this model is wrong on at most .* margin bound")
+  expect_match(printed(found), "this model is wrong on .* 1,000 training rows")
 })
 
 test_that("an lm's bound is its formula, with the tails of real draws", {
   set.seed(2)
   rows <- linear_rows(1000)
   fit <- lm(size ~ a + b, rows)
-  found <- seeded_certify(fit, data = rows, tolerance = 3)
+  found <- certify(fit, data = rows, tolerance = 3)
   x <- model.matrix(fit)
   prior <- plain_prior(x, rows$size)
   posterior <- found$posterior
@@ -113,7 +111,7 @@ test_that("an lm's bound is its formula, with the tails of real draws", {
   )
   expect_equal(found$miss_rate, mean(abs(residuals(fit)) > 3))
   expect_equal(predict(found, rows), unname(fitted(fit)))
-  same <- seeded_certify(
+  same <- certify(
     glm(size ~ a + b, data = rows), data = rows, tolerance = 3
   )
   expect_equal(same$bound, found$bound)
@@ -130,7 +128,7 @@ test_that("the drawn predictor minimises its bound, and predicts by draws", {
   for (case in cases) {
     tolerance <- case$tolerance
     draw <- function(...) {
-      seeded_certify(
+      certify(
         case$fit,
         data = rows, tolerance = tolerance, target = "gibbs",
         prior_share = 0.5, ...
@@ -199,7 +197,7 @@ test_that("the score that is bounded is that of the model's own predict()", {
   for (fit in fits) {
     found <- suppressWarnings(certify(fit, data = rows[800:1, ]))
     own <- suppressWarnings(predict(fit, rows, type = "response")) > 0.5
-    design <- model_adapter(fit)$linear$design(rows, "data", NULL)$x
+    design <- model_adapter(fit)$structure$design(rows, "data")$x
     expect_equal(drop(design %*% found$posterior$mean) > 0, unname(own))
     expect_equal(found$estimate, mean(own != (rows$y == "yes")))
     predicted <- suppressWarnings(predict(found, rows))
@@ -213,8 +211,8 @@ test_that("the bound does not depend on the columns' units", {
   other <- transform(rows, a = 1e9 + 1e5 * a, b = b / 1e6, size = size / 100)
   bounds <- function(rows, tolerance) {
     c(
-      seeded_certify(glm(y ~ a + b, binomial, rows), data = rows)$bound,
-      seeded_certify(
+      certify(glm(y ~ a + b, binomial, rows), data = rows)$bound,
+      certify(
         lm(size ~ a + b, rows), data = rows, tolerance = tolerance
       )$bound
     )
@@ -230,10 +228,10 @@ test_that("labels that the prior's rows lack are paid for", {
 
   set.seed(6)
   rows <- linear_rows(1000)
-  aside <- withr::with_seed(1, sample.int(1000, 150))
+  aside <- with_own_stream(sample.int(1000, 150))
   rows$g <- replace(rep("common", 1000), seq_len(1000)[-aside][1:2], "rare")
   fit <- lm(size ~ a + g, rows)
-  found <- seeded_certify(fit, data = rows, tolerance = 3)
+  found <- certify(fit, data = rows, tolerance = 3)
   expected <- plain_limit(found$risk * 850 / 849, found$divergence, 849)
   expect_equal(
     found$bound, expected / (1 - 1 / (2 * sqrt(849))),
@@ -241,7 +239,7 @@ test_that("labels that the prior's rows lack are paid for", {
   )
   # The same design, from a column of numbers.
   rows$g <- as.double(rows$g == "rare")
-  free <- seeded_certify(lm(size ~ a + g, rows), data = rows, tolerance = 3)
+  free <- certify(lm(size ~ a + g, rows), data = rows, tolerance = 3)
   expect_equal(found$divergence - free$divergence, log(850 / 2 * 6))
 })
 
@@ -265,9 +263,9 @@ test_that("a glm's sensitivity and specificity come from one class's rows", {
   set.seed(8)
   rows <- linear_rows(3000)
   fit <- glm(y ~ a + b, binomial, rows)
-  aside <- withr::with_seed(1, sample.int(3000, 450))
+  aside <- with_own_stream(sample.int(3000, 450))
   for (type in c("sensitivity", "specificity")) {
-    found <- seeded_certify(fit, data = rows, metric = metric(type, "yes"))
+    found <- certify(fit, data = rows, metric = metric(type, "yes"))
     is_counted <- (rows$y == "yes") == (type == "sensitivity")
     expect_equal(found$n, sum(is_counted[-aside]))
     expect_equal(
@@ -276,15 +274,15 @@ test_that("a glm's sensitivity and specificity come from one class's rows", {
     expect_true(found$bound < found$estimate && found$bound > 0.6)
   }
   expect_equal(
-    seeded_certify(fit, data = rows, metric = "accuracy")$bound,
-    1 - seeded_certify(fit, data = rows)$bound
+    certify(fit, data = rows, metric = "accuracy")$bound,
+    1 - certify(fit, data = rows)$bound
   )
   few <- data.frame(
-    x = 1:20, y = seq_len(20) == withr::with_seed(1, sample(20, 1))
+    x = 1:20, y = seq_len(20) == with_own_stream(sample(20, 1))
   )
   fit <- suppressWarnings(glm(y ~ x, binomial, few))
   expect_warning(
-    found <- seeded_certify(fit, data = few, metric = metric("recall", TRUE)),
+    found <- certify(fit, data = few, metric = metric("recall", TRUE)),
     class = "pacbayes_no_estimate"
   )
   expect_equal(found$bound, 0)
@@ -369,12 +367,12 @@ test_that("a tidymodels fit of a linear model is certified on its own rows", {
   rows <- linear_rows(600)
   rows$g <- factor(sample(c("p", "q"), 600, TRUE))
   form <- y ~ a + b + g
-  plain <- seeded_certify(glm(form, binomial, rows), data = rows)
+  plain <- certify(glm(form, binomial, rows), data = rows)
   spec <- parsnip::logistic_reg()
   fit <- parsnip::fit(spec, form, rows)
-  expect_equal(seeded_certify(fit, data = rows)$bound, plain$bound)
+  expect_equal(certify(fit, data = rows)$bound, plain$bound)
   flow <- parsnip::fit(workflows::workflow(form, spec), rows)
-  found <- seeded_certify(flow, data = rows)
+  found <- certify(flow, data = rows)
   expect_equal(found$bound, plain$bound, tolerance = 1e-3)
   expect_equal(predict(found, rows), predict(flow, rows)$.pred_class)
   expect_match(printed(found), "levels of g were not read")

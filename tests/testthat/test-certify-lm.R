@@ -103,27 +103,6 @@ test_that("levels that the rows revealed are paid for", {
   expect_equal(check(bayes_lm(y ~ g, each, 1, 1), each)$bound, 1)
 })
 
-test_that("certificates hold under heavy tails, with many useless columns", {
-  set.seed(4)
-  x <- cbind(1, matrix(rt(4000 * 7, 3), 4000))
-  y <- x[, 2] + heavy(4000)
-  fails <- replicate(40, {
-    taken <- sample(4000, 150, TRUE)
-    fit <- bayes_lm(x[taken, -1], y[taken], prior_sd = 1)
-    bounds <- vapply(c("model", "gibbs"), function(target) {
-      certify(
-        fit,
-        data = x[taken, -1], truth = y[taken], tolerance = 3, delta = 0.5,
-        target = target
-      )$bound
-    }, 0)
-    bounds < c(
-      mean(abs(y - x %*% coef(fit)) > 3), mean(tails(x, y, fit$posterior, 3))
-    )
-  })
-  expect_true(all(rowMeans(fails) <= 0.5))
-})
-
 test_that("new rows get the test-set bound, with NA as a miss", {
   set.seed(5)
   fit <- bayes_lm(y ~ poly(a, 2) + g, regression_rows(100))

@@ -8,13 +8,13 @@ metrics <- list("accuracy", "brier", metric("recall", "bad", 0.2))
 
 test_that("each limit is the certificate at an equal share of delta", {
   table <- limits(metrics = metrics, by = "region", tries = 2)
-  expect_named(table, c("subgroup", "metric", "estimate", "bound", "side", "n"))
   expect_identical(table$subgroup, rep(c("north", "south"), each = 3))
   expected <- Map(function(region, metric) {
     rows <- loans[loans$region == region, ]
     as.data.frame(certify(rows, truth = "loan", metric = metric, tries = 12))
   }, table$subgroup, metrics)
-  expect_equal(c(table)[-1], c(do.call(rbind, expected))[1:5])
+  expected <- c(do.call(rbind, expected))[1:5]
+  expect_equal(table[names(expected)], expected)
   expect_equal(
     limits(metrics = c("error", "brier"))$bound[2],
     certify(loans, truth = "loan", metric = "brier", delta = 0.025)$bound
@@ -59,7 +59,7 @@ test_that("small and missing subgroups keep their row", {
     table <- limits(loans, metrics = metric("recall", "bad"), by = "region"),
     "no estimate in the subgroup \"\\(missing\\)\""
   )
-  expect_identical(unlist(table[3, 3:4]), c(estimate = NA, bound = 0))
+  expect_identical(unlist(table[3, c("estimate", "bound")]), c(estimate = NA, bound = 0))
   prices <- price_table(110)
   expect_warning(
     table <- certify_metrics(prices, truth = "price", by = 1:110 > 100),
@@ -82,11 +82,34 @@ test_that("a subgroup of clustered rows is a ratio over the groups", {
   )
 })
 
-test_that("only rows that were made together are said to hold together", {
+test_that("some of the limits are a certificate too", {
   table <- limits(metrics = metrics)
+  expect_identical(nrow(table), 3L)
   expect_match(printed(table[2:3, ]), "hold together")
-  for (other in list(rbind(table, limits()), table[1:3])) {
-    expect_false(grepl("hold together", printed(other)))
-    expect_refusal(autoplot(other), "`object`")
-  }
+  expect_identical(head(table, 2)$bound, table$bound[1:2])
+  expect_match(format(table[table$metric == "brier", ]), "95% .* Brier score")
+  expect_identical(table[, "bound"], table$bound)
+  expect_identical(nrow(table[FALSE, ]), 0L)
+})
+
+test_that("a setting of the verb goes to each metric that takes it", {
+  own <- list(
+    metric("recall", "bad", 0.2), metric("precision", "good", 0.2),
+    metric("log_loss", "bad", cap = 3)
+  )
+  given <- limits(
+    metrics = list("recall", metric("precision", "good"), "log_loss"),
+    event = "bad", threshold = 0.2, cap = 3
+  )
+  expect_identical(given, limits(metrics = own))
+  expect_refusal(limits(metrics = "brier", cap = 3), "`cap` goes with")
+  expect_refusal(limits(metrics = own[1], event = "good"), "`event` goes with")
+})
+
+test_that("a table predicts the labels that it judged, if they are one kind", {
+  cut <- limits(metrics = list("brier", metric("recall", "bad", 0.2)))
+  expect_identical(predict(cut, loans) == "bad", loans$.pred_bad >= 0.2)
+  plain <- limits(metrics = c("auc", "error"))
+  expect_identical(predict(plain, loans), loans$.pred_class)
+  expect_refusal(predict(limits(metrics = metrics), loans), "one predictor")
 })

@@ -102,7 +102,7 @@ test_that("a baseline is compared row by row, on the metric's side", {
   gaps <- (chance - is_no)^2 - (rival - is_no)^2
   brier <- compared("brier")
   expect_equal(c(brier$estimate, brier$bound), c(mean(gaps), limit(gaps)))
-  expect_match(format(brier), "Brier score .* at least 0.[0-9]+ below the base")
+  expect_match(format(brier), "Brier score .* at least 0.[0-9]+ better than")
   gains <- ((chance > 0.5) - (rival > 0.5))[is_no]
   expect_equal(
     compared(metric("sensitivity", "no"))$bound, limit(gains, side = "lower")
@@ -115,7 +115,10 @@ test_that("a baseline is compared row by row, on the metric's side", {
   expect_equal(compared("auc")$estimate, auc(fit) - auc(other))
   same <- judged(fit, metric = "auc", baseline = fit)
   expect_equal(same$bound, 0.025^(1 / min(table(is_no))) - 1)
-  expect_match(format(same), "at most [0-9.]+ below the baseline's")
+  expect_match(format(same), "at most [0-9.]+ worse than the baseline's")
+  expect_match(printed(same), "not shown to be better")
+  expect_match(printed(brier), "Its Brier score is 0.[0-9]+ lower on these 200")
+  expect_no_match(printed(brier), "not shown")
   expect_equal(predict(brier, test)[, "no"], chance)
   expect_match(format(compared(metric("recall", "no", 0.2))), "both answer")
 })

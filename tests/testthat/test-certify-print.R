@@ -37,7 +37,7 @@ test_that("labels are knitted as typed, inline, in a block and in a table", {
   block <- knitted("```{r}", "certificate", "```")
   expect_match(block, paste0("<strong>", sentence, "</strong>"), fixed = TRUE)
   expect_match(block, "not checked.*<li>The rows are independent")
-  expect_match(knitted("`r table`"), "hold together: recall .*; recall .*%[.]")
+  expect_match(knitted("`r table`"), "hold together: this .*; this .*[.]")
   cells <- knitted("```{r}", "table", "```")
   expect_match(cells, paste0(">", as_html(label), "</td>"), fixed = TRUE)
 })
@@ -47,27 +47,26 @@ test_that("a certificate is one row of a data frame", {
     c(as.data.frame(certificate)),
     c(
       certificate[c("metric", "estimate", "bound", "side", "n", "delta")],
-      sentence = format(certificate)
+      sentence = format(certificate), subgroup = "all"
     )
   )
 })
 
 test_that("the plots draw each estimate and limit, but no trivial one", {
-  expect_equal(
-    autoplot(certificate)$data$value, c(certificate$estimate, certificate$bound)
-  )
-  marks <- autoplot(table)$data
-  expect_equal(marks$estimate, 100 * table$estimate)
-  expect_equal(marks$limit, 100 * table$bound)
-  expect_draws(autoplot(table))
+  for (x in list(certificate, table)) {
+    marks <- autoplot(x)$data
+    expect_equal(marks$estimate, 100 * x$estimate)
+    expect_equal(marks$limit, 100 * x$bound)
+    expect_draws(autoplot(x))
+  }
 
   rows <- data.frame(x = rnorm(90), y = gl(2, 45))
   crossed <- cross_vote(y ~ x, rows, rounds = 2)
   vacuous <- certify(crossed, delta = 1e-6)
   expect_identical(vacuous$bound, 1)
   figure <- autoplot(vacuous)
-  expect_equal(figure$data$value, crossed$error)
-  expect_match(figure$labels$caption, "first-order")
+  expect_equal(figure$data$estimate, 100 * crossed$error)
+  expect_identical(figure$data$label, "no limit")
   expect_draws(figure)
   loans$.pred_class[] <- "good"
   empty <- suppressWarnings(judge_table(loans, "precision", label))

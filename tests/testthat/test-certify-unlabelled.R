@@ -191,7 +191,7 @@ test_that("a forest refuses rows that are much harder or easier than its own", {
     voters = certify(forest, data = train)$predictor$voters
   )
   expect_error(
-    bound_unlabelled(split, uniform_weights(31), 0, 0.05, NULL),
+    bound_unlabelled(split, uniform_weights(31), 0, 0.05),
     class = "pacbayes_unlike_rows"
   )
 })

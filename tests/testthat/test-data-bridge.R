@@ -228,9 +228,9 @@ test_that("a long sum keeps no square matrix, yet reaches every learner", {
   fit <- adaboost(reformulate(names(rows), "y"), cbind(rows, y), rounds = 2)
   expect_lt(length(serialize(fit, NULL)), 500^2)
   expect_equal(predict(fit, rows), y)
-  predictors <- bridge_replay(fit$blueprint, rows, "data", NULL)$predictors
+  predictors <- bridge_replay(fit$blueprint, rows, "data")$predictors
   expect_equal(
-    unname(predictor_matrix(fit$blueprint, predictors, NULL)),
+    unname(predictor_matrix(fit$blueprint, predictors)),
     unname(as.matrix(rows))
   )
 })

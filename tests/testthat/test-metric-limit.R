@@ -97,9 +97,7 @@ test_that("an NA prediction takes the worst loss, and is counted", {
     c("good", "good", "bad"), c(0, 0, 1), c(1, 1, 0)
   )
   for (type in c("error", "sensitivity", "specificity", "f1", "brier", "auc")) {
-    limit <- function(table) {
-      withr::with_seed(1, judge_table(table, type, "bad"))
-    }
+    limit <- function(table) judge_table(table, type, "bad")
     expect_equal(limit(blank)$estimate, limit(wrong)$estimate)
   }
   for (type in c("precision", "npv")) {
@@ -151,7 +149,6 @@ test_that("a class that the rows lack is warned of and left out", {
 test_that("rows sorted by their loss give the same limit", {
   sorted <- loans[order(abs(loans$.pred_bad - is_bad)), ]
   for (type in c("brier", "auc", "balanced_accuracy")) {
-    limit <- function(table) withr::with_seed(1, bound(table, type))
-    expect_identical(limit(sorted), limit(loans))
+    expect_identical(bound(sorted, type), bound(loans, type))
   }
 })

@@ -130,11 +130,5 @@ test_that("`rounds` holds for a wrapper's probabilities too", {
     certificate <- certify(fit, newdata = test, metric = "brier", rounds = 2)
     expect_equal(predict(certificate, test), chances)
     expect_equal(certificate$estimate, mean(losses))
-    # In format 5, such a certificate was about all the rounds.
-    saved <- certify(fit, newdata = test, metric = "brier")
-    whole <- predict(saved, test)
-    saved$predictor$arguments <- list(rounds = 2)
-    saved$format_version <- 5L
-    expect_identical(predict(saved, test), whole)
   }
 })

@@ -10,9 +10,10 @@ test_that("the certificate of each route prints as it should", {
 })
 
 test_that("every other object prints as it should", {
-  objects <- readRDS(test_path("fixtures", "saved", "format-1.rds"))$objects
-  later <- readRDS(test_path("fixtures", "saved", "format-3.rds"))$objects
-  objects <- c(objects, later[c("metric", "metrics", "median")])
+  skip_if_not_installed("ranger")
+  objects <- make_examples()$objects
+  # The test above has these, and ranger's trees vary with its version.
+  objects <- objects[!grepl("certificate|wide|diagonal", names(objects))]
   # R's versions lay out the source of a function differently.
   objects$comparator <- comparator("catoni", C = 2)
   expect_snapshot(cran = TRUE, for (name in names(objects)) {

@@ -62,6 +62,7 @@ sound_calls <- alist(
   metric("cost", costs = costs), metric(`!=`, range = 0:1),
   certify(logistic, newdata = new, metric = "auc", baseline = adaboost),
   certify(predictions, truth = "y", metric = metric),
+  certify(logistic, newdata = new, metric = "f1", event = "low", threshold = 0),
   certify(median, tolerance = 1), certify(cross_vote, metric = finds),
   certify_metrics(logistic, newdata = new, metrics = finds, by = "g"),
   certify_threshold(logistic, newdata = new, event = "high", sensitivity = 0.5),
@@ -79,16 +80,14 @@ name_arguments <- function(call) {
   name <- as.character(call[[1]])
   fun <- get(name, mode = "function")
   first <- if (length(call) > 1) class(eval(call[[2]], scope))[1]
-  has_method <- first %in% c("pacbayes_votes", "pacbayes_gibbs")
-  if (name == "certify" && !has_method) first <- "default"
-  method <- utils::getS3method(name, first, optional = TRUE)
+  method <- if (!startsWith(name, "certify")) {
+    utils::getS3method(name, first, optional = TRUE)
+  }
   call <- match.call(method %||% fun, call)
   arguments <- c(names(formals(method %||% fun)), names(call))
   # R reads `deparse.level` itself, before it calls our method.
   arguments <- setdiff(arguments, c("", "...", "deparse.level"))
-  if (!is.null(method) && name != "certify") {
-    arguments <- setdiff(arguments, c("x", "object"))
-  }
+  if (!is.null(method)) arguments <- setdiff(arguments, c("x", "object"))
   list(call = call, arguments = arguments)
 }
 

@@ -32,7 +32,7 @@ test_that("shards keep their labels, which older votes lack", {
   finds <- function(votes) certify(votes, metric = metric("recall", 1))$bound
   joined <- rbind(part(1:100), part(101:600))
   expect_identical(finds(joined), finds(part(TRUE)))
-  old <- readRDS(test_path("fixtures", "saved", "format-2.rds"))$objects
+  old <- readRDS(test_path("fixtures", "saved", "format-1.rds"))$objects
   high <- metric("recall", "high")
   expect_refusal(certify(old$votes, metric = high), "Make it again")
   expect_refusal(certify(old$cross_vote, metric = high), "Make it again")

@@ -51,7 +51,7 @@ test_that("the margin bound is its formula, rounded up", {
   found <- certify(made$votes, posterior = weights)
   expect_plain_margin(found, made$wrong)
   expect_equal(found$method, "margin")
-  expect_match(printed(found), "margin bound: margin loss of draws")
+  expect_match(printed(summary(found)), paste(signif(found$margin$risk, 3)))
   # The fields of the other bounds keep their meaning.
   expect_equal(found$risk, sum(found$posterior * colMeans(made$wrong)))
   expect_equal(found$divergence, as.double(kl_divergence(found$posterior)))

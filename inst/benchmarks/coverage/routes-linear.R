@@ -89,6 +89,7 @@ route_lm <- function(case) {
 route_linear_leak <- function(case) {
   rows <- with_class(linear_population(case))
   request <- list(
+    metrics = list(metric("error")),
     target = "gibbs", posterior = "first_order", delta_per_try = case$delta
   )
   everywhere <- rep(TRUE, case$n)
