@@ -61,10 +61,6 @@ check_route <- function(route, adapter, request) {
 
 data_hint <- "For the rows it was trained on: `certify(fit, data = train)`."
 
-newdata_hint <- function(verb) {
-  paste0("For rows it has never seen: `", verb, "(fit, newdata = test)`.")
-}
-
 check_is_rate <- function(metric) {
   rows <- metric_entry(metric)$vote_rows
   has_stray_event <- !is.null(metric$event) && isTRUE(rows)

@@ -5,7 +5,11 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
   design$inputs <- names(design$columns)
   hashes <- hash_rows(design$columns, design$truth)
   design <- design[names(design) != "columns"]
-  force(list(fold, learner, arguments, predictor))
+  design$formula <- portable(design$formula, names(design$rows))
+  learner <- portable(learner, names(design$rows))
+  arguments <- portable(arguments, names(design$rows))
+  predictor <- portable(predictor, NULL)
+  force(fold)
   function(k) {
     is_kept <- fold != k
     is_refit <- all(is_kept)

@@ -143,12 +143,9 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
 # turned out to have. Whole numbers are labels, unless a model fitted to them
 # predicts numbers.
 fit_folds <- function(design, fold, refit, learner, arguments, predictor) {
-  needs <- task_needs(list(design$formula, learner, predictor, arguments))
   fit <- function(design) {
     task <- fold_task(design, fold, learner, arguments, predictor)
-    fits <- map_tasks(
-      max(fold) + refit, task, "Fitting folds", needs$globals, needs$packages
-    )
+    fits <- map_tasks(max(fold) + refit, task, "Fitting folds")
     list(design = design, fits = fits)
   }
   if (design$type == "numeric" || is.null(design$numbers)) {

@@ -97,4 +97,7 @@ autoplot.pacbayes_metrics <- function(object, ...) {
 }
 
 #' @export
+tidy.pacbayes_metrics <- function(x, ...) tidy(from_metrics_table(x), ...)
+
+#' @export
 plot.pacbayes_metrics <- function(x, ...) draw_plot(x, ...)

@@ -1,6 +1,6 @@
 # A fingerprint records a set of rows, in any order, in a few kilobytes: their
-# number, a checksum, and the rows with the smallest hashes as a sample that any
-# other set of rows can be compared with.
+# number, a checksum with and without the response, and the rows with the
+# smallest hashes as a sample that any other set of rows can be compared with.
 fingerprint_size <- 512L
 
 # `predictors` is a matrix, data frame or NULL and `response` a vector or NULL,
@@ -40,11 +40,10 @@ join_fingerprints <- function(a, b) {
   counts <- rowsum(c(a$counts, b$counts), rank(hashes, ties.method = "min"))
   list(
     n = a$n + b$n, checksum = (a$checksum + b$checksum) %% 2^52,
+    input_checksum = (a$input_checksum + b$input_checksum) %% 2^52,
     hashes = kept, counts = counts[seq_along(kept)]
   )
 }
-
-is_sample <- function(fingerprint) sum(fingerprint$counts) < fingerprint$n
 
 same_fingerprint <- function(a, b) a$n == b$n && a$checksum == b$checksum
 

@@ -13,8 +13,8 @@ compare_rows <- function(fingerprint, predictors, response, is_exact = FALSE) {
     return("same")
   }
   is_first <- !duplicated(hashes)
-  is_tested <- is_first &
-    (!is_sample(fingerprint) | hashes <= max(fingerprint$hashes))
+  is_complete <- sum(fingerprint$counts) == fingerprint$n
+  is_tested <- is_first & (is_complete | hashes <= max(fingerprint$hashes))
   is_known <- is_tested & hashes %in% fingerprint$hashes
   if (!any(is_known)) {
     return("unrelated")

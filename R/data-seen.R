@@ -141,15 +141,16 @@ is_all_compared <- function(seen, sets, judged) {
   !is.null(Find(is_whole, sets)) && are_in_data("apart")
 }
 
-# Whether the user's `data` has every row of a fingerprint. The checksum settles
+# Whether the user's `data` has every row of a fingerprint. A checksum settles
 # that where it has just so many, and the sample where it has more.
 holds_trace <- function(data, trace) {
   known <- trace$fingerprint
-  kept <- if (anyNA(data$truth)) which(!is.na(data$truth))
   data <- data[c("rows", "truth")]
-  if (!is.null(kept)) data <- lapply(data, slice_rows, kept)
+  labelled <- which(!is.na(data$truth))
+  if (anyNA(data$truth)) data <- lapply(data, slice_rows, labelled)
   if (trace$has_truth && is.null(data$truth)) {
-    return(nrow(data$rows) >= known$n)
+    trace$has_truth <- FALSE
+    trace$fingerprint$checksum <- c(known$input_checksum, -1)[1]
   }
   view <- quietly(trace_view(trace, data))
   if (NROW(view$rows) <= known$n) {

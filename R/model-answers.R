@@ -68,9 +68,10 @@ strip_pred <- function(chances) {
 # The answers for all rows, from the `values` of those that `are_asked`, or NULL
 # if none were. The others get `NA`.
 spread_answers <- function(values, are_asked, predictor) {
+  levels <- predictor$levels
   values <- values %||% switch(predictor$type,
     class = character(),
-    prob = class_matrix(numeric(), predictor$levels, 0),
+    prob = matrix(0, 0, length(levels), dimnames = list(NULL, levels)),
     numeric()
   )
   if (all(are_asked)) {
@@ -79,14 +80,18 @@ spread_answers <- function(values, are_asked, predictor) {
   vctrs::vec_slice(values, replace(cumsum(are_asked), !are_asked, NA))
 }
 
-# Probabilities with a column for each of the `classes`. With two, `values` may
-# be those of the second alone.
-class_matrix <- function(values, classes, rows) {
-  values <- as.vector(values)
-  if (length(classes) == 2 && length(values) == rows) {
-    values <- c(1 - values, values)
+# The function of rows that gives a column of probabilities for each of the
+# `classes`, or NULL without any. With two, `ask` may give the second's alone.
+chances_of <- function(ask, classes) {
+  if (!is.null(classes)) {
+    function(newdata) {
+      values <- as.vector(ask(newdata))
+      if (length(classes) == 2 && length(values) == nrow(newdata)) {
+        values <- c(1 - values, values)
+      }
+      matrix(values, ncol = length(classes), dimnames = list(NULL, classes))
+    }
   }
-  matrix(values, ncol = length(classes), dimnames = list(NULL, classes))
 }
 
 # A table of one column as a vector. Anything else is returned as it is.

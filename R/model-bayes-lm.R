@@ -5,9 +5,7 @@
 #' @export
 model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
   object <- upgrade(object, "bayes_lm")
-  moments <- function(newdata, with_sd) {
-    predict_lm(object, newdata, with_sd)
-  }
+  moments <- function(newdata, with_sd) predict_lm(object, newdata, with_sd)
   predict <- function(newdata, type = "numeric") {
     if (identical(type, "draw")) {
       drawn <- moments(newdata, TRUE)

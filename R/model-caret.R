@@ -39,7 +39,4 @@ caret_without_rows <- function(object) {
   without_rows(object, 1, c("trainingData", "pred"))
 }
 
-#' @export
-package_learner.caret <- function(package, names, arguments) { # nolint
-  list(response = "factor", wants_factors = TRUE)
-}
+package_learners$caret <- list(response = "factor", wants_factors = TRUE)

@@ -33,7 +33,4 @@ model_adapter.naiveBayes <- function(object, ...) { # nolint
   )
 }
 
-#' @export
-package_learner.e1071 <- function(package, names, arguments) { # nolint
-  list(response = "factor")
-}
+package_learners$e1071 <- list(response = "factor")

@@ -17,9 +17,7 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
     class = if (loss == "huberized") {
       function(newdata) factor(as.integer(ask(newdata, "link") > 0), classes)
     },
-    prob = if (!is.null(classes) && loss != "huberized") {
-      function(newdata) class_matrix(ask(newdata), classes, nrow(newdata))
-    },
+    prob = if (loss != "huberized") chances_of(ask, classes),
     numeric = if (is.null(classes)) ask,
     levels = classes, n = object$nTrain, settings = "n.trees",
     seen = new_seen(list(gbm_rows(object))),
@@ -56,7 +54,4 @@ gbm_rows <- function(object) {
   processed_trace(x, NULL, process)
 }
 
-#' @export
-package_learner.gbm <- function(package, names, arguments) { # nolint
-  list(response = "codes")
-}
+package_learners$gbm <- list(response = "codes")

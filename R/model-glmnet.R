@@ -21,10 +21,7 @@ model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
     }
   }
   adapter_fields(
-    prob = if (!is.null(classes)) {
-      function(newdata) class_matrix(ask(newdata), classes, nrow(newdata))
-    },
-    numeric = if (is.null(classes)) ask,
+    prob = chances_of(ask, classes), numeric = if (is.null(classes)) ask,
     levels = classes, inputs = rownames(beta), n = path$nobs, settings = "s"
   )
 }
@@ -33,7 +30,6 @@ model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
 model_adapter.cv.glmnet <- model_adapter.glmnet # nolint
 
 # With a family object, glmnet does not record the labels of its classes.
-#' @export
-package_learner.glmnet <- function(package, names, arguments) { # nolint
+package_learners$glmnet <- function(names, arguments) {
   list(response = if (is.character(arguments$family)) "factor" else "codes")
 }

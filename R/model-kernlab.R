@@ -20,7 +20,4 @@ model_adapter.ksvm <- function(object, ...) { # nolint
   )
 }
 
-#' @export
-package_learner.kernlab <- function(package, names, arguments) { # nolint
-  list(response = "factor", wants_factors = TRUE)
-}
+package_learners$kernlab <- list(response = "factor", wants_factors = TRUE)

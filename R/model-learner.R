@@ -10,9 +10,9 @@
 #             to code it alike in every batch
 #   data      for a learner without a formula, function(x, y) that gives the
 #             list of its first arguments
-learner_adapter <- function(learner, arguments) {
-  UseMethod("learner_adapter")
-}
+# A package's file puts those fields in `package_learners`, or a function that
+# gives them from the names of the learner's formals and the `arguments`.
+learner_adapter <- function(learner, arguments) UseMethod("learner_adapter")
 
 #' @export
 learner_adapter.default <- function(learner, arguments) {
@@ -21,20 +21,10 @@ learner_adapter.default <- function(learner, arguments) {
   is_xy <- identical(names[1:2], c("x", "y")) &&
     !any(c("formula", "data") %in% names)
   package <- environmentName(topenv(environment(learner) %||% baseenv()))
-  utils::modifyList(
-    list(fit = learner, data = if (is_xy) list),
-    package_learner(structure(list(), class = package), names, arguments)
-  )
+  own <- if (nzchar(package)) package_learners[[package]]
+  if (is.function(own)) own <- own(names, arguments)
+  utils::modifyList(list(fit = learner, data = if (is_xy) list), as.list(own))
 }
-
-# Those fields for a function of the package that is the class of `package`.
-# `names` are those of the function's formal arguments.
-package_learner <- function(package, names, arguments) {
-  UseMethod("package_learner")
-}
-
-#' @export
-package_learner.default <- function(package, names, arguments) list()
 
 # A learner that is an object holds its own settings, and takes only the
 # `arguments` that are `known`.

@@ -23,15 +23,12 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     class = if (length(classes) == 2 && setting("num_class") == "1") {
       function(newdata) factor(classes[1 + (ask(newdata) >= 0.5)], classes)
     },
-    prob = if (is_classifier) {
-      function(newdata) class_matrix(ask(newdata), classes, nrow(newdata))
-    },
+    prob = chances_of(ask, classes),
     numeric = if (!is_classifier) ask, levels = classes, inputs = inputs
   )
 }
 
-#' @export
-package_learner.lightgbm <- function(package, names, arguments) { # nolint
+package_learners$lightgbm <- function(names, arguments) {
   if (names[1] != "params") {
     return(list(response = "factor", data = list))
   }

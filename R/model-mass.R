@@ -22,13 +22,10 @@ model_adapter.polr <- function(object, ...) { # nolint
   }
   adapter_fields(
     class = function(newdata) ask(newdata, "class"),
-    prob = function(newdata) class_matrix(ask(newdata, "probs"), object$lev, 0),
+    prob = chances_of(function(newdata) ask(newdata, "probs"), object$lev),
     levels = object$lev, n = nrow(object$fitted.values),
     fields = formula_fields(object$terms, object[["model"]])
   )
 }
 
-#' @export
-package_learner.MASS <- function(package, names, arguments) { # nolint
-  list(response = "factor")
-}
+package_learners$MASS <- list(response = "factor")

@@ -21,7 +21,7 @@ model_adapter.gam <- function(object, ...) { # nolint
   }
   adapter_fields(
     prob = if (length(classes) == max(2, length(codes))) {
-      function(newdata) class_matrix(respond(newdata), classes, nrow(newdata))
+      chances_of(respond, classes)
     },
     numeric = if (is.null(codes)) respond,
     levels = classes, is_ordered = is.ordered(object$model[[1]]),

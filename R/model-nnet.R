@@ -17,16 +17,11 @@ model_adapter.nnet <- function(object, ...) { # nolint
     class = if (!is.null(object[["lev"]])) {
       function(newdata) factor(ask(newdata, "class"), classes)
     },
-    prob = if (!is.null(classes)) {
-      function(newdata) class_matrix(ask(newdata, raw), classes, nrow(newdata))
-    },
+    prob = chances_of(function(newdata) ask(newdata, raw), classes),
     numeric = if (is.null(classes)) function(newdata) ask(newdata, raw),
     levels = classes, n = NROW(outputs),
     fields = formula_fields(terms, object[["model"]])
   )
 }
 
-#' @export
-package_learner.nnet <- function(package, names, arguments) { # nolint
-  list(response = "factor")
-}
+package_learners$nnet <- list(response = "factor")

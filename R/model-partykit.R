@@ -21,7 +21,4 @@ model_adapter.constparty <- function(object, ...) { # nolint
 #' @export
 model_adapter.cforest <- model_adapter.constparty # nolint
 
-#' @export
-package_learner.partykit <- function(package, names, arguments) { # nolint
-  list(response = "factor")
-}
+package_learners$partykit <- list(response = "factor")

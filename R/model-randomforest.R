@@ -20,10 +20,7 @@ model_adapter.randomForest <- function(object, ...) { # nolint
   )
 }
 
-#' @export
-package_learner.randomForest <- function(package, names, arguments) { # nolint
-  list(response = "factor", is_strict = TRUE)
-}
+package_learners$randomForest <- list(response = "factor", is_strict = TRUE)
 
 ask_breiman <- function(object, rows, type) {
   loadNamespace("randomForest")

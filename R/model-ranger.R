@@ -27,10 +27,7 @@ model_adapter.ranger <- function(object, ...) { # nolint
 ranger_hint <- "It gives probabilities if it is fitted with
   `probability = TRUE`."
 
-#' @export
-package_learner.ranger <- function(package, names, arguments) { # nolint
-  list(response = "factor", is_strict = TRUE)
-}
+package_learners$ranger <- list(response = "factor", is_strict = TRUE)
 
 ranger_classes <- function(forest) {
   forest[["levels"]] %||% label_text(sort(as.double(forest$class.values)))

@@ -19,7 +19,4 @@ model_adapter.rpart <- function(object, ...) { # nolint
   )
 }
 
-#' @export
-package_learner.rpart <- function(package, names, arguments) { # nolint
-  list(response = "factor", is_strict = TRUE)
-}
+package_learners$rpart <- list(response = "factor", is_strict = TRUE)

@@ -18,9 +18,7 @@ model_adapter.glm <- function(object, ...) { # nolint
     predict(object, rows, type = "response")
   }
   adapter_fields(
-    prob = if (length(classes) == 2) {
-      function(newdata) class_matrix(respond(newdata), classes, nrow(newdata))
-    },
+    prob = if (length(classes) == 2) chances_of(respond, classes),
     numeric = respond, levels = classes, is_ordered = is.ordered(frame[[1]]),
     hint = "A `glm()` gives labels only with `family = binomial` and a response
       of two classes. Otherwise, give a `predictor`.",

@@ -25,14 +25,13 @@ model_adapter.xgb.Booster <- function(object, ...) { # nolint
       function(newdata) factor(classes[ask(newdata) + 1], classes)
     },
     prob = if (is_classifier && !gives_codes) {
-      function(newdata) class_matrix(link(ask(newdata)), classes, nrow(newdata))
+      chances_of(function(newdata) link(ask(newdata)), classes)
     },
     numeric = if (!is_classifier) ask, levels = classes, inputs = inputs
   )
 }
 
-#' @export
-package_learner.xgboost <- function(package, names, arguments) { # nolint
+package_learners$xgboost <- function(names, arguments) {
   if (names[1] != "params") {
     return(list(response = "factor"))
   }

@@ -16,7 +16,8 @@ read_linear_rows <- function(adapter, own, request) {
   if (length(kept) < length(truth)) rows <- lapply(rows, slice_rows, kept)
   scores <- scores[kept]
   is_classifier <- request$type == "class"
-  values <- if (is_classifier) class_codes(rows$truth, adapter) else rows$truth
+  values <- rows$truth
+  if (is_classifier) values <- match_labels(values, adapter$levels) - 1
   if (!linear$is_fitted_to(scores, values)) stop_other_rows(NULL)
   check_answered(is_unanswered, own$rows, checked$inputs)
   rows$outcomes <- if (is_classifier) 2 * values - 1 else values
@@ -32,9 +33,6 @@ read_linear_rows <- function(adapter, own, request) {
     dropped = length(truth) - length(kept), assumptions = checked$assumptions
   ))
 }
-
-# 0 for the model's first class, 1 for its second, and otherwise `NA`.
-class_codes <- function(truth, adapter) match_labels(truth, adapter$levels) - 1
 
 # Which of `n` rows make the prior. Only their number is looked at.
 draw_prior_rows <- function(n, share) {

@@ -155,7 +155,13 @@ read_grown_rows <- function(adapter, own, request) {
   forest <- adapter$structure$import(levels(quietly(read())))
   is_kept <- is.null(request$truth %||% request$adapter$response)
   truth <- (if (is_kept) forest$labels) %||% read()
-  if (is.null(forest$bag)) stop_no_bags(forest)
+  if (is.null(forest$bag)) {
+    stop_pacbayes(c(
+      "The forest did not keep its in-bag counts.",
+      i = "Fit it with `{forest$package}(..., keep.inbag = TRUE)`, or use
+           `certify(fit, newdata = )`."
+    ))
+  }
   kept <- grown_positions(forest, data)
   if (length(truth) > length(kept)) truth <- truth[kept]
   if (length(truth) != forest$rows || anyNA(truth)) {
@@ -166,14 +172,6 @@ read_grown_rows <- function(adapter, own, request) {
     rows = if (length(kept) < nrow(data)) slice_rows(data, kept) else data,
     dropped = max(nrow(data) - length(kept), length(forest$omitted))
   )
-}
-
-stop_no_bags <- function(forest) {
-  stop_pacbayes(c(
-    "The forest did not keep its in-bag counts.",
-    i = "Fit it with `{forest$package}(..., keep.inbag = TRUE)`, or use
-         `certify(fit, newdata = )`."
-  ))
 }
 
 # Where in `data` the forest's rows are, since it may have omitted some.

@@ -47,9 +47,14 @@ routes$pool <- function() {
 }
 
 run_pool <- function(adapter, own, request) {
-  vote <- adapter$structure
+  vote <- c(adapter$structure, is_learned = TRUE)
   fit <- vote$voters$fit
-  if (is.null(fit[["voters"]])) stop_grown_trees()
+  if (is.null(fit[["voters"]])) {
+    stop_pacbayes(c(
+      "These trees were grown on the training rows, which cannot judge them.",
+      i = newdata_hint("certify"), i = cross_vote_hint
+    ))
+  }
   refuse_calibrated(vote, request)
   truth <- own$truth()
   groups <- read_groups(request$groups, request$data)
@@ -91,14 +96,5 @@ pool_votes <- function(fit, judged, is_needed) {
   errors[, is_needed] <- votes$errors
   replace(votes, c("errors", "voters", "vote_errors"), list(
     errors, length(is_needed), NULL
-  ))
-}
-
-stop_grown_trees <- function() {
-  stop_pacbayes(c(
-    "These trees were grown on the training rows, so those rows cannot judge
-     them.",
-    i = "Use `certify(fit, newdata = )` on rows it has never seen.",
-    i = cross_vote_hint
   ))
 }

@@ -69,3 +69,7 @@ standing_assumptions <- c(
   rowwise = "Each row is predicted without regard to the other rows.",
   tries = "No other model or setting was tried on these rows."
 )
+
+newdata_hint <- function(verb) {
+  paste0("For rows it has never seen: `", verb, "(fit, newdata = test)`.")
+}

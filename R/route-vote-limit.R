@@ -3,13 +3,13 @@
 # The finding for `votes` on rows of some `kind`, which may come from
 # with_own_errors(). The `vote` has the `voters` that cast them and a `noun` for
 # one. It may have its own weights as `posterior`, which are fixed in advance
-# unless the `rounds` of boosting made them on these rows. The predictor `own`
-# and the `subject` are those of the vote with those weights. `unlabelled` is
-# from read_unlabelled().
+# unless it `is_learned` on these rows, and the `rounds` of boosting behind
+# them. The predictor `own` and the `subject` are those of the vote with those
+# weights. `unlabelled` is from read_unlabelled().
 vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
                          overlap = unlabelled$overlap, unlabelled = NULL) {
   metric <- request$metrics[[1]]
-  is_fixed <- is.null(vote$rounds) || !is.null(request$newdata)
+  is_fixed <- !isTRUE(vote$is_learned)
   plan <- plan_weights(request, votes$voters, vote$posterior, is_fixed)
   plan$rounds <- rounds_within(vote$rounds, plan$support)
   plan$unlabelled <- if (!is.null(unlabelled)) c(unlabelled, vote["voters"])

@@ -100,9 +100,7 @@ check_delta <- function(delta, single = TRUE) {
   delta
 }
 
-check_threads <- function(threads) {
-  check_count(threads, max = limits$threads)
-}
+check_threads <- function(threads) check_count(threads, max = limits$threads)
 
 # Finite non-negative weights, not all zero, and `size` of them unless `size`
 # is NULL. Returns them divided by their sum.

@@ -19,6 +19,4 @@ sources <- c(
     votes by minimizing a PAC-Bayes generalization bound. *NeurIPS*."
 )
 
-cite_sources <- function(...) {
-  paste(squish(sources[c(...)]), collapse = "\n\n")
-}
+cite_sources <- function(...) paste(squish(sources[c(...)]), collapse = "\n\n")

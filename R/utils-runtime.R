@@ -1,8 +1,6 @@
 # A seed for the core's random numbers, drawn from R's own so that set.seed()
 # governs both. It is a whole double below 2^52.
-draw_seed <- function() {
-  sum(floor(stats::runif(2) * 2^26) * c(2^26, 1))
-}
+draw_seed <- function() sum(floor(stats::runif(2) * 2^26) * c(2^26, 1))
 
 # A function that takes the share of the work done and shows it as a progress
 # bar called `name`, until `frame` exits. The core's r_monitor() takes it. The

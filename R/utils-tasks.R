@@ -2,15 +2,17 @@
 
 # Calls `task(i)` for `i` in `1:count` and returns a list. Each task has a seed
 # of its own, so the results are the same under any future::plan(), or none.
-# `globals` is a named list of what tasks need from the global environment.
-map_tasks <- function(count, task, name, globals = list(), packages = NULL) {
+# The task must hold what it reads: see portable().
+map_tasks <- function(count, task, name) {
   seeds <- sample.int(.Machine$integer.max, count)
   run <- seeded_task(task, seeds)
   if (has_parallel_plan()) {
+    # Dispatch finds a user's own methods without naming them.
+    methods <- ls(globalenv(), pattern = "^(predict|model_adapter)[.]")
     return(future.apply::future_lapply(
       seq_len(count), run_boxed, list(run),
-      future.seed = NULL, future.globals = globals,
-      future.packages = c("pacbayes", packages)
+      future.seed = NULL, future.packages = c("pacbayes", rev(.packages())),
+      future.globals = lapply(mget(methods, globalenv()), keep_values)
     ))
   }
   progress <- progress_reporter(name)
@@ -48,38 +50,8 @@ has_parallel_plan <- function() {
     requireNamespace("future.apply", quietly = TRUE)
 }
 
-# The global variables and attached packages that the functions and formulas in
-# `values` need in another process.
-task_needs <- function(values) {
-  if (!has_parallel_plan()) {
-    return(list(globals = list()))
-  }
-  # Dispatch finds a user's own methods without naming them.
-  pattern <- "^(predict|model_adapter)[.]"
-  methods <- mget(ls(globalenv(), pattern = pattern), globalenv())
-  found <- lapply(code_within(c(values, methods)), function(code) {
-    expr <- if (is.function(code)) code else as.call(as.list(code))
-    future::getGlobalsAndPackages(
-      expr, environment(code) %||% globalenv(),
-      globals = TRUE, maxSize = Inf
-    )
-  })
-  globals <- c(methods, unlist(
-    lapply(found, function(needs) unclass(needs$globals)[names(needs$globals)]),
-    recursive = FALSE
-  ))
-  names <- intersect(names(globals), names(globalenv()))
-  list(
-    globals = mget(as.character(names), globalenv()),
-    packages = unique(unlist(lapply(found, `[[`, "packages")))
-  )
-}
-
-# The formulas, and the functions from outside packages, in a nested list.
-code_within <- function(x) {
-  if (is.list(x) && !is.data.frame(x)) {
-    return(unlist(lapply(unname(unclass(x)), code_within), recursive = FALSE))
-  }
-  is_own <- rlang::is_closure(x) && !isNamespace(environment(x))
-  if (is_own || inherits(x, "formula")) list(x) else list()
+# `x`, with the variables that its functions and formulas name, where it is to
+# run in another process. Those in `columns` come from the data.
+portable <- function(x, columns) {
+  if (has_parallel_plan()) keep_values(x, columns) else x
 }

@@ -62,7 +62,8 @@ Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size) {
       pacbayes::fingerprint_rows(as_hashed(columns, rows), rows, size);
   return Rcpp::List::create(
       Rcpp::Named("n") = static_cast<double>(rows), Rcpp::Named("checksum") = result.checksum,
-      Rcpp::Named("hashes") = result.hashes, Rcpp::Named("counts") = result.counts);
+      Rcpp::Named("input_checksum") = result.input_checksum, Rcpp::Named("hashes") = result.hashes,
+      Rcpp::Named("counts") = result.counts);
 }
 
 // The 1-based column of the first infinite value in a vector or matrix of doubles, or 0.

@@ -47,12 +47,22 @@ void absorb_column(const HashedColumn& column, std::size_t first, std::size_t ro
   }
 }
 
-// Writes the 52-bit hashes of `count` rows from `first` on.
-void hash_block(const std::vector<HashedColumn>& columns, std::size_t first, std::size_t count,
-                std::uint64_t* hashes) {
+std::uint64_t finish(std::uint64_t hash) { return mix_bits(hash) >> 12U; }
+
+// Writes the 52-bit hashes of `count` rows from `first` on. Returns the sum of the hashes that
+// they would have without the last column.
+std::uint64_t hash_block(const std::vector<HashedColumn>& columns, std::size_t first,
+                         std::size_t count, std::uint64_t* hashes) {
   std::fill_n(hashes, count, missing);
-  for (const HashedColumn& column : columns) absorb_column(column, first, count, hashes);
-  for (std::size_t i = 0; i < count; ++i) hashes[i] = mix_bits(hashes[i]) >> 12U;
+  std::uint64_t sum = 0;
+  for (const HashedColumn& column : columns) {
+    if (&column == &columns.back()) {
+      for (std::size_t i = 0; i < count; ++i) sum += finish(hashes[i]);
+    }
+    absorb_column(column, first, count, hashes);
+  }
+  for (std::size_t i = 0; i < count; ++i) hashes[i] = finish(hashes[i]);
+  return sum;
 }
 
 // Sorts the tally, merges equal hashes and keeps the smallest `size`.
@@ -91,11 +101,12 @@ Fingerprint fingerprint_rows(const std::vector<HashedColumn>& columns, std::size
   constexpr std::uint64_t largest = (1ULL << 52U) - 1;
   std::uint64_t limit = largest;
   std::uint64_t checksum = 0;
+  std::uint64_t input_checksum = 0;
   Tally tally;
   std::array<std::uint64_t, block_rows> hashes{};
   for (std::size_t first = 0; first < rows; first += block_rows) {
     const std::size_t count = std::min(block_rows, rows - first);
-    hash_block(columns, first, count, hashes.data());
+    input_checksum += hash_block(columns, first, count, hashes.data());
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t hash = hashes[i];
       checksum += hash;
@@ -109,6 +120,7 @@ Fingerprint fingerprint_rows(const std::vector<HashedColumn>& columns, std::size
   compact(tally, size);
   Fingerprint result;
   result.checksum = static_cast<double>(checksum & largest);
+  result.input_checksum = static_cast<double>(input_checksum & largest);
   for (const auto& entry : tally) {
     result.hashes.push_back(static_cast<double>(entry.first));
     result.counts.push_back(entry.second);

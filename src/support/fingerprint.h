@@ -21,6 +21,7 @@ struct HashedColumn {
 // Hashes have 52 bits, so that R can hold and add them exactly.
 struct Fingerprint {
   double checksum = 0;         // The sum of all rows' hashes, modulo 2^52.
+  double input_checksum = 0;   // The same without the last column, which may be the response.
   std::vector<double> hashes;  // The smallest distinct hashes, ascending.
   std::vector<double> counts;  // How many rows have each.
 };

@@ -226,7 +226,7 @@ test_that("labels that the prior's rows lack are paid for", {
   expect_equal(new_label_counts(labels, is_judged), c(2, 1))
   expect_equal(level_choices(c(2, 1), 4), list(price = log(2 * 4 * 12), n = 2))
 
-  set.seed(6)
+  set.seed(7)
   rows <- linear_rows(1000)
   aside <- with_own_stream(sample.int(1000, 150))
   rows$g <- replace(rep("common", 1000), seq_len(1000)[-aside][1:2], "rare")
@@ -240,6 +240,7 @@ test_that("labels that the prior's rows lack are paid for", {
   # The same design, from a column of numbers.
   rows$g <- as.double(rows$g == "rare")
   free <- certify(lm(size ~ a + g, rows), data = rows, tolerance = 3)
+  expect_equal(found$posterior$cov, free$posterior$cov, ignore_attr = TRUE)
   expect_equal(found$divergence - free$divergence, log(850 / 2 * 6))
 })
 

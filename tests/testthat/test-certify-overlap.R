@@ -194,3 +194,31 @@ test_that("the rows of a pool or a prior are training rows too", {
     }
   }
 })
+
+test_that("one of our own fits knows whether `data` is its rows", {
+  rows <- flipped_rows(3000)
+  boosted <- adaboost(y ~ ., rows, 2)
+  cases <- list(
+    list(boosted), list(certify(boosted, newdata = flipped_rows(50))),
+    list(cross_vote(y ~ ., rows, rounds = 2)),
+    list(bayes_lm(V1 ~ V2, rows, 1, 1)),
+    list(adaboost(x = rows[1:4], y = rows$y, rounds = 2), truth = test$y)
+  )
+  for (case in cases) {
+    is_checked <- function(data) {
+      arguments <- c(case, list(newdata = test, data = data))
+      do.call(certify, arguments)$is_overlap_checked
+    }
+    expect_true(is_checked(rows[3000:1, ]))
+    expect_false(is_checked(rbind(rows[-1, ], train[1, ])))
+    expect_false(is_checked(flipped_rows(3000)))
+    expect_false(is_checked(flipped_rows(4000)))
+  }
+})
+
+test_that("cross_vote() knows a pool's rows through the pool's formula", {
+  pool <- tree_voters(y ~ exp(V1) + V2, test, size = 5)
+  crossed <- cross_vote(y ~ V1 + V2, train, rounds = 2, voters = pool)
+  expect_seen(certify(crossed, newdata = test))
+  expect_seen(certify(certify(crossed), newdata = test))
+})

@@ -3,9 +3,15 @@ skip_if_not_installed("randomForest")
 skip_if_not_installed("rpart")
 
 test_that("the certificate of each route prints as it should", {
-  expect_snapshot(cran = TRUE, for (name in names(seeded_routes)) {
+  expect_snapshot(cran = TRUE, for (name in names(route_calls)) {
     cat("\n#", name, "\n")
-    print(run_seeded_route(name)$certificate)
+    print(eval(route_calls[[name]], route_scope()))
+  })
+})
+
+test_that("a summary has the terms of each bound, and every assumption", {
+  expect_snapshot(cran = TRUE, for (name in c("pool", "metrics")) {
+    print(summary(eval(route_calls[[name]], route_scope())))
   })
 })
 

@@ -37,13 +37,35 @@ test_that("the saved objects cover every class, with today's fields", {
   expect_equal(lapply(make_examples()$objects, names), lapply(saved, names))
   methods <- getNamespaceInfo("pacbayes", "S3methods")
   classes <- methods[methods[, 1] %in% c("print", "autoplot"), 2]
-  expect_setequal(unlist(classes), vapply(saved, function(x) class(x)[1], ""))
+  # Only format 6 has that class.
+  classes <- setdiff(unlist(classes), "pacbayes_metrics")
+  expect_setequal(classes, vapply(saved, function(x) class(x)[1], ""))
 })
 
-test_that("an object from a later format is refused", {
+test_that("an object from a later or an unreleased format is refused", {
   fit <- adaboost(Species ~ ., iris, rounds = 2)
-  fit$format_version <- format_version + 1L
-  expect_refusal(predict(fit, iris), "newer version")
+  for (version in c(format_version + 1L, 5L)) {
+    fit$format_version <- version
+    expect_refusal(predict(fit, iris), "newer version.*never released")
+  }
+})
+
+test_that("the results of format 6 have today's methods, and what they had", {
+  saved <- readRDS(test_path("fixtures", "saved", "format-6.rds"))
+  old <- saved$objects
+  picked <- old$certificate_threshold
+  expect_equal(tidy(picked)$lower, unname(picked$bounds))
+  expect_match(format(picked), picked$claim, fixed = TRUE)
+  expect_equal(tidy(old$certificate_bags)$upper, old$certificate_bags$bound)
+  expect_refusal(certify(old$certificate_glm, newdata = saved$train), "very")
+  expect_refusal(certify(picked, newdata = saved$new), "very")
+
+  about <- attr(old$metrics, "about")
+  expect_identical(capture.output(old$metrics)[1], about$heading)
+  expect_match(printed(old$metrics[2:3, ]), "together.* g = p .*not checked")
+  expect_equal(tidy(old$metrics)$estimate, old$metrics$estimate)
+  others <- list(old$metrics[1:3], replace(old$metrics, "bound", 0))
+  for (other in others) expect_no_match(printed(other), "hold together")
 })
 
 test_that("every object works in a new R process", {

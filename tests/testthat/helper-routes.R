@@ -1,6 +1,6 @@
 # One call for each kind of certificate.
 
-seeded_routes <- alist(
+route_calls <- alist(
   glm = certify(glm(form, binomial, train), newdata = new),
   glm_groups = certify(
     glm(form, binomial, train),
@@ -67,6 +67,14 @@ seeded_routes <- alist(
     glm(form, binomial, train),
     newdata = new, event = "high", sensitivity = 0.9
   ),
+  metrics = certify_metrics(
+    glm(form, binomial, train),
+    newdata = new, metrics = c("recall", "auc"), event = "high", by = "g"
+  ),
+  worse = certify(
+    glm(y ~ a, binomial, train),
+    newdata = new, metric = "auc", baseline = glm(form, binomial, train)
+  ),
   pool_margin = certify(pooled(), data = train, posterior = "margin"),
   glm_own = certify(glm(form, binomial, train), data = train),
   glm_drawn = certify(
@@ -83,13 +91,13 @@ seeded_routes <- alist(
   draws = certify(cutting(), n = 300, target = "gibbs", predictor = cut_rule)
 )
 
-# The certificate of the route called `name`, and its `new` rows.
-run_seeded_route <- function(name) {
+# What those calls read.
+route_scope <- function() {
   set.seed(1)
   train <- example_rows(300)
   new <- example_rows(200)
   form <- y ~ a + b + g
-  scope <- list(
+  list(
     train = train, new = new, form = form,
     coin_rule = function(model, newdata) {
       ifelse(newdata$a + stats::runif(nrow(newdata)) > model, "high", "low")
@@ -114,5 +122,4 @@ run_seeded_route <- function(name) {
       ))
     }
   )
-  list(certificate = eval(seeded_routes[[name]], scope), new = new)
 }

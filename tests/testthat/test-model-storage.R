@@ -1,0 +1,96 @@
+set.seed(1)
+train <- model_rows_of(300)
+train$secret <- paste0("patient-", 1:300)
+test <- model_rows_of(100)
+test$secret <- "other"
+
+# Whether the saved `x` has a name, or any of some measurements, from training.
+holds_rows <- function(x) {
+  bytes <- serialize(x, NULL)
+  marks <- c(
+    list(charToRaw("patient-17")),
+    lapply(train$a[1:5], writeBin, raw(), endian = "big")
+  )
+  any(lengths(lapply(marks, grepRaw, bytes, fixed = TRUE)) > 0)
+}
+
+fits <- alist(
+  stats = glm(y ~ a + b, binomial, train),
+  stats = do.call(glm, list(y ~ a + b, binomial, train)),
+  stats = lm(size ~ a + g, train, x = TRUE),
+  MASS = MASS::polr(kind ~ a + b, train),
+  mgcv = mgcv::gam(y ~ a + b, binomial, train),
+  rpart = rpart::rpart(y ~ a + b, train, model = TRUE, x = TRUE),
+  gbm = gbm::gbm(code ~ a + b, "bernoulli", train, n.trees = 5),
+  caret = caret::train(
+    y ~ a + b, train,
+    method = "glm", trControl = caret::trainControl("none")
+  ),
+  parsnip = parsnip::fit(parsnip::logistic_reg(), y ~ a + b, train),
+  workflows = parsnip::fit(flow, train),
+  tune = tune::last_fit(flow, rsample::make_splits(train, test))
+)
+for (i in seq_along(fits)) {
+  test_that(paste("a certificate holds no rows of a fit by", names(fits)[i]), {
+    skip_if_not_installed(names(fits)[i])
+    if ("flow" %in% all.vars(fits[[i]])) {
+      steps <- recipes::step_center(recipes::recipe(y ~ a + b, train), "b")
+      flow <- workflows::workflow(steps, parsnip::logistic_reg())
+    }
+    fit <- eval(fits[[i]])
+    expect_true(holds_rows(fit))
+    certificate <- certify(fit, newdata = test)
+    expect_false(holds_rows(certificate))
+    expect_refusal(certify(certificate, newdata = train), "trained on")
+  })
+}
+
+test_that("nor does one with a predictor, or a result of cross_vote()", {
+  fit <- glm(y ~ a + b, binomial, train)
+  rule <- function(model, newdata) {
+    ifelse(predict(model, newdata) > 0, "no", "yes")
+  }
+  certificate <- certify(fit, newdata = test, predictor = rule)
+  expect_true(all(predict(certificate, test) == rule(fit, test)))
+  crossed <- cross_vote(y ~ a + b, train, glm, family = binomial, refit = TRUE)
+  grouped <- cross_vote(y ~ a, train, rounds = 1, groups = "secret")
+  results <- list(
+    certificate, crossed, certify(crossed), certify(fit, data = train),
+    cross_vote(y ~ a + b, train, glm, family = binomial, predictor = rule),
+    certify_metrics(fit, newdata = test), certify(grouped)
+  )
+  for (x in results) expect_false(holds_rows(x))
+})
+
+test_that("rows that a prediction needs are kept, if only for a gap", {
+  fit <- glm(y ~ a + b, binomial, train)
+  rules <- list(
+    function(model, newdata) newdata$a > median(model$data$a),
+    function(model, newdata) {
+      replace(newdata$a, is.na(newdata$a), max(model$data$a)) > 0
+    }
+  )
+  gappy <- replace(test, "a", list(replace(test$a, 1:9, NA)))
+  for (rule in rules) {
+    certificate <- certify(
+      fit,
+      newdata = test, truth = test$y == "yes", predictor = rule
+    )
+    expect_identical(predict(certificate, gappy) == "TRUE", rule(fit, gappy))
+  }
+})
+
+test_that("a saved certificate prints where the package is not loaded", {
+  skip_on_cran()
+  fits <- list(glm(y ~ a, binomial, train), lm(size ~ a, train))
+  file <- withr::local_tempfile()
+  saveRDS(lapply(fits, certify, newdata = test), file)
+  code <- "print(readRDS(commandArgs(TRUE))); print(loadedNamespaces())"
+  script <- withr::local_tempfile(lines = code)
+  withr::local_envvar(R_TESTS = "")
+  rscript <- file.path(R.home("bin"), "Rscript")
+  lines <- system2(rscript, shQuote(c(script, file)), stdout = TRUE)
+  expect_null(attr(lines, "status"))
+  expect_match(lines, "is wrong on at most", all = FALSE)
+  expect_no_match(lines, "\"pacbayes\"")
+})
