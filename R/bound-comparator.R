@@ -118,13 +118,10 @@ autoplot.pacbayes_comparator <- function(object, ..., risk = c(0.1, 0.3, 0.5)) {
   risk <- check_numbers(risk, 0, 1, allow_na = FALSE)
   curves <- expand.grid(p = seq(0.005, 0.995, 0.005), q = unique(risk))
   curves$value <- cpp_compare(spec, curves$q, curves$p)
-  ggplot2::ggplot(curves, ggplot2::aes(
-    .data$p, .data$value,
-    colour = factor(.data$q)
-  )) +
-    ggplot2::geom_line() +
+  ggplot(curves, aes(.data$p, .data$value, colour = factor(.data$q))) +
+    geom_line() +
     scale_groups(length(unique(risk))) +
-    ggplot2::labs(
+    labs(
       title = paste("The", comparator_label(object), "comparator"),
       x = "True risk p", y = "D(q, p)", colour = "Empirical risk q"
     ) +

@@ -133,40 +133,36 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
   curve <- curve[curve$value <= 1.3 * max(steps$value, 1e-12), ]
   risks <- gibbs_marks(risk, true_risk)
   steps <- steps[order(match(steps$step, step_styles$step)), ]
-  ggplot2::ggplot(steps, ggplot2::aes(.data$bound, .data$value)) +
-    ggplot2::geom_vline(
-      ggplot2::aes(
-        xintercept = .data$at, alpha = .data$name, linewidth = .data$name
-      ),
+  ggplot(steps, aes(.data$bound, .data$value)) +
+    geom_vline(
+      aes(xintercept = .data$at, alpha = .data$name, linewidth = .data$name),
       risks
     ) +
-    ggplot2::geom_hline(
-      ggplot2::aes(
-        yintercept = .data$value, colour = .data$step, linetype = .data$step
-      ),
+    geom_hline(
+      aes(yintercept = .data$value, colour = .data$step, linetype = .data$step),
       linewidth = 0.7
     ) +
-    ggplot2::geom_line(ggplot2::aes(.data$p), curve) +
-    ggplot2::geom_segment(
-      ggplot2::aes(
+    geom_line(aes(.data$p), curve) +
+    geom_segment(
+      aes(
         xend = .data$bound, yend = -Inf,
         colour = .data$step, linetype = .data$step
       ),
       linewidth = 0.5, show.legend = FALSE
     ) +
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$step, shape = .data$step),
+    geom_point(
+      aes(colour = .data$step, shape = .data$step),
       size = 3, stroke = 0.9
     ) +
     scales +
     scale_gibbs_marks(with_values(risks$name, risks$at)) +
-    ggplot2::labs(
+    labs(
       title = "Where each step's budget meets the comparator",
       x = "True Gibbs risk p",
       y = paste0("D(q, p), ", comparator_label(comparator))
     ) +
     theme_pacbayes() +
-    ggplot2::theme(
+    theme(
       legend.position = "right", legend.key.width = ggplot2::unit(2.5, "lines")
     )
 }
@@ -186,11 +182,11 @@ scale_steps <- function(steps) {
   styles <- step_styles[match(steps$step, step_styles$step), ]
   styles$colour <- unname(plot_colours[styles$colour])
   lapply(c("colour", "linetype", "shape"), function(aesthetic) {
-    ggplot2::scale_discrete_manual(
+    scale_discrete_manual(
       aesthetic,
       name = "Bound", values = styles[[aesthetic]], limits = styles$step,
       labels = with_values(styles$step, steps$bound),
-      guide = ggplot2::guide_legend(order = 1)
+      guide = guide_legend(order = 1)
     )
   })
 }
@@ -206,13 +202,13 @@ gibbs_marks <- function(risk, true_risk) {
 
 # The two risks are often all but equal. A thin dark line shows on a wide pale
 # one even then.
-scale_gibbs_marks <- function(labels = ggplot2::waiver()) {
+scale_gibbs_marks <- function(labels = waiver()) {
   styles <- list(alpha = c(0.2, 1), linewidth = c(1.8, 0.35))
   lapply(names(styles), function(aesthetic) {
-    ggplot2::scale_discrete_manual(
+    scale_discrete_manual(
       aesthetic,
       name = "Gibbs risk", values = styles[[aesthetic]], labels = labels,
-      guide = ggplot2::guide_legend(order = 2)
+      guide = guide_legend(order = 2)
     )
   })
 }

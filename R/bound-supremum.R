@@ -141,14 +141,14 @@ autoplot.pacbayes_binomial_sup <- function(object, ...) {
   ))
   powers <- floor(reach / log(10) / 2.2) * 1:2
   breaks <- c(0, stats::qlogis(10^-powers) %o% c(1, -1))
-  ggplot2::ggplot(curve, ggplot2::aes(.data$logit, .data$value)) +
-    ggplot2::geom_hline(
+  ggplot(curve, aes(.data$logit, .data$value)) +
+    geom_hline(
       yintercept = object$log_value, linetype = "dashed", colour = "grey40"
     ) +
-    ggplot2::geom_line(colour = plot_colours[["blue"]]) +
-    ggplot2::geom_point(data = peak, colour = plot_colours[["vermilion"]]) +
-    ggplot2::scale_x_continuous(breaks = breaks, labels = format_rate) +
-    ggplot2::labs(
+    geom_line(colour = plot_colours[["blue"]]) +
+    geom_point(data = peak, colour = plot_colours[["vermilion"]]) +
+    scale_x_continuous(breaks = breaks, labels = format_rate) +
+    labs(
       title = paste("The supremum: ln I =", signif(object$log_value, 4)),
       subtitle = describe_theorem(settings),
       x = "True risk r (logit scale)", y = "ln M(r)"

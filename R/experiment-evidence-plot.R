@@ -25,10 +25,8 @@ plot.pacbayes_degrees <- function(x, ...) draw_plot(x, ...)
 
 plot_degrees <- function(table) {
   figure <- plot_evidence_split(factor(table$degree), table, "n") +
-    ggplot2::scale_x_discrete(
-      guide = ggplot2::guide_axis(check.overlap = TRUE)
-    ) +
-    ggplot2::labs(x = "Degree")
+    scale_x_discrete(guide = guide_axis(check.overlap = TRUE)) +
+    labs(x = "Degree")
   # The user may have dropped that column, or blanked some of it.
   if (!is.numeric(table[["test_risk"]]) || anyNA(table$test_risk)) {
     return(figure)
@@ -38,8 +36,8 @@ plot_degrees <- function(table) {
   figure$data$panel <- panels[1]
   figure +
     mark_test_risks(table, panels[2]) +
-    ggplot2::facet_wrap("panel", scales = "free_y") +
-    ggplot2::labs(y = NULL, subtitle = paste0(
+    facet_wrap("panel", scales = "free_y") +
+    labs(y = NULL, subtitle = paste0(
       "Highest evidence at degree ",
       table$degree[which.max(table$log_evidence)],
       ", least test risk at degree ", table$degree[which.min(table$test_risk)]
@@ -57,14 +55,14 @@ mark_test_risks <- function(table, panel) {
   )
   is_cut <- table$test_risk > top
   list(
-    ggplot2::geom_blank(ggplot2::aes(y = 0), marks),
+    geom_blank(aes(y = 0), marks),
     if (nrow(marks) > 1) {
-      ggplot2::geom_line(ggplot2::aes(group = 1), marks, colour = "grey60")
+      geom_line(aes(group = 1), marks, colour = "grey60")
     },
-    ggplot2::geom_point(data = marks, shape = ifelse(is_cut, 17, 16), size = 2),
+    geom_point(data = marks, shape = ifelse(is_cut, 17, 16), size = 2),
     if (any(is_cut)) {
-      ggplot2::geom_text(
-        ggplot2::aes(y = 0.95 * .data$nats, label = .data$label),
+      geom_text(
+        aes(y = 0.95 * .data$nats, label = .data$label),
         marks[is_cut, ],
         angle = 90, hjust = 1, size = 3
       )
@@ -75,16 +73,16 @@ mark_test_risks <- function(table, panel) {
 plot_polynomials <- function(curves, points) {
   curves$degree <- factor(curves$degree)
   sine <- data.frame(x = unique(curves$x), y = sin(unique(curves$x)))
-  ggplot2::ggplot(curves, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_line(data = sine, linetype = "dashed", colour = "grey40") +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$degree)) +
-    ggplot2::geom_point(data = points) +
+  ggplot(curves, aes(.data$x, .data$y)) +
+    geom_line(data = sine, linetype = "dashed", colour = "grey40") +
+    geom_line(aes(colour = .data$degree)) +
+    geom_point(data = points) +
     scale_groups(nlevels(curves$degree)) +
-    ggplot2::guides(colour = ggplot2::guide_legend(
+    guides(colour = guide_legend(
       nrow = ceiling(nlevels(curves$degree) / 7), byrow = TRUE
     )) +
-    ggplot2::coord_cartesian(ylim = range(-2, 2, points$y)) +
-    ggplot2::labs(
+    coord_cartesian(ylim = range(-2, 2, points$y)) +
+    labs(
       title = "Posterior means, and the true sine (dashed)", colour = "Degree"
     ) +
     theme_pacbayes()

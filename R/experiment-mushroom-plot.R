@@ -70,29 +70,25 @@ plot_steps <- function(rows) {
   marks <- cbind(risks["voters"], gibbs_marks(risks$risk, risks$true_risk))
   orders <- levels(rows$order)
   replicates <- length(unique(rows$replicate))
-  ggplot2::ggplot(spread, ggplot2::aes(.data$step, group = .data$order)) +
-    ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$low, ymax = .data$high, fill = .data$order),
+  ggplot(spread, aes(.data$step, group = .data$order)) +
+    geom_ribbon(
+      aes(ymin = .data$low, ymax = .data$high, fill = .data$order),
       alpha = 0.15
     ) +
-    ggplot2::geom_hline(
-      ggplot2::aes(
-        yintercept = .data$at, alpha = .data$name, linewidth = .data$name
-      ),
+    geom_hline(
+      aes(yintercept = .data$at, alpha = .data$name, linewidth = .data$name),
       marks
     ) +
-    ggplot2::geom_line(ggplot2::aes(
+    geom_line(aes(
       y = .data$middle, colour = .data$order, linetype = .data$order
     )) +
-    ggplot2::geom_point(ggplot2::aes(y = .data$middle, colour = .data$order)) +
-    ggplot2::facet_grid(voters ~ comparator, scales = "free_y") +
+    geom_point(aes(y = .data$middle, colour = .data$order)) +
+    facet_grid(voters ~ comparator, scales = "free_y") +
     scale_groups(length(orders), c("colour", "fill")) +
-    ggplot2::scale_linetype_manual(
-      values = ifelse(orders == "KL", "dashed", "solid")
-    ) +
+    scale_linetype_manual(values = ifelse(orders == "KL", "dashed", "solid")) +
     scale_gibbs_marks() +
-    ggplot2::scale_x_discrete(labels = function(x) sub(" meas", "\nmeas", x)) +
-    ggplot2::labs(
+    scale_x_discrete(labels = function(x) sub(" meas", "\nmeas", x)) +
+    labs(
       title = "The bound after each step of the proof",
       subtitle = if (replicates > 1) {
         paste("Median and 10th to 90th percentile of", replicates, "samples")
@@ -101,7 +97,7 @@ plot_steps <- function(rows) {
       colour = "Divergence", fill = "Divergence", linetype = "Divergence"
     ) +
     theme_pacbayes() +
-    ggplot2::theme(
+    theme(
       legend.box = "vertical", legend.spacing = ggplot2::unit(0, "lines"),
       legend.margin = ggplot2::margin(),
       legend.key.width = ggplot2::unit(2.5, "lines")
@@ -112,7 +108,7 @@ plot_steps <- function(rows) {
 plot_curve <- function(rows, comparator) {
   first <- rows[rows$replicate == rows$replicate[1], ]
   plot_crossings(first, first$risk[1], first$true_risk[1], comparator) +
-    ggplot2::labs(subtitle = paste0(
+    labs(subtitle = paste0(
       chartr("_", " ", first$voters[1]), ", ", order_label(first$alpha[1]),
       ", sample ", first$replicate[1]
     ))

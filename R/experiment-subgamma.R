@@ -117,23 +117,21 @@ autoplot.pacbayes_subgamma <- function(object, ...) {
   colours <- stats::setNames(plot_colours[names(plot_colours) != "sky"], labels)
   marks <- if (length(unique(lines$n)) > 1) {
     list(
-      ggplot2::geom_line(ggplot2::aes(linetype = .data$curve), linewidth = 0.7),
-      ggplot2::scale_linetype_manual(NULL, values = types)
+      geom_line(aes(linetype = .data$curve), linewidth = 0.7),
+      scale_linetype_manual(NULL, values = types)
     )
   } else {
-    ggplot2::geom_point()
+    geom_point()
   }
-  ggplot2::ggplot(lines) +
-    ggplot2::aes(.data$n, .data$value, colour = .data$curve) +
+  ggplot(lines) +
+    aes(.data$n, .data$value, colour = .data$curve) +
     marks +
-    ggplot2::scale_x_log10(labels = function(n) {
+    scale_x_log10(labels = function(n) {
       format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
     }) +
-    ggplot2::scale_y_log10(breaks = subgamma_breaks) +
-    ggplot2::scale_colour_manual(NULL, values = colours) +
-    ggplot2::labs(
-      title = subgamma_caveat, x = "Rows", y = "Negative log-likelihood"
-    ) +
+    scale_y_log10(breaks = subgamma_breaks) +
+    scale_colour_manual(NULL, values = colours) +
+    labs(title = subgamma_caveat, x = "Rows", y = "Negative log-likelihood") +
     theme_pacbayes()
 }
 

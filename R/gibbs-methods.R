@@ -108,7 +108,7 @@ autoplot.pacbayes_gibbs <- function(object, ...) {
   check_dots(...)
   object <- upgrade(object, "gibbs")
   figure <- if (is_sampled(object)) plot_draws(object) else plot_finite(object)
-  figure + ggplot2::labs(subtitle = evidence_split(object)) + theme_pacbayes()
+  figure + labs(subtitle = evidence_split(object)) + theme_pacbayes()
 }
 
 #' @rdname gibbs_methods
@@ -122,10 +122,10 @@ plot_finite <- function(x) {
     risk = table$risk, weight = c(table$prior, table$posterior),
     kind = rep(c("prior", "posterior"), each = nrow(table))
   )
-  ggplot2::ggplot(points, ggplot2::aes(.data$risk, .data$weight)) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$kind, shape = .data$kind)) +
+  ggplot(points, aes(.data$risk, .data$weight)) +
+    geom_point(aes(colour = .data$kind, shape = .data$kind)) +
     scale_groups(2) +
-    ggplot2::labs(
+    labs(
       title = "Gibbs posterior", x = "Empirical risk", y = "Weight",
       colour = NULL, shape = NULL
     )
@@ -137,8 +137,8 @@ plot_draws <- function(x) {
     term = factor(rep(terms, each = nrow(x$draws)), terms),
     value = as.vector(x$draws[, seq_along(terms)]), weight = unname(x$posterior)
   )
-  ggplot2::ggplot(draws, ggplot2::aes(.data$value, weight = .data$weight)) +
-    ggplot2::geom_histogram(bins = 40, fill = plot_colours[["blue"]]) +
-    ggplot2::facet_wrap("term", scales = "free_x") +
-    ggplot2::labs(title = "Gibbs posterior", x = NULL, y = "Posterior mass")
+  ggplot(draws, aes(.data$value, weight = .data$weight)) +
+    geom_histogram(bins = 40, fill = plot_colours[["blue"]]) +
+    facet_wrap("term", scales = "free_x") +
+    labs(title = "Gibbs posterior", x = NULL, y = "Posterior mass")
 }

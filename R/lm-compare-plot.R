@@ -6,10 +6,10 @@ autoplot.pacbayes_evidence <- function(object, ...) {
   check_table(object, c("model", "log_evidence", "divergence"))
   labels <- vapply(as.character(object$model), toString, "", width = 40)
   plot_evidence_split(in_reading_order(labels), object, "lambda") +
-    ggplot2::labs(x = NULL) +
-    ggplot2::coord_flip() +
+    labs(x = NULL) +
+    coord_flip() +
     # Long labels push the panel aside, and a legend centred on it off the page.
-    ggplot2::theme(legend.justification = "right")
+    theme(legend.justification = "right")
 }
 
 #' @rdname compare_evidence
@@ -26,13 +26,13 @@ plot_evidence_split <- function(model, table, weight) {
     model = model, nats = c(table$divergence, misfit - min(misfit)),
     part = factor(rep(parts, each = length(model)), parts)
   )
-  ggplot2::ggplot(bars, ggplot2::aes(.data$model, .data$nats)) +
-    ggplot2::geom_col(
-      ggplot2::aes(fill = .data$part),
-      width = 0.7, position = ggplot2::position_stack(reverse = TRUE)
+  ggplot(bars, aes(.data$model, .data$nats)) +
+    geom_col(
+      aes(fill = .data$part),
+      width = 0.7, position = position_stack(reverse = TRUE)
     ) +
     scale_groups(2, "fill") +
-    ggplot2::labs(
+    labs(
       title = "The shortest bar has the highest evidence",
       y = "-log evidence, shifted", fill = NULL
     ) +

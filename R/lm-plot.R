@@ -11,7 +11,7 @@ autoplot.pacbayes_bayes_lm <- function(object, type = "coefficients",
     residuals = plot_residuals(object, level)
   )
   title <- toString(describe_lm(object), width = 60)
-  figure + ggplot2::labs(title = title) + theme_pacbayes()
+  figure + labs(title = title) + theme_pacbayes()
 }
 
 #' @rdname bayes_lm_methods
@@ -27,13 +27,13 @@ plot_coefficients <- function(fit, level) {
   subtitle <- if (any(is_aside)) describe_intercept(table[is_aside, ])
   table <- table[!is_aside, ]
   table$term <- in_reading_order(table$term)
-  ggplot2::ggplot(table, ggplot2::aes(.data$estimate, .data$term)) +
-    ggplot2::geom_vline(xintercept = 0, colour = "grey50") +
-    ggplot2::geom_pointrange(
-      ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
+  ggplot(table, aes(.data$estimate, .data$term)) +
+    geom_vline(xintercept = 0, colour = "grey50") +
+    geom_pointrange(
+      aes(xmin = .data$conf.low, xmax = .data$conf.high),
       colour = plot_colours[["blue"]], size = 0.15, orientation = "y"
     ) +
-    ggplot2::labs(
+    labs(
       subtitle = subtitle,
       x = paste0("Posterior mean and ", 100 * level, "% credible interval"),
       y = NULL
@@ -59,11 +59,11 @@ plot_residuals <- function(fit, level) {
   shown <- spaced_rows(fit$n, 5000)
   points <- data.frame(x = fit$fitted[shown], y = fit$residuals[shown])
   band <- fit$sigma * stats::qnorm((1 + c(-level, level)) / 2)
-  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_hline(yintercept = 0, colour = "grey50") +
-    ggplot2::geom_hline(yintercept = band, linetype = "dashed") +
-    ggplot2::geom_point(colour = plot_colours[["blue"]], alpha = 0.6) +
-    ggplot2::labs(
+  ggplot(points, aes(.data$x, .data$y)) +
+    geom_hline(yintercept = 0, colour = "grey50") +
+    geom_hline(yintercept = band, linetype = "dashed") +
+    geom_point(colour = plot_colours[["blue"]], alpha = 0.6) +
+    labs(
       subtitle = paste0(
         "The model expects ", 100 * level, "% of the noise between the dashes"
       ),

@@ -14,6 +14,15 @@
 #' `vignette("performance")` measures speed and tightness. [pacbayes_limits]
 #' lists the largest sizes accepted.
 #' @useDynLib pacbayes, .registration = TRUE
+#' @importFrom ggplot2 aes coord_cartesian coord_flip expand_limits facet_grid
+#' @importFrom ggplot2 facet_wrap geom_blank geom_col geom_histogram geom_hline
+#' @importFrom ggplot2 geom_line geom_point geom_pointrange geom_ribbon
+#' @importFrom ggplot2 geom_segment geom_step geom_text geom_vline ggplot
+#' @importFrom ggplot2 guide_axis guide_legend guides labs position_stack
+#' @importFrom ggplot2 scale_colour_manual scale_discrete_manual
+#' @importFrom ggplot2 scale_linetype_manual scale_x_continuous scale_x_discrete
+#' @importFrom ggplot2 scale_x_log10 scale_y_continuous scale_y_log10 stat_ecdf
+#' @importFrom ggplot2 theme waiver
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% .data caller_arg
 #' @importFrom stats predict
