@@ -137,11 +137,10 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
     voters <- upgrade(voters, "pool")
     settings$depth <- voters$depth
   }
-  given <- c(!missing(formula), !missing(x), !missing(data), !missing(y))
-  check_interface(given)
-  first <- if (given[1]) formula else x
-  second <- if (given[3]) data else y
-  is_xy <- given[2] || is_predictors(first, second)
+  check_interface(!c(missing(formula), missing(data), missing(x), missing(y)))
+  first <- if (missing(x)) formula else x
+  second <- if (missing(y)) data else y
+  is_xy <- !missing(x) || is_predictors(first, second)
   bridged <- bridge_boosting(first, second, is_xy, voters)
   quosure <- rlang::enquo(weights)
   columns <- weight_columns(quosure, if (!is_xy) second)
@@ -172,15 +171,6 @@ check_patience <- function(patience, is_given, validation) {
     ))
   }
   check_number(patience, 1, Inf, whole = TRUE)
-}
-
-# `given` says which of `formula`, `x`, `data` and `y` came.
-check_interface <- function(given) {
-  if (given[1] == given[2] || given[3] == given[4]) {
-    stop_pacbayes(
-      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}."
-    )
-  }
 }
 
 # Whether the first two arguments, given without names, are `x` and `y`.

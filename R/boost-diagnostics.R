@@ -84,7 +84,7 @@ boost_margins <- function(object, data, truth = NULL, rounds = NULL,
   own <- replace(numeric(nrow(scores)), is_known, scores[cells])
   scores[cells] <- 0
   margins <- data.frame(
-    row = rows$row, truth = rows$truth,
+    row = rows$kept %||% seq_along(own), truth = rows$response,
     margin = (own - row_maxima(scores)) / total
   )
   new_table(margins, "boost_margins")

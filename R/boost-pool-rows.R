@@ -21,16 +21,10 @@ bridge_pool <- function(pool, first, second, is_xy) {
   }
   x <- bridge_replay(blueprint, data, arg)$predictors
   y <- read_response(y, "classification", blueprint$response_name)
-  kept <- rows_with_response(y, blueprint$response_name)
-  if (!is.null(kept)) {
-    x <- x[kept, , drop = FALSE]
-    y <- y[kept]
-  }
-  check_limit(as.double(length(y)) * pool$size, "pool_cells", arg)
-  list(
-    predictors = x, response = pool_classes(y, blueprint), kept = kept,
-    dropped = nrow(data) - length(y), blueprint = blueprint
-  )
+  rows <- drop_unlabelled(x, y, blueprint$response_name)
+  check_limit(as.double(length(rows$response)) * pool$size, "pool_cells", arg)
+  rows$response <- pool_classes(rows$response, blueprint)
+  c(rows, list(blueprint = blueprint))
 }
 
 # The blueprint with the response that parse_response() found in its place.

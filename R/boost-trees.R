@@ -90,30 +90,22 @@ voter_risks <- function(pool, data, threads = default_threads()) {
   )) / length(rows$class)
 }
 
-# The rows of `data` that have a response: their `predictors`, their number in
-# `data` (`row`), their `truth`, and its index in the blueprint's classes
-# (`class`), which is NA for a label that training never saw.
+# The rows of `data` as drop_unlabelled() gives them, with each label's index in
+# the blueprint's classes (`class`), which is NA if training never saw it.
 labelled_rows <- function(blueprint, data, truth) {
   x <- bridge_replay(blueprint, data, "data")$predictors
   check_has_rows(x, "data")
   truth <- bridge_truth(blueprint, data, truth, "data")
-  kept <- rows_with_response(truth, blueprint$response_name)
-  if (!is.null(kept)) {
-    x <- x[kept, , drop = FALSE]
-    truth <- truth[kept]
-  }
-  class <- match_labels(truth, blueprint$classes)
-  if (anyNA(class)) {
+  rows <- drop_unlabelled(x, truth, blueprint$response_name)
+  rows$class <- match_labels(rows$response, blueprint$classes)
+  if (anyNA(rows$class)) {
     warn_pacbayes(c(
       "{.arg data} has labels that training never saw:
-       {.val {unique(as.character(truth[is.na(class)]))}}.",
+       {.val {unique(as.character(rows$response[is.na(rows$class)]))}}.",
       i = "They count as errors. The classes are {.val {blueprint$classes}}."
     ))
   }
-  list(
-    predictors = x, row = kept %||% seq_along(truth), truth = truth,
-    class = class
-  )
+  rows
 }
 
 #' @export

@@ -88,13 +88,8 @@ read_validation <- function(validation, blueprint, weigh) {
   x <- bridge_replay(blueprint, parts$x, "validation")$predictors
   check_has_rows(x, "validation")
   y <- validation_labels(parts, nrow(x), blueprint)
-  kept <- rows_with_response(y, blueprint$response_name)
-  if (!is.null(kept)) x <- x[kept, , drop = FALSE]
-  given <- list(
-    predictors = x, response = y[kept %||% TRUE], kept = kept,
-    dropped = length(y) - nrow(x),
-    inputs = record_inputs(parts$x, kept, blueprint)
-  )
+  given <- drop_unlabelled(x, y, blueprint$response_name)
+  given$inputs <- record_inputs(parts$x, given$kept, blueprint)
   given$weights <- if (is_table) {
     weigh(validation, given)
   } else {

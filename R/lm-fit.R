@@ -144,11 +144,7 @@ lm_input <- function(formula, data, x, y, intercept) {
       "{.arg intercept} is for `x, y`. To drop it from a formula, add `- 1`."
     )
   }
-  if (sum(given[c(1, 3)]) != 1 || sum(given[c(2, 4)]) != 1) {
-    stop_pacbayes(
-      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}."
-    )
-  }
+  check_interface(given)
   list(
     x = as_predictors(x %||% formula, given[1]), y = y %||% data,
     intercept = intercept
