@@ -232,11 +232,10 @@ drop_weightless_classes <- function(bridged, weights) {
 # The fit's `rounds` and its `validation`, from the `sets` of divide_rows().
 run_boosting <- function(sets, voters, settings, patience, threads) {
   classes <- levels(sets$boosted$y)
-  progress <- progress_reporter("Boosting")
   boosted <- with_core(cpp_boost(
     sets$boosted, sets$held_out, length(classes), voters$trees, settings$depth,
     settings$max_rounds, settings$learning_rate,
-    min(patience, settings$max_rounds), threads, progress
+    min(patience, settings$max_rounds), threads, progress_reporter("Boosting")
   ))
   if (length(boosted$rounds$chosen) == 0) {
     stop_pacbayes(c(

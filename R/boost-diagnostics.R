@@ -61,11 +61,10 @@ boost_errors <- function(object, data, truth = NULL,
 
 round_errors <- function(object, data, truth, threads) {
   rows <- labelled_rows(object$blueprint, data, truth)
-  progress <- progress_reporter("Predicting")
   wrong <- with_core(cpp_boost_errors(
     fit_trees(object), length(object$blueprint$classes), object$chosen,
     object$weights, object[["validation"]], rows$predictors, rows$class,
-    threads, progress
+    threads, progress_reporter("Predicting")
   ))[best_rounds(object)]
   data.frame(round = seq_along(wrong), error = wrong / length(rows$class))
 }
@@ -96,14 +95,14 @@ boost_importance <- function(object, rounds = NULL) {
   object <- upgrade(object, "adaboost")
   posterior <- boost_posterior(object, rounds)
   trees <- fit_trees(object)
-  variables <- tree_variables(object$blueprint)
   splits <- which(trees$gain > 0 & posterior[trees$tree] > 0)
   tree <- trees$tree[splits]
   gain <- trees$gain[splits]
   share <- posterior[tree] * gain / sum_by(gain, tree, length(posterior))[tree]
-  names <- object$blueprint$columns$name
-  variable <- match(variables, names)[trees$column[splits]]
-  importance <- sum_by(share / sum(share), variable, length(names))
-  table <- data.frame(variable = names, importance = importance)
+  columns <- object$blueprint$columns
+  # The trees see each column of a matrix variable by itself.
+  variable <- rep(seq_along(columns$name), columns$width)[trees$column[splits]]
+  importance <- sum_by(share / sum(share), variable, length(columns$name))
+  table <- data.frame(variable = columns$name, importance = importance)
   new_table(table[order(-importance), ], "boost_importance")
 }

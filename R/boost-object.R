@@ -51,19 +51,16 @@ boost_posterior <- function(object, rounds = NULL) {
   )
 }
 
-stop_reasons <- c(
-  rounds = NA, perfect = "the last voter makes no mistake on these rows",
-  chance = "no further voter does better than chance"
-)
-
 stop_reason <- function(fit) {
   validation <- fit[["validation"]]
   if (fit$stopped == "validation") {
     paste("no improvement in", count_of(validation$patience, "round"))
-  } else if (fit$stopped == "perfect" && !is.null(validation)) {
-    "a voter makes no mistake on the rows that were boosted on"
+  } else if (fit$stopped == "chance") {
+    "no further voter does better than chance"
+  } else if (is.null(validation)) {
+    "the last voter makes no mistake on these rows"
   } else {
-    stop_reasons[[fit$stopped]]
+    "a voter makes no mistake on the rows that were boosted on"
   }
 }
 

@@ -167,9 +167,7 @@ predict.pacbayes_pool <- function(object, newdata, ...,
   object <- upgrade(object, "pool")
   threads <- check_threads(threads)
   indices <- voter_predictions(object, newdata, threads)
-  labels <- object$blueprint$classes[indices]
-  dim(labels) <- dim(indices)
-  labels
+  structure(object$blueprint$classes[indices], dim = dim(indices))
 }
 
 #' @export

@@ -10,11 +10,6 @@
 
 count_trees <- function(trees) trees$tree[length(trees$tree)]
 
-# The name of the variable behind each column that the trees see.
-tree_variables <- function(blueprint) {
-  rep(blueprint$columns$name, blueprint$columns$width)
-}
-
 # Refuses bridged training rows that no tree could be made from.
 check_tree_data <- function(bridged) {
   if (sum(bridged$blueprint$columns$width) == 0) {
@@ -72,21 +67,18 @@ tree_labels <- function(object, x, chosen, threads = default_threads()) {
   trees <- fit_trees(object)
   size <- if (is.null(chosen)) count_trees(trees) else length(chosen)
   check_limit(as.double(nrow(x)) * size, "cells", "newdata")
-  progress <- progress_reporter("Predicting")
   with_core(cpp_tree_labels(
     trees, length(object$blueprint$classes), x, nrow(x),
-    chosen %||% seq_len(size), threads, progress
+    chosen %||% seq_len(size), threads, progress_reporter("Predicting")
   ))
 }
 
 # Each voter's error rate on the rows of `data` that have a response.
-voter_risks <- function(pool, data, threads = default_threads()) {
-  trees <- pool$trees
+voter_risks <- function(pool, data) {
   rows <- labelled_rows(pool$blueprint, data, NULL)
-  progress <- progress_reporter("Predicting")
   with_core(cpp_tree_errors(
-    trees, length(pool$blueprint$classes), rows$predictors, rows$class,
-    threads, progress
+    pool$trees, length(pool$blueprint$classes), rows$predictors, rows$class,
+    default_threads(), progress_reporter("Predicting")
   )) / length(rows$class)
 }
 
