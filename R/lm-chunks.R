@@ -9,7 +9,8 @@ read_next_chunk <- function(input, earlier) {
   y <- if (arg == "x") {
     read_response(check_y(input$y, nrow(data)), "regression", "y")
   }
-  rows <- replay_rows(blueprint, data, y, arg)
+  rows <- c(bridge_replay(blueprint, data, arg), list(dropped = 0))
+  rows$response <- bridge_truth(blueprint, data, y, arg)
   for (name in rows$unseen) stop_undeclared(name, blueprint$columns)
   c(complete_rows(rows), earlier[c("design", "blueprint")])
 }

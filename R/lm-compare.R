@@ -77,9 +77,7 @@ compare_evidence <- function(...) {
        `gibbs_posterior()`."
     )
   }
-  for (i in seq_along(fits)) {
-    fits[[i]] <- check_model(fits[[i]], paste0("..", i))
-  }
+  fits <- Map(check_model, fits, paste0("..", seq_along(fits)))
   labels <- model_labels(fits, written)
   is_gibbs <- vapply(fits, inherits, TRUE, "pacbayes_gibbs")
   regressions <- which(!is_gibbs)
@@ -127,22 +125,20 @@ check_same_responses <- function(a, b, labels) {
     gaussian[["learned_from"]]$responses %||% list(n = 0, checksum = 0)
   }
   is_same <- function(a, b) same_fingerprint(responses(a), responses(b))
-  fault <- if (a$total$n != b$total$n) {
-    c(
-      "were fitted to different rows: {a$total$n} and {b$total$n} of them.",
-      "If a column has missing values, drop those rows before any fit."
-    )
-  } else if (!is_same(a$posterior, b$posterior) ||
-               !is_same(first_prior(a), first_prior(b))) {
-    c(
-      "were fitted to different rows or responses.",
-      "Fit every model to the same response, untransformed, on the same rows."
-    )
+  if (a$total$n != b$total$n) {
+    stop_pacbayes(c(
+      "Models {.val {labels}} were fitted to different rows: {a$total$n} and
+       {b$total$n} of them.",
+      i = "If a column has missing values, drop those rows before any fit."
+    ))
   }
-  if (!is.null(fault)) {
-    stop_pacbayes(
-      c(paste("Models {.val {labels}}", fault[1]), i = fault[2])
-    )
+  if (!is_same(a$posterior, b$posterior) ||
+        !is_same(first_prior(a), first_prior(b))) {
+    stop_pacbayes(c(
+      "Models {.val {labels}} were fitted to different rows or responses.",
+      i = "Fit every model to the same response, untransformed, on the same
+           rows."
+    ))
   }
 }
 

@@ -11,8 +11,8 @@
 #   known      the same, before the latest chunk
 #   is_dummy   for each coefficient, whether it comes from labels alone
 
-learn_design <- function(rows, blueprint, intercept) {
-  columns <- blueprint$columns
+learn_design <- function(rows, intercept) {
+  columns <- rows$blueprint$columns
   check_limit(sum(columns$width), "coefficients", "data")
   design <- if (is.matrix(rows$predictors)) {
     names <- c(if (intercept) "(Intercept)", columns$name)
@@ -21,7 +21,7 @@ learn_design <- function(rows, blueprint, intercept) {
       built = integer(), is_dummy = logical(length(names))
     )
   } else {
-    terms <- design_terms(blueprint, intercept)
+    terms <- design_terms(rows$blueprint, intercept)
     learn_terms(terms, rows$predictors[1, , drop = FALSE], columns)
   }
   if (length(design$names) == 0) {

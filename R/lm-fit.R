@@ -115,18 +115,14 @@ bayes_lm <- function(formula, data, sigma = NULL, prior_sd = NULL, prior = NULL,
   if (!is.null(sigma)) sigma <- check_positive(sigma)
   if (!is.null(lambda)) lambda <- check_positive(lambda)
   threads <- check_threads(threads)
-  earlier <- if (inherits(prior, "pacbayes_bayes_lm")) {
-    upgrade(prior, "bayes_lm")
-  }
-  rows <- if (is.null(earlier)) {
-    read_first_chunk(input)
+  if (inherits(prior, "pacbayes_bayes_lm")) {
+    earlier <- upgrade(prior, "bayes_lm")
+    rows <- read_next_chunk(input, earlier)
+    model <- continue_lm_model(sigma, prior_sd, earlier)
   } else {
-    read_next_chunk(input, earlier)
-  }
-  model <- if (is.null(earlier)) {
-    new_lm_model(sigma, prior_sd, prior, rows$design$names)
-  } else {
-    continue_lm_model(sigma, prior_sd, earlier)
+    earlier <- NULL
+    rows <- read_first_chunk(input)
+    model <- new_lm_model(sigma, prior_sd, prior, rows$design$names)
   }
   model$lambda <- lambda %||% as.double(length(rows$response))
   fit_bayes_lm(rows, model, earlier, threads)
@@ -170,7 +166,7 @@ read_first_chunk <- function(input) {
   }
   rows <- complete_rows(rows)
   intercept <- input$intercept %||% !"(Intercept)" %in% colnames(input$x)
-  rows$design <- learn_design(rows, rows$blueprint, intercept)
+  rows$design <- learn_design(rows, intercept)
   note_unused_levels(rows$predictors)
   rows
 }

@@ -95,9 +95,8 @@ lm_moments <- function(model, rows, spread) {
   mean[is.na(mean)] <- NA
   sd <- NULL
   if (!is.null(spread)) {
-    threads <- default_threads()
     root <- spread$precision_root
-    sd <- with_core(cpp_predictor_sd(parts, n, root, threads))
+    sd <- with_core(cpp_predictor_sd(parts, n, root, default_threads()))
     sd[is.na(mean)] <- NA
   }
   list(mean = mean, sd = sd, unseen = rows$unseen)

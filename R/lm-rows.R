@@ -46,11 +46,3 @@ check_offset <- function(offset, size) {
   }
   as.double(offset)
 }
-
-# Rows of `data` with their response, read as `blueprint` says.
-replay_rows <- function(blueprint, data, truth, arg) {
-  rows <- bridge_replay(blueprint, data, arg)
-  rows$response <- bridge_truth(blueprint, data, truth, arg)
-  rows$dropped <- 0
-  rows
-}
