@@ -25,7 +25,7 @@
 #' change_of_measure(phi, posterior = exp(phi)) # equality
 #' @export
 change_of_measure <- function(phi, posterior, prior = NULL, alpha = 1) {
-  phi <- check_numbers(phi, open = c(TRUE, TRUE), allow_na = FALSE)
+  phi <- check_finite_numbers(phi)
   weights <- check_weight_pair(posterior, prior, length(phi))
   alpha <- check_number(alpha, 1)
   sides <- cpp_change_of_measure(phi, weights$posterior, weights$prior, alpha)

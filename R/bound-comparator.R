@@ -64,15 +64,12 @@ new_comparator <- function(type, one_sided, C, arg) {
        bounds one side only."
     )
   }
-  result <- new_object(
-    list(
-      type = if (is_custom) "custom" else as.vector(type),
-      one_sided = one_sided, C = C, fun = if (is_custom) type
-    ),
-    "comparator"
+  if (is_custom) check_custom(guard_custom(type, one_sided, arg), arg)
+  fields <- list(
+    type = if (is_custom) "custom" else as.vector(type),
+    one_sided = one_sided, C = C, fun = if (is_custom) type
   )
-  if (is_custom) check_custom(comparator_spec(result, arg)$fun, arg)
-  result
+  new_object(fields, "comparator")
 }
 
 # Whatever a `comparator` argument holds, as a comparator.
@@ -84,10 +81,10 @@ as_comparator <- function(x, arg = "comparator") {
 }
 
 # What the core reads: the comparator, with a user's function made safe to call.
-comparator_spec <- function(comparator, arg = "comparator") {
+comparator_spec <- function(comparator) {
   spec <- unclass(comparator)
   if (spec$type == "custom") {
-    spec$fun <- guard_custom(spec$fun, spec$one_sided, arg)
+    spec$fun <- guard_custom(spec$fun, spec$one_sided, "comparator")
   }
   spec
 }

@@ -78,12 +78,17 @@ new_gaussian <- function(mean, root, cov = covariance_of(root),
   if (is.matrix(cov) && !is.null(names(mean))) {
     dimnames(cov) <- list(names(mean), names(mean))
   }
-  new_object(
-    list(
-      mean = mean, cov = cov, precision_root = root, learned_from = learned_from
-    ),
-    "gaussian"
+  fields <- list(
+    mean = mean, cov = cov, precision_root = root, learned_from = learned_from
   )
+  new_object(fields, "gaussian")
+}
+
+# An argument that must be a Gaussian here, in today's format. `expected` says
+# all that the argument may be.
+check_gaussian <- function(x, expected, arg = caller_arg(x)) {
+  if (!inherits(x, "pacbayes_gaussian")) stop_argument(arg, expected, x)
+  upgrade(x, "gaussian", arg)
 }
 
 # As chol2inv(root), but many times as fast with R's own BLAS.
@@ -97,10 +102,6 @@ diagonal_of <- function(x) if (is.matrix(x)) diag(x, names = FALSE) else x
 is_diagonal <- function(gaussian) {
   root <- gaussian$precision_root
   !is.matrix(root) || sum(root != 0) == nrow(root)
-}
-
-check_finite_numbers <- function(x, arg = caller_arg(x)) {
-  check_numbers(x, open = c(TRUE, TRUE), allow_na = FALSE, arg = arg)
 }
 
 check_covariance <- function(cov, size) {
@@ -125,7 +126,7 @@ stop_covariance_size <- function(cov, size) {
 # triangular, so the inverse of U is the root of the precision.
 precision_root <- function(cov) {
   back <- rev(seq_len(nrow(cov)))
-  factor <- tryCatch(chol(cov[back, back]), error = function(error) NULL)
+  factor <- quietly(chol(cov[back, back]))
   root <- if (!is.null(factor)) {
     backsolve(t(factor)[back, back], diag(nrow(cov)))
   }
@@ -156,6 +157,6 @@ tidy.pacbayes_gaussian <- function(x, ...) {
 
 # Prints the first `most` rows of a plain data frame.
 print_rows <- function(table, most = 20) {
-  print(utils::head(table, most), digits = 4, row.names = FALSE)
+  print_plain_table(utils::head(table, most))
   if (nrow(table) > most) cat("... and", nrow(table) - most, "more\n")
 }

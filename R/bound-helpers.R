@@ -5,6 +5,10 @@ check_n <- function(n, arg = caller_arg(n)) {
   check_numbers(n, 1, limits$n, whole = TRUE, arg = arg)
 }
 
+check_finite_numbers <- function(x, arg = caller_arg(x)) {
+  check_numbers(x, open = c(TRUE, TRUE), allow_na = FALSE, arg = arg)
+}
+
 # Applies `f` to the elements at which no vector in the list `values` is `NA`.
 where_complete <- function(values, f) {
   is_complete <- !Reduce(`|`, lapply(values, is.na))
@@ -20,7 +24,7 @@ round_up <- function(x) x * (1 + sign(x) * 16 * .Machine$double.eps)
 
 # The ends of a loss's range.
 check_range <- function(range) {
-  ends <- check_numbers(range, open = c(TRUE, TRUE), allow_na = FALSE)
+  ends <- check_finite_numbers(range)
   if (length(ends) != 2 || ends[1] >= ends[2] || !is.finite(diff(ends))) {
     expected <- "the lowest and then the highest value of the loss"
     stop_argument("range", expected, range)

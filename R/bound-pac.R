@@ -68,8 +68,7 @@ pac_bound <- function(risk, divergence, n, delta = 0.05, comparator = "kl",
   where_complete(values, function(x) {
     log_moment <- log_suprema(x, comparator) - log(x$delta)
     budget <- cpp_budget(x$divergence, log_moment, x$alpha, x$lambda)
-    spec <- comparator_spec(comparator)
-    cpp_invert(spec, x$risk, round_up(budget))
+    cpp_invert(comparator_spec(comparator), x$risk, round_up(budget))
   })
 }
 

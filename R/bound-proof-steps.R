@@ -58,7 +58,7 @@ proof_steps <- function(risk, true_risk, posterior, n, prior = NULL,
   moments <- c(log_markov(voters, settings), find_supremum(settings)[1])
   steps <- trace_proof(voters, settings, moments, delta)
   new_table(
-    as.data.frame(steps[c("step", "value", "bound")]), "proof_steps",
+    steps[c("step", "value", "bound")], "proof_steps",
     risk = steps$risk[1], true_risk = steps$true_risk[1],
     comparator = settings$comparator
   )
@@ -78,22 +78,20 @@ log_markov <- function(voters, settings) {
   ))
 }
 
-# The four steps, as a list of columns. `moments` holds the two quantities that
-# do not depend on the sample: log_markov() and the log supremum.
+# The four steps, as a data frame. `moments` holds the two quantities that do
+# not depend on the sample: log_markov() and the log supremum.
 trace_proof <- function(voters, settings, moments, delta) {
   spec <- comparator_spec(settings$comparator)
   value <- cpp_proof_budgets(
     spec, voters, settings$alpha, settings$lambda, moments[1], moments[2], delta
   )
-  gibbs <- function(risks) rep(min(sum(voters$posterior * risks), 1), 4)
-  risk <- gibbs(voters$risk)
-  list(
+  weights <- voters$posterior
+  risk <- min(sum(weights * voters$risk), 1)
+  vctrs::data_frame(
     step = names(step_labels), value = value,
-    bound = cpp_invert(spec, risk, round_up(value)),
-    risk = risk, true_risk = gibbs(voters$true_risk),
-    divergence = rep(
-      cpp_renyi_divergence(voters$posterior, voters$prior, settings$alpha), 4
-    )
+    bound = cpp_invert(spec, rep(risk, 4), round_up(value)),
+    risk = risk, true_risk = min(sum(weights * voters$true_risk), 1),
+    divergence = cpp_renyi_divergence(weights, voters$prior, settings$alpha)
   )
 }
 

@@ -30,9 +30,7 @@ rows_needed <- function(error, bound, delta = 0.05, power = 0.8) {
     expected <- paste0("above `error` (", values$error[below], ")")
     stop_argument("bound", expected, values$bound[below])
   }
-  where_complete(values, function(x) {
-    unlist(.mapply(least_rows, x, list()))
-  })
+  where_complete(values, function(x) unlist(.mapply(least_rows, x, list())))
 }
 
 # Chernoff's bound gives a size from which on all will do. If `errors` suffice

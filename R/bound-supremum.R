@@ -55,15 +55,10 @@
 binomial_sup <- function(n, comparator = "kl", alpha = 1, lambda = n) {
   settings <- check_theorem(n, comparator, alpha, lambda)
   found <- find_supremum(settings)
-  new_object(
-    c(
-      list(
-        log_value = found[1], argmax = stats::plogis(found[2]), logit = found[2]
-      ),
-      settings
-    ),
-    "binomial_sup"
+  fields <- list(
+    log_value = found[1], argmax = stats::plogis(found[2]), logit = found[2]
   )
+  new_object(c(fields, settings), "binomial_sup")
 }
 
 # The settings of one theorem.
@@ -118,9 +113,9 @@ print.pacbayes_binomial_sup <- function(x, ...) {
   invisible(x)
 }
 
-format_rate <- function(logit, digits = 4) {
-  small <- vapply(stats::plogis(-abs(logit)), format, "", digits = digits)
-  large <- vapply(stats::plogis(logit), format, "", digits = digits)
+format_rate <- function(logit) {
+  small <- vapply(stats::plogis(-abs(logit)), format, "", digits = 4)
+  large <- vapply(stats::plogis(logit), format, "", digits = 4)
   ifelse(logit > 6 & logit < Inf, paste("1 -", small), large)
 }
 

@@ -59,18 +59,16 @@ bound_vote <- function(gibbs_risk, tandem_risk, divergence, n, n_pair,
   if (is_first && missing(tandem_risk)) tandem_risk <- NA
   n <- check_n(n)
   if (missing(n_pair) && method %in% c("first_order", "c_bound")) n_pair <- n
-  gibbs_risk <- check_numbers(gibbs_risk, 0, 1)
-  tandem_risk <- check_numbers(tandem_risk, 0, 1)
-  divergence <- divergence_value(divergence)
-  n_pair <- check_numbers(
-    n_pair, if (is_first) 0 else 1, limits$n,
-    whole = TRUE,
-    hint = "If two voters share no row, only the first-order bound exists."
-  )
-  delta <- check_delta(delta, single = FALSE)
   x <- recycle(
-    gibbs_risk = gibbs_risk, tandem_risk = tandem_risk, divergence = divergence,
-    n = n, n_pair = n_pair, delta = delta
+    gibbs_risk = check_numbers(gibbs_risk, 0, 1),
+    tandem_risk = check_numbers(tandem_risk, 0, 1),
+    divergence = divergence_value(divergence), n = n,
+    n_pair = check_numbers(
+      n_pair, if (is_first) 0 else 1, limits$n,
+      whole = TRUE,
+      hint = "If two voters share no row, only the first-order bound exists."
+    ),
+    delta = check_delta(delta, single = FALSE)
   )
   check_pair_sizes(x, method)
   if (is_first) x[c("tandem_risk", "n_pair")] <- NULL

@@ -53,9 +53,7 @@ mushroom_experiment <- function(n = 200, delta = 0.05, alpha = c(1, 1.1, 1.5),
   suprema <- vapply(theorems, function(x) find_supremum(x)[1], 0)
   pools <- lapply(mushroom_pools(), function(pool) {
     true_risk <- voter_risks(pool, pacbayes::mushroom)
-    voters <- list(
-      true_risk = true_risk, prior = check_weights(rep(1, length(true_risk)))
-    )
+    voters <- list(true_risk = true_risk, prior = uniform_weights(pool$size))
     markov <- vapply(theorems, log_markov, 0, voters = voters)
     list(pool = pool, voters = voters, moments = cbind(markov, suprema))
   })
@@ -115,12 +113,11 @@ mushroom_task <- function(pools, theorems, n, rounds, delta) {
       ))
       vctrs::list_unchop(lapply(seq_along(theorems), function(i) {
         theorem <- theorems[[i]]
-        keys <- list(
-          replicate = replicate, voters = name, comparator = theorem$label,
-          alpha = theorem$alpha
-        )
         steps <- trace_proof(voters, theorem, entry$moments[i, ], delta)
-        new_data_frame(lapply(c(keys, steps), rep_len, 4))
+        vctrs::data_frame(
+          replicate = replicate, voters = name, comparator = theorem$label,
+          alpha = theorem$alpha, steps
+        )
       }))
     }, pools, names(pools))))
   }

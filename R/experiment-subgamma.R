@@ -54,13 +54,11 @@ subgamma_experiment <- function(n = round(10^seq(1, 6, by = 0.25))) {
     subgaussian_n = bound_subgamma(risk, kl, n, 9),
     subgaussian_sqrt_n = bound_subgamma(risk, kl, n, 9, lambda = sqrt(n))
   )
-  new_table(
-    data.frame(
-      n = n, curve = rep(names(curves), each = length(n)),
-      value = unlist(curves, use.names = FALSE)
-    ),
-    "subgamma"
+  table <- data.frame(
+    n = n, curve = rep(names(curves), each = length(n)),
+    value = unlist(curves, use.names = FALSE)
   )
+  new_table(table, "subgamma")
 }
 
 # A column of figures for each of the ascending sample sizes `n`. The rows are
@@ -123,8 +121,7 @@ autoplot.pacbayes_subgamma <- function(object, ...) {
   } else {
     geom_point()
   }
-  ggplot(lines) +
-    aes(.data$n, .data$value, colour = .data$curve) +
+  ggplot(lines, aes(.data$n, .data$value, colour = .data$curve)) +
     marks +
     scale_x_log10(labels = function(n) {
       format(n, big.mark = ",", scientific = FALSE, trim = TRUE)

@@ -147,9 +147,8 @@ finite_posterior <- function(risk, lambda, prior) {
     stop_argument("risk", expected, risk)
   }
   risks <- check_numbers(risk, open = c(TRUE, FALSE), allow_na = FALSE)
-  prior <- check_weights(
-    prior %||% rep(1, length(risks)), length(risks), "prior"
-  )
+  prior <- prior %||% rep(1, length(risks))
+  prior <- check_weights(prior, length(risks))
   fields <- with_core(cpp_finite_posterior(risks, prior, lambda))
   names(fields$posterior) <- names(risk)
   c(fields, list(risks = risks, prior = prior))

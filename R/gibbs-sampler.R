@@ -2,11 +2,8 @@
 # so each Gaussian is entered through from_standard().
 
 sample_posterior <- function(risk, lambda, prior, start, settings) {
-  if (!inherits(prior, "pacbayes_gaussian")) {
-    expected <- "a `gaussian_distribution()` where `risk` is a function"
-    stop_argument("prior", expected, prior)
-  }
-  prior <- upgrade(prior, "gaussian")
+  expected <- "a `gaussian_distribution()` where `risk` is a function"
+  prior <- check_gaussian(prior, expected)
   size <- check_limit(length(prior$mean), "coefficients", "prior")
   cells <- as.double(size) * settings$particles * settings$runs
   check_limit(cells, "draw_cells", "particles")

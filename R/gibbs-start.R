@@ -8,11 +8,8 @@ find_start <- function(start, loss, prior, settings) {
   if (identical(start, "laplace")) {
     return(laplace_start(loss, prior, settings))
   }
-  if (!inherits(start, "pacbayes_gaussian")) {
-    expected <- "NULL, \"laplace\" or a `gaussian_distribution()`"
-    stop_argument("start", expected, start)
-  }
-  start <- upgrade(start, "gaussian")
+  expected <- "NULL, \"laplace\" or a `gaussian_distribution()`"
+  start <- check_gaussian(start, expected)
   check_dimensions(start, prior, "start")
   labels <- names(prior$mean)
   given <- names(start$mean)

@@ -84,16 +84,12 @@ summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- upgrade(object, "bayes_lm")
   ends <- confint(object, level = level)
-  new_object(
-    c(object[c(evidence_fields, "sigma", "n")], list(
-      heading = lm_heading(object),
-      coefficients = cbind(
-        mean = coef(object), sd = sqrt(diag(vcov(object))), ends
-      ),
-      residual_rms = sqrt(mean(object$residuals^2))
-    )),
-    "lm_summary"
+  table <- cbind(mean = coef(object), sd = sqrt(diag(vcov(object))), ends)
+  fields <- list(
+    heading = lm_heading(object), coefficients = table,
+    residual_rms = sqrt(mean(object$residuals^2))
   )
+  new_object(c(object[c(evidence_fields, "sigma", "n")], fields), "lm_summary")
 }
 
 #' @export

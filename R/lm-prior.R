@@ -41,11 +41,8 @@ check_prior_sd <- function(prior_sd, names) {
 }
 
 check_lm_prior <- function(prior, names) {
-  if (!inherits(prior, "pacbayes_gaussian")) {
-    expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
-    stop_argument("prior", expected, prior)
-  }
-  prior <- upgrade(prior, "gaussian")
+  expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
+  prior <- check_gaussian(prior, expected)
   given <- names(prior$mean)
   is_misplaced <- length(given) == length(names) &&
     any(given %in% names & given != names, na.rm = TRUE)
