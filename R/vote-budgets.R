@@ -49,13 +49,11 @@ learned_budget <- function(n, delta, cap) {
 known_suprema <- new.env(parent = emptyenv())
 
 one_sided_sup <- function(n, alpha = 1, lambda = n) {
-  key <- sprintf("%a %a %a", as.double(n), alpha, as.double(lambda))
-  if (is.null(known_suprema[[key]])) {
-    if (length(known_suprema) >= 1e4) {
-      rm(list = names(known_suprema), envir = known_suprema)
-    }
-    one_sided <- comparator("kl", one_sided = TRUE)
-    known_suprema[[key]] <- binomial_sup(n, one_sided, alpha, lambda)$log_value
+  if (length(known_suprema) >= 1e4) {
+    rm(list = names(known_suprema), envir = known_suprema)
   }
-  known_suprema[[key]]
+  key <- sprintf("%a %a %a", as.double(n), alpha, as.double(lambda))
+  rlang::env_cache(known_suprema, key, {
+    binomial_sup(n, comparator("kl", one_sided = TRUE), alpha, lambda)$log_value
+  })
 }

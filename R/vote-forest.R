@@ -15,12 +15,12 @@
 # Where the fit does not record how it coded a column of labels, the coding is
 # read once from `rows` and then kept.
 forest_voters <- function(forest, rows, arg) {
-  voters <- rlang::inject(new_voters(
-    "forest", length(forest$trees), forest$levels, !!!forest[c(
-      "trees", "is_set", "values", "classes", "inputs", "codings", "rows",
-      "routes_missing", "routes_unseen"
-    )]
-  ))
+  fields <- c(
+    "trees", "is_set", "values", "classes", "inputs", "codings", "rows",
+    "routes_missing", "routes_unseen"
+  )
+  voters <- new_voters("forest", length(forest$trees), forest$levels)
+  voters[fields] <- forest[fields]
   columns <- forest_columns(voters, rows, arg)
   is_unknown <- lengths(voters$codings) == 0
   voters$codings[is_unknown] <- lapply(columns[is_unknown], function(x) {

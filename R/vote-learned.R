@@ -115,21 +115,18 @@ needed_pairs <- function(tally, prior, posterior, target) {
   if (pairs$n > 0) pairs
 }
 
-stop_no_tandem <- function(unit) {
-  stop_pacbayes(c(
-    "There is no tandem bound, as two voters share no valid {unit}.",
-    i = "Use `posterior = \"first_order\"`, or the model's own weights."
-  ))
-}
-
 learn_weights <- function(tally, plan, pairs, budgets) {
   name <- plan$posterior
   budget <- budgets[[if (name == "first_order") "upper" else name]]
   if (name == "margin") {
-    if (is.null(budget)) stop_no_margin(tally$unit)
     return(learn_margin_weights(tally, plan$prior, plan$rounds, budget))
   }
-  if (is.null(budget)) stop_no_tandem(tally$unit)
+  if (is.null(budget)) {
+    stop_pacbayes(c(
+      "There is no tandem bound, as two voters share no valid {tally$unit}.",
+      i = "Use `posterior = \"first_order\"`, or the model's own weights."
+    ))
+  }
   with_core(cpp_learn_weights(
     tally, tally$risks, pairs$rates, plan$prior, 1 + (name == "tandem"),
     budget$constant, budget$lambda

@@ -12,18 +12,17 @@ bound_margin <- function(tally, prior, weights, budget) {
 # `rounds` is NULL, or has the `voters` that boosting picked and their
 # `weights`.
 learn_margin_weights <- function(tally, prior, rounds, budget) {
+  if (is.null(budget)) {
+    stop_pacbayes(c(
+      "There is no margin bound, as the voters are not all judged on the same
+       {tally$unit}s.",
+      i = "Use `posterior = \"tandem\"` or the model's own weights, or judge all
+           the voters on {.arg newdata}."
+    ))
+  }
   progress <- progress_reporter("Learning weights")
   with_core(cpp_margin_weights(
     tally, tally$counts[1], prior, budget$constant, budget$lambda,
     as.integer(rounds$voters), as.double(rounds$weights), progress
-  ))
-}
-
-stop_no_margin <- function(unit) {
-  stop_pacbayes(c(
-    "There is no margin bound, as the voters are not all judged on the same
-     {unit}s.",
-    i = "Use `posterior = \"tandem\"` or the model's own weights, or judge all
-         the voters on {.arg newdata}."
   ))
 }

@@ -56,7 +56,7 @@ votes <- function(predictions, truth, valid = NULL, groups = NULL,
   threads <- check_threads(threads)
   ballots <- as_ballots(predictions)
   size <- dim(ballots$codes)
-  if (size[1] == 0) stop_pacbayes("{.arg predictions} has no rows.")
+  check_has_rows(ballots$codes, "predictions")
   check_given(truth)
   truth <- column_or_vector(truth, NULL, size[1], "truth")
   truth <- read_truth(truth, NULL, ballots$codes, NULL, "class", "truth")

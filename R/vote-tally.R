@@ -14,22 +14,15 @@ new_tally <- function(votes, support = seq_len(votes$voters), kernel = "") {
     kernel = kernel
   )
   if (!is.null(votes[["groups"]])) {
-    tally <- group_tally(tally, votes$groups)
+    tally$groups <- group_units(votes$groups)
+    group <- tally$groups$group
+    tally$unit <- "group"
+    tally$units <- max(group)
+    tally$row_weights <- 1 / tally$groups$size
+    if (!is.null(tally$valid)) tally$valid <- mask_groups(tally$valid, group)
   }
   tally <- c(tally, with_core(cpp_tally_voters(tally)))
   tally$risks <- pmin(1, tally$losses / pmax(1, tally$counts))
-  tally
-}
-
-group_tally <- function(tally, groups) {
-  tally$groups <- group_units(groups)
-  group <- tally$groups$group
-  tally$unit <- "group"
-  tally$units <- max(group)
-  tally$row_weights <- 1 / tally$groups$size
-  if (!is.null(tally$valid)) {
-    tally$valid <- mask_groups(tally$valid, group)
-  }
   tally
 }
 

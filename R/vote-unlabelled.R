@@ -20,7 +20,14 @@ bound_unlabelled <- function(unlabelled, weights, gibbs, delta) {
     }
   )
   is_wrong <- shares$is_silent | unlabelled[["is_uncovered"]] %||% FALSE
-  report_uncovered(is_wrong)
+  if (any(is_wrong)) {
+    inform_pacbayes(c(
+      "{sum(is_wrong)} row{?s} of {.arg unlabelled} {?has/have} no prediction,
+       or a missing value or a label that training lacked.",
+      i = "The bound from unlabelled rows counts them as errors. Any other bound
+           is only about cases like the labelled rows."
+    ), class = "pacbayes_uncovered_rows")
+  }
   units <- group_units(unlabelled$groups)
   factors <- unlabelled$factors
   bounds <- vapply(factors, function(factor) {
@@ -35,17 +42,6 @@ bound_unlabelled <- function(unlabelled, weights, gibbs, delta) {
     stop_unlike_rows("The voters disagree more than their errors allow.")
   }
   min(bounds)
-}
-
-report_uncovered <- function(is_wrong) {
-  if (any(is_wrong)) {
-    inform_pacbayes(c(
-      "{sum(is_wrong)} row{?s} of {.arg unlabelled} {?has/have} no prediction,
-       or a missing value or a label that training lacked.",
-      i = "The bound from unlabelled rows counts them as errors. Any other bound
-           is only about cases like the labelled rows."
-    ), class = "pacbayes_uncovered_rows")
-  }
 }
 
 stop_unlike_rows <- function(reason) {

@@ -26,11 +26,8 @@ map_ballots <- function(voters, rows, use, cast = cast_ballots) {
 
 # The votes of `voters` on `judged` rows that none of them has seen.
 cast_votes <- function(voters, judged, cast = cast_ballots) {
-  tally <- function(ballots, i) {
-    tally_ballots(ballots, judged$truth[i], NULL)
-  }
-  shards <- map_ballots(voters, judged$rows, tally, cast)
-  bits <- join_shards(shards)
+  tally <- function(ballots, i) tally_ballots(ballots, judged$truth[i], NULL)
+  bits <- join_shards(map_ballots(voters, judged$rows, tally, cast))
   new_votes(bits, judged$truth, judged$groups, judged$dropped)
 }
 
