@@ -87,7 +87,7 @@ check_mask <- function(valid, size) {
 
 #' @rdname votes
 #' @export
-rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint: object_name.
+rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint
   shards <- unname(without_nulls(list(...)))
   shards <- lapply(shards, upgrade, "votes", "...")
   for (shard in shards) check_same_voters(shard, shards[[1]])
