@@ -10,11 +10,6 @@
 
 count_trees <- function(trees) trees$tree[length(trees$tree)]
 
-# The name of the variable behind each column that the trees see.
-tree_variables <- function(blueprint) {
-  rep(blueprint$columns$name, blueprint$columns$width)
-}
-
 # Refuses bridged training rows that no tree could be made from.
 check_tree_data <- function(bridged) {
   if (sum(bridged$blueprint$columns$width) == 0) {
@@ -72,48 +67,37 @@ tree_labels <- function(object, x, chosen, threads = default_threads()) {
   trees <- fit_trees(object)
   size <- if (is.null(chosen)) count_trees(trees) else length(chosen)
   check_limit(as.double(nrow(x)) * size, "cells", "newdata")
-  progress <- progress_reporter("Predicting")
   with_core(cpp_tree_labels(
     trees, length(object$blueprint$classes), x, nrow(x),
-    chosen %||% seq_len(size), threads, progress
+    chosen %||% seq_len(size), threads, progress_reporter("Predicting")
   ))
 }
 
 # Each voter's error rate on the rows of `data` that have a response.
-voter_risks <- function(pool, data, threads = default_threads()) {
-  trees <- pool$trees
+voter_risks <- function(pool, data) {
   rows <- labelled_rows(pool$blueprint, data, NULL)
-  progress <- progress_reporter("Predicting")
   with_core(cpp_tree_errors(
-    trees, length(pool$blueprint$classes), rows$predictors, rows$class,
-    threads, progress
+    pool$trees, length(pool$blueprint$classes), rows$predictors, rows$class,
+    default_threads(), progress_reporter("Predicting")
   )) / length(rows$class)
 }
 
-# The rows of `data` that have a response: their `predictors`, their number in
-# `data` (`row`), their `truth`, and its index in the blueprint's classes
-# (`class`), which is NA for a label that training never saw.
+# The rows of `data` as drop_unlabelled() gives them, with each label's index in
+# the blueprint's classes (`class`), which is NA if training never saw it.
 labelled_rows <- function(blueprint, data, truth) {
   x <- bridge_replay(blueprint, data, "data")$predictors
   check_has_rows(x, "data")
   truth <- bridge_truth(blueprint, data, truth, "data")
-  kept <- rows_with_response(truth, blueprint$response_name)
-  if (!is.null(kept)) {
-    x <- x[kept, , drop = FALSE]
-    truth <- truth[kept]
-  }
-  class <- match_labels(truth, blueprint$classes)
-  if (anyNA(class)) {
+  rows <- drop_unlabelled(x, truth, blueprint$response_name)
+  rows$class <- match_labels(rows$response, blueprint$classes)
+  if (anyNA(rows$class)) {
     warn_pacbayes(c(
       "{.arg data} has labels that training never saw:
-       {.val {unique(as.character(truth[is.na(class)]))}}.",
+       {.val {unique(as.character(rows$response[is.na(rows$class)]))}}.",
       i = "They count as errors. The classes are {.val {blueprint$classes}}."
     ))
   }
-  list(
-    predictors = x, row = kept %||% seq_along(truth), truth = truth,
-    class = class
-  )
+  rows
 }
 
 #' @export

@@ -64,15 +64,12 @@ new_comparator <- function(type, one_sided, C, arg) {
        bounds one side only."
     )
   }
-  result <- new_object(
-    list(
-      type = if (is_custom) "custom" else as.vector(type),
-      one_sided = one_sided, C = C, fun = if (is_custom) type
-    ),
-    "comparator"
+  if (is_custom) check_custom(guard_custom(type, one_sided, arg), arg)
+  fields <- list(
+    type = if (is_custom) "custom" else as.vector(type),
+    one_sided = one_sided, C = C, fun = if (is_custom) type
   )
-  if (is_custom) check_custom(comparator_spec(result, arg)$fun, arg)
-  result
+  new_object(fields, "comparator")
 }
 
 # Whatever a `comparator` argument holds, as a comparator.
@@ -84,10 +81,10 @@ as_comparator <- function(x, arg = "comparator") {
 }
 
 # What the core reads: the comparator, with a user's function made safe to call.
-comparator_spec <- function(comparator, arg = "comparator") {
+comparator_spec <- function(comparator) {
   spec <- unclass(comparator)
   if (spec$type == "custom") {
-    spec$fun <- guard_custom(spec$fun, spec$one_sided, arg)
+    spec$fun <- guard_custom(spec$fun, spec$one_sided, "comparator")
   }
   spec
 }
@@ -118,13 +115,10 @@ autoplot.pacbayes_comparator <- function(object, ..., risk = c(0.1, 0.3, 0.5)) {
   risk <- check_numbers(risk, 0, 1, allow_na = FALSE)
   curves <- expand.grid(p = seq(0.005, 0.995, 0.005), q = unique(risk))
   curves$value <- cpp_compare(spec, curves$q, curves$p)
-  ggplot2::ggplot(curves, ggplot2::aes(
-    .data$p, .data$value,
-    colour = factor(.data$q)
-  )) +
-    ggplot2::geom_line() +
+  ggplot(curves, aes(.data$p, .data$value, colour = factor(.data$q))) +
+    geom_line() +
     scale_groups(length(unique(risk))) +
-    ggplot2::labs(
+    labs(
       title = paste("The", comparator_label(object), "comparator"),
       x = "True risk p", y = "D(q, p)", colour = "Empirical risk q"
     ) +

@@ -58,7 +58,7 @@ proof_steps <- function(risk, true_risk, posterior, n, prior = NULL,
   moments <- c(log_markov(voters, settings), find_supremum(settings)[1])
   steps <- trace_proof(voters, settings, moments, delta)
   new_table(
-    as.data.frame(steps[c("step", "value", "bound")]), "proof_steps",
+    steps[c("step", "value", "bound")], "proof_steps",
     risk = steps$risk[1], true_risk = steps$true_risk[1],
     comparator = settings$comparator
   )
@@ -78,22 +78,20 @@ log_markov <- function(voters, settings) {
   ))
 }
 
-# The four steps, as a list of columns. `moments` holds the two quantities that
-# do not depend on the sample: log_markov() and the log supremum.
+# The four steps, as a data frame. `moments` holds the two quantities that do
+# not depend on the sample: log_markov() and the log supremum.
 trace_proof <- function(voters, settings, moments, delta) {
   spec <- comparator_spec(settings$comparator)
   value <- cpp_proof_budgets(
     spec, voters, settings$alpha, settings$lambda, moments[1], moments[2], delta
   )
-  gibbs <- function(risks) rep(min(sum(voters$posterior * risks), 1), 4)
-  risk <- gibbs(voters$risk)
-  list(
+  weights <- voters$posterior
+  risk <- min(sum(weights * voters$risk), 1)
+  vctrs::data_frame(
     step = names(step_labels), value = value,
-    bound = cpp_invert(spec, risk, round_up(value)),
-    risk = risk, true_risk = gibbs(voters$true_risk),
-    divergence = rep(
-      cpp_renyi_divergence(voters$posterior, voters$prior, settings$alpha), 4
-    )
+    bound = cpp_invert(spec, rep(risk, 4), round_up(value)),
+    risk = risk, true_risk = min(sum(weights * voters$true_risk), 1),
+    divergence = cpp_renyi_divergence(weights, voters$prior, settings$alpha)
   )
 }
 
@@ -133,40 +131,36 @@ plot_crossings <- function(steps, risk, true_risk, comparator) {
   curve <- curve[curve$value <= 1.3 * max(steps$value, 1e-12), ]
   risks <- gibbs_marks(risk, true_risk)
   steps <- steps[order(match(steps$step, step_styles$step)), ]
-  ggplot2::ggplot(steps, ggplot2::aes(.data$bound, .data$value)) +
-    ggplot2::geom_vline(
-      ggplot2::aes(
-        xintercept = .data$at, alpha = .data$name, linewidth = .data$name
-      ),
+  ggplot(steps, aes(.data$bound, .data$value)) +
+    geom_vline(
+      aes(xintercept = .data$at, alpha = .data$name, linewidth = .data$name),
       risks
     ) +
-    ggplot2::geom_hline(
-      ggplot2::aes(
-        yintercept = .data$value, colour = .data$step, linetype = .data$step
-      ),
+    geom_hline(
+      aes(yintercept = .data$value, colour = .data$step, linetype = .data$step),
       linewidth = 0.7
     ) +
-    ggplot2::geom_line(ggplot2::aes(.data$p), curve) +
-    ggplot2::geom_segment(
-      ggplot2::aes(
+    geom_line(aes(.data$p), curve) +
+    geom_segment(
+      aes(
         xend = .data$bound, yend = -Inf,
         colour = .data$step, linetype = .data$step
       ),
       linewidth = 0.5, show.legend = FALSE
     ) +
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$step, shape = .data$step),
+    geom_point(
+      aes(colour = .data$step, shape = .data$step),
       size = 3, stroke = 0.9
     ) +
     scales +
     scale_gibbs_marks(with_values(risks$name, risks$at)) +
-    ggplot2::labs(
+    labs(
       title = "Where each step's budget meets the comparator",
       x = "True Gibbs risk p",
       y = paste0("D(q, p), ", comparator_label(comparator))
     ) +
     theme_pacbayes() +
-    ggplot2::theme(
+    theme(
       legend.position = "right", legend.key.width = ggplot2::unit(2.5, "lines")
     )
 }
@@ -186,11 +180,11 @@ scale_steps <- function(steps) {
   styles <- step_styles[match(steps$step, step_styles$step), ]
   styles$colour <- unname(plot_colours[styles$colour])
   lapply(c("colour", "linetype", "shape"), function(aesthetic) {
-    ggplot2::scale_discrete_manual(
+    scale_discrete_manual(
       aesthetic,
       name = "Bound", values = styles[[aesthetic]], limits = styles$step,
       labels = with_values(styles$step, steps$bound),
-      guide = ggplot2::guide_legend(order = 1)
+      guide = guide_legend(order = 1)
     )
   })
 }
@@ -206,13 +200,13 @@ gibbs_marks <- function(risk, true_risk) {
 
 # The two risks are often all but equal. A thin dark line shows on a wide pale
 # one even then.
-scale_gibbs_marks <- function(labels = ggplot2::waiver()) {
+scale_gibbs_marks <- function(labels = waiver()) {
   styles <- list(alpha = c(0.2, 1), linewidth = c(1.8, 0.35))
   lapply(names(styles), function(aesthetic) {
-    ggplot2::scale_discrete_manual(
+    scale_discrete_manual(
       aesthetic,
       name = "Gibbs risk", values = styles[[aesthetic]], labels = labels,
-      guide = ggplot2::guide_legend(order = 2)
+      guide = guide_legend(order = 2)
     )
   })
 }

@@ -55,15 +55,10 @@
 binomial_sup <- function(n, comparator = "kl", alpha = 1, lambda = n) {
   settings <- check_theorem(n, comparator, alpha, lambda)
   found <- find_supremum(settings)
-  new_object(
-    c(
-      list(
-        log_value = found[1], argmax = stats::plogis(found[2]), logit = found[2]
-      ),
-      settings
-    ),
-    "binomial_sup"
+  fields <- list(
+    log_value = found[1], argmax = stats::plogis(found[2]), logit = found[2]
   )
+  new_object(c(fields, settings), "binomial_sup")
 }
 
 # The settings of one theorem.
@@ -118,9 +113,9 @@ print.pacbayes_binomial_sup <- function(x, ...) {
   invisible(x)
 }
 
-format_rate <- function(logit, digits = 4) {
-  small <- vapply(stats::plogis(-abs(logit)), format, "", digits = digits)
-  large <- vapply(stats::plogis(logit), format, "", digits = digits)
+format_rate <- function(logit) {
+  small <- vapply(stats::plogis(-abs(logit)), format, "", digits = 4)
+  large <- vapply(stats::plogis(logit), format, "", digits = 4)
   ifelse(logit > 6 & logit < Inf, paste("1 -", small), large)
 }
 
@@ -141,14 +136,14 @@ autoplot.pacbayes_binomial_sup <- function(object, ...) {
   ))
   powers <- floor(reach / log(10) / 2.2) * 1:2
   breaks <- c(0, stats::qlogis(10^-powers) %o% c(1, -1))
-  ggplot2::ggplot(curve, ggplot2::aes(.data$logit, .data$value)) +
-    ggplot2::geom_hline(
+  ggplot(curve, aes(.data$logit, .data$value)) +
+    geom_hline(
       yintercept = object$log_value, linetype = "dashed", colour = "grey40"
     ) +
-    ggplot2::geom_line(colour = plot_colours[["blue"]]) +
-    ggplot2::geom_point(data = peak, colour = plot_colours[["vermilion"]]) +
-    ggplot2::scale_x_continuous(breaks = breaks, labels = format_rate) +
-    ggplot2::labs(
+    geom_line(colour = plot_colours[["blue"]]) +
+    geom_point(data = peak, colour = plot_colours[["vermilion"]]) +
+    scale_x_continuous(breaks = breaks, labels = format_rate) +
+    labs(
       title = paste("The supremum: ln I =", signif(object$log_value, 4)),
       subtitle = describe_theorem(settings),
       x = "True risk r (logit scale)", y = "ln M(r)"

@@ -115,18 +115,14 @@ bayes_lm <- function(formula, data, sigma = NULL, prior_sd = NULL, prior = NULL,
   if (!is.null(sigma)) sigma <- check_positive(sigma)
   if (!is.null(lambda)) lambda <- check_positive(lambda)
   threads <- check_threads(threads)
-  earlier <- if (inherits(prior, "pacbayes_bayes_lm")) {
-    upgrade(prior, "bayes_lm")
-  }
-  rows <- if (is.null(earlier)) {
-    read_first_chunk(input)
+  if (inherits(prior, "pacbayes_bayes_lm")) {
+    earlier <- upgrade(prior, "bayes_lm")
+    rows <- read_next_chunk(input, earlier)
+    model <- continue_lm_model(sigma, prior_sd, earlier)
   } else {
-    read_next_chunk(input, earlier)
-  }
-  model <- if (is.null(earlier)) {
-    new_lm_model(sigma, prior_sd, prior, rows$design$names)
-  } else {
-    continue_lm_model(sigma, prior_sd, earlier)
+    earlier <- NULL
+    rows <- read_first_chunk(input)
+    model <- new_lm_model(sigma, prior_sd, prior, rows$design$names)
   }
   model$lambda <- lambda %||% as.double(length(rows$response))
   fit_bayes_lm(rows, model, earlier, threads)
@@ -144,11 +140,7 @@ lm_input <- function(formula, data, x, y, intercept) {
       "{.arg intercept} is for `x, y`. To drop it from a formula, add `- 1`."
     )
   }
-  if (sum(given[c(1, 3)]) != 1 || sum(given[c(2, 4)]) != 1) {
-    stop_pacbayes(
-      "Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}."
-    )
-  }
+  check_interface(given)
   list(
     x = as_predictors(x %||% formula, given[1]), y = y %||% data,
     intercept = intercept
@@ -174,7 +166,7 @@ read_first_chunk <- function(input) {
   }
   rows <- complete_rows(rows)
   intercept <- input$intercept %||% !"(Intercept)" %in% colnames(input$x)
-  rows$design <- learn_design(rows, rows$blueprint, intercept)
+  rows$design <- learn_design(rows, intercept)
   note_unused_levels(rows$predictors)
   rows
 }

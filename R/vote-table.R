@@ -56,7 +56,7 @@ votes <- function(predictions, truth, valid = NULL, groups = NULL,
   threads <- check_threads(threads)
   ballots <- as_ballots(predictions)
   size <- dim(ballots$codes)
-  if (size[1] == 0) stop_pacbayes("{.arg predictions} has no rows.")
+  check_has_rows(ballots$codes, "predictions")
   check_given(truth)
   truth <- column_or_vector(truth, NULL, size[1], "truth")
   truth <- read_truth(truth, NULL, ballots$codes, NULL, "class", "truth")
@@ -87,7 +87,7 @@ check_mask <- function(valid, size) {
 
 #' @rdname votes
 #' @export
-rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint: object_name.
+rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint
   shards <- unname(without_nulls(list(...)))
   shards <- lapply(shards, upgrade, "votes", "...")
   for (shard in shards) check_same_voters(shard, shards[[1]])
