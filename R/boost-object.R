@@ -73,10 +73,8 @@ print.pacbayes_adaboost <- function(x, ...) {
     paste(sum(x$posterior > 0), "from a pool of", describe_pool(x$voters))
   }
   cat(
-    paste0(
-      "AdaBoost: ", count_of(x$rounds, "round"), " at learning rate ",
-      format(x$learning_rate)
-    ),
+    say("AdaBoost: {count_of(x$rounds, 'round')} at learning rate
+         {format(x$learning_rate)}"),
     paste("Voters:", voters),
     describe_training(x),
     describe_validation(x),

@@ -42,9 +42,7 @@ check_pool_formula <- function(formula, data, blueprint) {
   if (identical(formula[[3]], quote(.))) {
     return(invisible())
   }
-  terms <- with_context(
-    used_terms(formula, data), "`formula` could not be read."
-  )
+  terms <- used_terms(formula, data)
   named <- variable_names(terms[[3]])
   lost <- setdiff(intersect(blueprint$inputs, names(data)), named)
   if (length(named) > 0 && length(lost) > 0) {

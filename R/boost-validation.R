@@ -190,15 +190,11 @@ describe_validation <- function(fit) {
   if (!is.null(validation)) {
     losses <- validation$log_loss
     c(
-      paste0(
-        "Validation: ", format_count(validation$n), " of those rows, which ",
-        "also calibrate the probabilities"
-      ),
-      paste0(
-        "Best round: ", format_count(fit$rounds), " of ",
-        format_count(length(losses)), ", with log loss ",
-        format(losses[fit$rounds], digits = 3)
-      )
+      say("Validation: {format_count(validation$n)} of those rows, which also
+           calibrate the probabilities"),
+      say("Best round: {format_count(fit$rounds)} of
+           {format_count(length(losses))}, with log loss
+           {format(losses[fit$rounds], digits = 3)}")
     )
   }
 }

@@ -77,10 +77,8 @@ check_convex <- function(fun, arg) {
     at <- signif(unlist(ends[which.max(excess), ]), 3)
     stop_pacbayes(c(
       "{.arg {arg}} must be jointly convex in `q` and `p`.",
-      x = paste0(
-        "Midway between (q, p) = (", at[1], ", ", at[2], ") and (", at[3],
-        ", ", at[4], ") it is above the mean of its values there."
-      )
+      x = say("Midway between (q, p) = ({at[1]}, {at[2]}) and ({at[3]}, {at[4]})
+               it is above the mean of its values there.")
     ))
   }
 }

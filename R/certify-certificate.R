@@ -158,10 +158,8 @@ all_assumptions <- function(found, unit, request) {
     if (request$tries == 1) {
       standing_assumptions[["tries"]]
     } else {
-      paste(
-        "At most", format_count(request$tries),
-        "models, settings or statements were tried on these rows."
-      )
+      say("At most {format_count(request$tries)} models, settings or statements
+           were tried on these rows.")
     }
   ))))
 }

@@ -1,21 +1,15 @@
 # Whether a learner's models can be judged on their folds.
 
 check_fold_type <- function(adapter, type) {
-  if (type %in% (adapter$types %||% type)) {
-    return(invisible())
+  has_type <- type %in% (adapter$types %||% type)
+  if (!has_type && type == "class") {
+    stop_pacbayes(c(
+      "{.arg learner} must fit a classifier, but its model predicts numbers.",
+      i = "{squish(adapter$hint %||% 'Give it a factor, or a `predictor`.')}"
+    ), class = "pacbayes_predicts_numbers")
+  } else if (!has_type) {
+    stop_pacbayes("The response is continuous, but {.arg learner} classifies.")
   }
-  stop_pacbayes(
-    if (type == "class") {
-      c(
-        "{.arg learner} must fit a classifier, but its model predicts numbers.",
-        i = "{squish(adapter$hint %||% 'Give it a factor, or a `predictor`.')}"
-      )
-    } else {
-      "The response is continuous, but the model of {.arg learner} predicts
-       classes."
-    },
-    class = if (type == "class") "pacbayes_predicts_numbers"
-  )
 }
 
 # Refuses a model whose learner never read the rows that it was given. A model

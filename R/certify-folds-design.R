@@ -53,10 +53,7 @@ read_design <- function(formula, data, groups) {
   if (identical(formula[[3]], quote(.))) {
     named <- setdiff(names(design$rows), response)
   } else if ("." %in% named) {
-    named <- with_context(
-      variable_names(used_terms(formula, design$rows)[[3]]),
-      "`formula` could not be read."
-    )
+    named <- variable_names(used_terms(formula, design$rows)[[3]])
   }
   columns <- hashable_columns(design$rows, named)
   # A fold may lack the one value that shows a column to be misread, so the
@@ -95,9 +92,7 @@ read_outcomes <- function(response, data, groups, home) {
 
 without_group <- function(formula, data, name) {
   if (name %in% variable_names(formula)) {
-    formula <- with_context(
-      stats::formula(used_terms(formula, data)), "`formula` could not be read."
-    )
+    formula <- stats::formula(used_terms(formula, data))
   }
   if (name %in% variable_names(formula)) {
     stop_pacbayes(

@@ -55,27 +55,18 @@ finish_bridge <- function(predictors, response, offset, blueprint, task) {
   check_one_per_row(response, nrow(predictors), blueprint$response_name)
   blueprint$response_kind <- column_kind(response)
   response <- read_response(response, task, blueprint$response_name)
-  kept <- rows_with_response(response, blueprint$response_name)
-  dropped <- length(response) - length(kept %||% response)
-  if (dropped > 0) {
-    predictors <- predictors[kept, , drop = FALSE]
-    response <- response[kept]
-    offset <- offset[kept]
-  }
+  rows <- drop_unlabelled(predictors, response, blueprint$response_name)
   if (task == "classification") {
     blueprint$levels <- levels(response)
-    response <- check_classes(
-      response, blueprint$response_kind, blueprint$response_name
+    rows$response <- check_classes(
+      rows$response, blueprint$response_kind, blueprint$response_name
     )
-    blueprint$classes <- levels(response)
+    blueprint$classes <- levels(rows$response)
   }
-  encoded <- learn_columns(predictors)
-  blueprint$task <- task
-  blueprint$columns <- encoded$columns
-  list(
-    predictors = encoded$predictors, response = response, offset = offset,
-    kept = kept, dropped = dropped, blueprint = blueprint
-  )
+  encoded <- learn_columns(rows$predictors)
+  blueprint[c("task", "columns")] <- list(task, encoded$columns)
+  rows$predictors <- encoded$predictors
+  c(rows, list(offset = offset[rows$kept %||% TRUE], blueprint = blueprint))
 }
 
 # Reads new rows as the training rows were read, one for one and in order.

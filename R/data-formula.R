@@ -79,7 +79,9 @@ read_offset <- function(frame) {
 
 # The terms of `formula`, without variables that it only removes (`. - id`).
 used_terms <- function(formula, data) {
-  terms <- stats::terms(formula, data = data)
+  terms <- with_context(
+    stats::terms(formula, data = data), "`formula` could not be read."
+  )
   variables <- term_variables(terms)
   labels <- attr(terms, "term.labels")
   offsets <- attr(terms, "offset")

@@ -62,8 +62,7 @@ mark_test_risks <- function(table, panel) {
     geom_point(data = marks, shape = ifelse(is_cut, 17, 16), size = 2),
     if (any(is_cut)) {
       geom_text(
-        aes(y = 0.95 * .data$nats, label = .data$label),
-        marks[is_cut, ],
+        aes(y = 0.95 * .data$nats, label = .data$label), marks[is_cut, ],
         angle = 90, hjust = 1, size = 3
       )
     }

@@ -36,11 +36,9 @@ parameter_names <- function(draws) {
 
 # The line that splits the evidence, for anything that has the four fields.
 evidence_split <- function(x) {
-  paste0(
-    "-log evidence ", format(-x$log_evidence, digits = 5), " = lambda ",
-    format(x$lambda, digits = 5), " * risk ", format(x$risk, digits = 4),
-    " + KL ", format(x$divergence, digits = 4)
-  )
+  say("-log evidence {format(-x$log_evidence, digits = 5)} = lambda
+       {format(x$lambda, digits = 5)} * risk {format(x$risk, digits = 4)} + KL
+       {format(x$divergence, digits = 4)}")
 }
 
 #' @rdname gibbs_methods

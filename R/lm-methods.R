@@ -61,10 +61,8 @@ lm_heading <- function(x) {
     ),
     evidence_split(x),
     if (x$total$n > x$n) {
-      paste0(
-        "With the earlier chunks: ", format_count(x$total$n),
-        " rows, log evidence ", format(x$total$log_evidence, digits = 5)
-      )
+      say("With the earlier chunks: {format_count(x$total$n)} rows, log evidence
+           {format(x$total$log_evidence, digits = 5)}")
     }
   )
 }

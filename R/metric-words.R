@@ -2,15 +2,14 @@
 # confidence, ". It may use {subject}, {bound} and the names of its settings.
 
 fill_words <- function(template, metric, ...) {
-  values <- list(
+  say(template, list(
     event = quote_typed(label_text(metric$event %||% "")),
     threshold = format_setting(metric$threshold),
     rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
     cap = format_setting(metric$cap),
     tolerance = format_setting(metric$tolerance),
     share = paste0(format_setting(100 * metric$share), "%"), ...
-  )
-  as.character(glue::glue_data(values, squish(template), .envir = emptyenv()))
+  ))
 }
 
 at_least_rule <- function(threshold) paste("of", threshold, "or more")
@@ -124,10 +123,8 @@ provisos <- function(metric, template, leaves_out) {
 cap_note <- function(metric, scores) {
   is_capped <- scores$loss == 1 & !scores$unanswered
   if (!is.null(metric$cap) && any(is_capped)) {
-    paste0(
-      "The cap is reached on ", percent_up(mean(is_capped)),
-      " of these rows, so the loss without it is higher."
-    )
+    say("The cap is reached on {percent_up(mean(is_capped))} of these rows, so
+         the loss without it is higher.")
   }
 }
 
@@ -145,9 +142,7 @@ constant_note <- function(metric, observed, truth, units) {
     tapply(1 / units$size, truth, sum, default = 0)
   }
   if (observed >= 1 - max(shares) / sum(shares) - 1e-9) {
-    paste0(
-      "A constant answer, ", quote_typed(levels(truth)[which.max(shares)]),
-      ", does as well on these rows. See `?metric` for other metrics."
-    )
+    say("A constant answer, {quote_typed(levels(truth)[which.max(shares)])},
+         does as well on these rows. See `?metric` for other metrics.")
   }
 }

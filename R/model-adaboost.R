@@ -41,10 +41,8 @@ blueprint_fields <- function(blueprint) {
 
 learned_assumption <- function(blueprint) {
   if (length(blueprint[["learned"]]) > 0) {
-    paste(
-      "In prediction, each row's value of", toString(blueprint$learned),
-      "does not depend on the other rows."
-    )
+    say("In prediction, each row's value of {toString(blueprint$learned)} does
+         not depend on the other rows.")
   }
 }
 

@@ -102,16 +102,16 @@ check_import <- function(forest, voters, rows, arg = "newdata") {
     own <- quietly(forest$own_classes(parts[[k]], slice_rows(rows, i)))
     scores <- forest_scores(voters, x[i, , drop = FALSE], trees = parts[[k]])
     if (anyNA(own)) verdict <<- "gaps"
-    if (length(own) != length(i)) verdict <<- "stops"
-    check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest)
+    if (length(own) != length(i)) {
+      verdict <<- "stops"
+    } else {
+      check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest)
+    }
   })
   verdict
 }
 
 check_same_classes <- function(own, scores, forest) {
-  if (length(own) != nrow(scores)) {
-    return(invisible())
-  }
   is_top <- scores[cbind(seq_along(own), own)] >= row_maxima(scores) - 1e-9
   if (!all(is_top, na.rm = TRUE)) {
     stop_pacbayes(c(

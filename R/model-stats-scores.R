@@ -113,10 +113,8 @@ code_assumption <- function(variables, rows) {
   columns <- hashable_columns(rows, as.character(inside))
   factors <- names(Filter(is.factor, columns))
   if (length(factors) > 0) {
-    paste(
-      "The levels of", toString(factors), "were not read from these rows, and",
-      "new rows have them in the same order."
-    )
+    say("The levels of {toString(factors)} were not read from these rows, and
+         new rows have them in the same order.")
   }
 }
 

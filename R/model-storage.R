@@ -34,7 +34,9 @@ keep_predictor <- function(live, rows, predicted) {
   }
   is_whole <- identical(adapter$model, adapter$object)
   copy <- if (!is_whole) quietly(copy_with(adapter$model))
-  if (is.null(copy) || !answer_alike(copy, live, some_rows(rows, 200))) {
+  # What a user's function reads of a model is unknown, so it gets more rows.
+  some <- some_rows(rows, if (is.null(live[["predictor"]])) 200 else 1e4)
+  if (is.null(copy) || !answer_alike(copy, live, some)) {
     copy <- copy_with(adapter$object)
   }
   if (!is_rowwise_predictor(copy)) check_batches(copy, rows, predicted)

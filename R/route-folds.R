@@ -35,9 +35,9 @@ run_folds <- function(adapter, request) {
     misses <- miss_losses(fit$residuals, NULL, request$metrics[[1]]$tolerance)
     votes$errors <- fold_bits(misses > 0, fit$fold)
   }
-  is_wrong <- unpack_flags(Reduce(`|`, asplit(votes$errors, 2)), votes$n)
+  votes$own_errors <- unpack_flags(Reduce(`|`, asplit(votes$errors, 2)), votes$n)
   vote_finding(
-    with_own_errors(votes, is_wrong), adapter$structure, request, "held-out",
+    votes, adapter$structure, request, "held-out",
     adapter$predictor, adapter$subject,
     unlabelled = unlabelled, c(
       "Nothing was scaled, imputed, selected or tuned on all the rows

@@ -32,10 +32,8 @@ import_assumptions <- function(forest, voters, verdict, arg) {
   c(
     coding_assumption(forest, voters, arg),
     if (verdict != "same") {
-      paste0(
-        "You predict with `predict()` on this certificate, since ",
-        forest$package, "'s own stops at some of these rows."
-      )
+      say("You predict with `predict()` on this certificate, since
+           {forest$package}'s own stops at some of these rows.")
     }
   )
 }

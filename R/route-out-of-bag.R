@@ -106,8 +106,7 @@ run_out_of_bag <- function(adapter, own, request) {
   votes <- new_votes(bits, truth, NULL, grown$dropped)
   stored <- if (!has_shares(voters)) forest$stored
   if (length(stored) == length(truth)) {
-    errors <- replace(label_losses(stored, truth), is.na(stored), NA)
-    votes <- with_own_errors(votes, errors)
+    votes$own_errors <- replace(label_losses(stored, truth), is.na(stored), NA)
   }
   vote <- list(
     voters = hard_voters(voters), posterior = uniform_weights(voters$count),

@@ -72,8 +72,8 @@ run_pool <- function(adapter, own, request) {
   if (has_own_weights(request)) {
     rounds <- adapter$arguments$rounds
     scores <- boost_scores(fit, x, rounds, default_threads())
-    errors <- label_losses(top_class(scores, fit$blueprint), judged$truth)
-    votes <- with_own_errors(votes, errors)
+    labels <- top_class(scores, fit$blueprint)
+    votes$own_errors <- label_losses(labels, judged$truth)
   }
   vote_finding(votes, vote, request, "training", predictor, "this model", c(
     "None of these rows had any part in making or choosing the pool of voters.",

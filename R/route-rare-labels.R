@@ -63,9 +63,7 @@ level_assumption <- function(columns, judged) {
     ), class = "pacbayes_rare_labels")
   }
   if (any(lone > 0)) {
-    paste0(
-      "The levels of ", toString(names(lone)[lone > 0]),
-      " were not read from these rows, or new cases have no other labels."
-    )
+    say("The levels of {toString(names(lone)[lone > 0])} were not read from
+         these rows, or new cases have no other labels.")
   }
 }

@@ -12,11 +12,14 @@ score_baseline <- function(judged, request, model) {
       judged$rows <- slice_rows(asked$newdata, judged$kept %||% TRUE)
     }
     for (metric in request$metrics) check_type(adapter, metric)
-    check_same_outcomes(adapter, judged, asked)
+    # Both are judged against one truth, so its own response must be the same.
+    own <- quietly(request_truth(adapter, asked, "newdata"))
+    values <- own$values[judged$kept %||% TRUE]
+    if (!is.null(own)) check_same_values(values, judged$truth, own$name)
     scored <- score_model(adapter, NULL, judged, asked)
-    own <- setdiff(scored$assumptions, model$assumptions)
+    further <- setdiff(scored$assumptions, model$assumptions)
     replace(scored, "assumptions", list(c(
-      sprintf("For the baseline: %s", own),
+      sprintf("For the baseline: %s", further),
       if (anyNA(scored$answers[[1]]$predicted)) {
         "It is fair to count the baseline's NA predictions against it."
       },
@@ -53,15 +56,6 @@ check_paired_table <- function(table, request) {
   table
 }
 
-# Both models are judged against one truth. A baseline that has a response of
-# its own must be about the same thing.
-check_same_outcomes <- function(adapter, judged, request) {
-  own <- quietly(request_truth(adapter, request, "newdata"))
-  if (!is.null(own)) {
-    check_same_values(own$values[judged$kept %||% TRUE], judged$truth, own$name)
-  }
-}
-
 # Numbers may have been saved with fewer digits.
 check_same_values <- function(own, new, name) {
   codes <- function(x) {
@@ -92,7 +86,6 @@ baseline_gaps <- function(run, metric) {
     "{.arg baseline} has no prediction for {count} row{?s}. That counts against
      it, and so in favour of the model."
   )
-  paste(
-    ", counting the baseline's NA predictions", metric_entry(metric)$unanswered
-  )
+  say(", counting the baseline's NA predictions
+       {metric_entry(metric)$unanswered}")
 }

@@ -1,11 +1,12 @@
 # What the routes of votes share: the finding from a tally.
 
-# The finding for `votes` on rows of some `kind`, which may come from
-# with_own_errors(). The `vote` has the `voters` that cast them and a `noun` for
-# one. It may have its own weights as `posterior`, which are fixed in advance
-# unless it `is_learned` on these rows, and the `rounds` of boosting behind
-# them. The predictor `own` and the `subject` are those of the vote with those
-# weights. `unlabelled` is from read_unlabelled().
+# The finding for `votes` on rows of some `kind`. Their `own_errors` may say
+# where the model with its own weights is wrong, with `NA` for unknown. The
+# `vote` has the `voters` that cast them and a `noun` for one. It may have its
+# own weights as `posterior`, which are fixed in advance unless it `is_learned`
+# on these rows, and the `rounds` of boosting behind them. The predictor `own`
+# and the `subject` are those of the vote with those weights. `unlabelled` is
+# from read_unlabelled().
 vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
                          overlap = unlabelled$overlap, unlabelled = NULL) {
   metric <- request$metrics[[1]]
@@ -73,12 +74,6 @@ bound_votes <- function(votes, plan, request) {
   } else {
     bound_from_gibbs(tally, plan, request$target, delta)
   }
-}
-
-# `errors` says whether the model with its own weights is wrong on each row, and
-# is `NA` where that is not known.
-with_own_errors <- function(votes, errors) {
-  replace(votes, "own_errors", list(errors))
 }
 
 # What was `found`, with the model's own estimate where the bound used none.

@@ -34,3 +34,9 @@ escape_markdown <- function(text) {
   escaped <- gsub(special, "\\\\\\1", as_typed(as.character(text)), perl = TRUE)
   gsub("|", "&#124;", escaped, fixed = TRUE)
 }
+
+# One string from a `template` that may be wrapped over lines. `{}` holds R
+# code, in which NULL gives nothing. Braces in the `values` stay as they are.
+say <- function(template, values = parent.frame()) {
+  as.character(glue::glue_data(values, squish(template), .null = ""))
+}

@@ -149,10 +149,8 @@ print.pacbayes_votes <- function(x, ...) {
       "Votes of ", count_of(x$voters, "voter"), " on ", count_of(x$n, "row"),
       if (tally$unit == "group") paste(" in", count_of(tally$units, "group"))
     ),
-    paste0(
-      "Valid ", tally$unit, "s per voter: ",
-      span(format_count(range(tally$counts)))
-    ),
+    say("Valid {tally$unit}s per voter:
+         {span(format_count(range(tally$counts)))}"),
     if (length(risks) > 0) {
       paste(
         "Error per voter:", span(paste0(signif(100 * range(risks), 3), "%"))

@@ -8,7 +8,7 @@ test$secret <- "other"
 holds_rows <- function(x) {
   bytes <- serialize(x, NULL)
   marks <- c(
-    list(charToRaw("patient-17")),
+    list(charToRaw(train$secret[17])),
     lapply(train$a[1:5], writeBin, raw(), endian = "big")
   )
   any(lengths(lapply(marks, grepRaw, bytes, fixed = TRUE)) > 0)
@@ -82,7 +82,9 @@ test_that("rows that a prediction needs are kept, if only for a gap", {
 
 test_that("a saved certificate prints where the package is not loaded", {
   skip_on_cran()
-  fits <- list(glm(y ~ a, binomial, train), lm(size ~ a, train))
+  fits <- list(
+    glm(rootless(y ~ a), binomial, train), lm(rootless(size ~ a), train)
+  )
   file <- withr::local_tempfile()
   saveRDS(lapply(fits, certify, newdata = test), file)
   code <- "print(readRDS(commandArgs(TRUE))); print(loadedNamespaces())"
