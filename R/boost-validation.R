@@ -188,13 +188,12 @@ join_records <- function(record, added) {
 describe_validation <- function(fit) {
   validation <- fit[["validation"]]
   if (!is.null(validation)) {
-    losses <- validation$log_loss
     c(
       say("Validation: {format_count(validation$n)} of those rows, which also
            calibrate the probabilities"),
       say("Best round: {format_count(fit$rounds)} of
-           {format_count(length(losses))}, with log loss
-           {format(losses[fit$rounds], digits = 3)}")
+           {format_count(length(validation$log_loss))}, with log loss
+           {format(validation$log_loss[fit$rounds], digits = 3)}")
     )
   }
 }

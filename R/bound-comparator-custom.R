@@ -74,11 +74,11 @@ check_convex <- function(fun, arg) {
   slack <- 1e-12 + 1e-9 * (abs(first) + abs(second))
   excess <- middle - (first + second) / 2 - slack
   if (any(excess > 0, na.rm = TRUE)) {
-    at <- signif(unlist(ends[which.max(excess), ]), 3)
+    at <- signif(ends[which.max(excess), ], 3)
     stop_pacbayes(c(
       "{.arg {arg}} must be jointly convex in `q` and `p`.",
-      x = say("Midway between (q, p) = ({at[1]}, {at[2]}) and ({at[3]}, {at[4]})
-               it is above the mean of its values there.")
+      x = say("Midway between (q, p) = ({q1}, {p1}) and ({q2}, {p2}) it is
+               above the mean of its values there.", at)
     ))
   }
 }

@@ -38,6 +38,7 @@ autoplot.pacbayes_certificate <- function(object, ...) {
     ) +
     ggplot2::facet_wrap("panel", ncol = 2, scales = "free_x") +
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.2)) +
+    ggplot2::scale_y_discrete(expand = ggplot2::expansion(add = c(0.5, 1))) +
     ggplot2::scale_colour_manual(NULL, values = colours) +
     ggplot2::labs(
       x = paste0(

@@ -18,8 +18,9 @@ slice_rows.default <- function(rows, i) {
   if (isS4(rows)) rows[i, , drop = FALSE] else vctrs::vec_slice(rows, i)
 }
 
-some_rows <- function(rows,
-                      most) slice_rows(rows, spaced_rows(nrow(rows), most))
+some_rows <- function(rows, most) {
+  slice_rows(rows, spaced_rows(nrow(rows), most))
+}
 
 # The rows as a data frame or a dense or sparse matrix.
 row_values <- function(rows) UseMethod("row_values")

@@ -35,7 +35,8 @@ run_folds <- function(adapter, request) {
     misses <- miss_losses(fit$residuals, NULL, request$metrics[[1]]$tolerance)
     votes$errors <- fold_bits(misses > 0, fit$fold)
   }
-  votes$own_errors <- unpack_flags(Reduce(`|`, asplit(votes$errors, 2)), votes$n)
+  any_errs <- Reduce(`|`, asplit(votes$errors, 2))
+  votes$own_errors <- unpack_flags(any_errs, votes$n)
   vote_finding(
     votes, adapter$structure, request, "held-out",
     adapter$predictor, adapter$subject,

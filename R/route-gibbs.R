@@ -159,10 +159,10 @@ take_draws <- function(object, request) {
 }
 
 gibbs_assumptions <- function(object, n, range, request) {
-  ends <- vapply(range, format_setting, "")
   c(
     say("The risk is the mean over {count_of(n, 'row')} of a loss that lies in
-         [{toString(ends)}] for every row and all allowed parameters."),
+         [{format_setting(range[1])}, {format_setting(range[2])}] for every row
+         and all allowed parameters."),
     say("The prior, the loss and lambda = {format_setting(object$lambda)} were
          fixed in advance, without looking at the rows."),
     if (is_sampled(object)) learned_prior_assumption(object$prior, n),

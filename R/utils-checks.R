@@ -123,8 +123,8 @@ check_weights <- function(x, size = NULL, arg = caller_arg(x)) {
 
 # Refuses anything in `...`. Call it as `check_dots(...)`.
 check_dots <- function(...) {
-  if (...length() > 0) {
-    given <- names(rlang::enquos(..., .named = TRUE, .ignore_empty = "all"))
+  given <- names(rlang::enquos(..., .named = TRUE, .ignore_empty = "all"))
+  if (length(given) > 0) {
     stop_pacbayes("`...` must be empty, but it has {.arg {given}}.")
   }
 }

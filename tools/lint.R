@@ -37,13 +37,12 @@ code <- lapply(stats::setNames(nm = list.files("R")), function(file) {
 })
 rank <- stats::setNames(ranks[sub("-.*", "", names(code))], names(code))
 homes <- unlist(lapply(names(code), function(file) {
-  names <- vapply(code[[file]], function(x) as.character(x[[2]]), "")
+  names <- vapply(code[[file]], function(x) deparse(x[[2]]), "")
   stats::setNames(rep(rank[[file]], length(names)), names)
 }))
 misplaced <- unlist(lapply(names(code), function(file) {
   used <- unlist(lapply(code[[file]], function(x) {
-    value <- get(as.character(x[[2]]), asNamespace("pacbayes"))
-    if (is.function(value)) codetools::findGlobals(value)
+    codetools::findGlobals(as.function(list(x[[3]])))
   }))
   later <- intersect(used, names(which(homes > rank[[file]])))
   c(if (is.na(rank[[file]])) file, sprintf("%s uses %s", file, later))

@@ -59,7 +59,7 @@ test_that("small and missing subgroups keep their row", {
     table <- limits(loans, metrics = metric("recall", "bad"), by = "region"),
     "no estimate in the subgroup \"\\(missing\\)\""
   )
-  expect_identical(unlist(table[3, c("estimate", "bound")]), c(estimate = NA, bound = 0))
+  expect_identical(c(table$estimate[3], table$bound[3]), c(NA, 0))
   prices <- price_table(110)
   expect_warning(
     table <- certify_metrics(prices, truth = "price", by = 1:110 > 100),
