@@ -49,7 +49,8 @@
 #'   `estimate` again.
 #'
 #' A certificate is a plain list. It keeps its model without the training rows,
-#' unless the predictions need them.
+#' unless the predictions need them or your own code may read them: see
+#' `predictor` in [certify()], and [model_adapter()].
 #'
 #' @param x,object A certificate.
 #' @param newdata A data frame or matrix of rows to predict. For a certificate

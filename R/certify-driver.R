@@ -7,7 +7,12 @@ run_request <- function(request) {
   run <- function() {
     new_certificate(request, once_per_cause(route$run(adapter, request)))
   }
-  if (route$is_drawn) run() else with_own_stream(run())
+  if (route$is_drawn) {
+    return(run())
+  }
+  # A model may draw random numbers as it predicts.
+  rows <- request$newdata %||% request$unlabelled
+  with_own_stream(run(), if (is.null(rows)) 1 else hash_sample(rows))
 }
 
 pick_route <- function(adapter, request) {

@@ -35,11 +35,13 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
     held_out <- slice_rows(design$rows, fold == if (is_refit) 1 else k)
     answers <- run_predictor(runner, held_out)
     if (inherits(runner, "pacbayes_run_model")) {
-      runner <- keep_predictor(runner, held_out, answers)
-      model <- runner[["model"]]
-      # The model is stored once, beside its predictor.
-      runner$model <- NULL
-    } else {
+      runner <- keep_predictor(runner, held_out, answers, with_record)
+    }
+    model <- runner[["model"]]
+    # The refit is for the user to work with, so it stays whole.
+    is_copy <- is_refit && !is.null(attr(model, "pacbayes_seen"))
+    if (!is_copy) runner$model <- NULL
+    if (is_copy || is.null(model)) {
       model <- keep_values(fit$model, names(design$rows))
     }
     list(

@@ -68,11 +68,11 @@
 #' @inheritParams certify
 #' @inheritSection certify Assumptions
 #' @return A list of class `pacbayes_cross_vote`, with the `models`, each
-#'   row's `fold`, the cross-validation `error`, and the `votes` behind it. A
-#'   model is kept without its training rows, unless its predictions need them.
-#'   For a regression, `error` is the mean absolute error
-#'   of the held-out `residuals`. `refit` is the model of all the rows, or
-#'   `NULL`.
+#'   row's `fold`, the cross-validation `error`, and the `votes` behind it. The
+#'   `models` keep only what their point predictions need, so no training rows
+#'   as a rule. For a regression, `error` is the mean absolute error of the
+#'   held-out `residuals`. `refit` is `NULL`, or the model of all the rows as
+#'   the learner made it, with any rows that it holds.
 #'
 #'   `predict()` runs the folds' models. It gives numbers, or a factor with the
 #'   training levels in which a tie goes to the earliest model. `augment()` adds

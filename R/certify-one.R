@@ -97,9 +97,9 @@
 #'   from its own row alone. Where probabilities are needed, it gives a matrix
 #'   with the classes as column names, or a vector for the `event`. The
 #'   certificate keeps the present values of the variables that it names, but
-#'   not of those that a `predict()` method of your own reads. It keeps the
-#'   model's training rows only if predictions of `newdata`, as it is or with
-#'   missing values, differ without them.
+#'   not of those that a `predict()` method of your own reads. If the function
+#'   does more with `model` than call `predict()` on it, the certificate keeps
+#'   the whole model, with any training rows that it holds.
 #' @param unlabelled `NULL`, or for a forest or [cross_vote()] a data frame or
 #'   matrix of further rows that need no label and that no model has seen.
 #' @param prior_share For an `lm()` or a `glm()` on its own rows, one number in

@@ -60,6 +60,9 @@ as.data.frame.pacbayes_certificate <- function(x, row.names = NULL, # nolint
 #' @export
 dim.pacbayes_certificate <- function(x) dim(as.data.frame(x))
 
+#' @export
+dimnames.pacbayes_certificate <- function(x) dimnames(as.data.frame(x))
+
 #' @rdname certificate
 #' @param i,j Rows and columns of `as.data.frame(x)`. With `j`, the result is
 #'   that part of the data frame.

@@ -8,6 +8,7 @@ from_format_6.pacbayes_certificate <- function(x) { # nolint
   if (is_pair) {
     old[c("bound", "estimate", "n")] <- old[c("bounds", "estimates", "sizes")]
     old$metric <- old$label <- names(old$bounds)
+    old$method <- ifelse(old$metric == x$metric, old$method, "order_statistic")
   }
   table <- saved_limits(old, "all", old$metric == x$metric)
   table$candidates[table$is_main] <- list(old$candidates)
@@ -44,7 +45,7 @@ saved_limits <- function(old, subgroup, is_main) {
     old[c("worst", "label", "scale", "claim")],
     observed = paste0("Observed: ", shown, "."), is_main, row.names = NULL
   )
-  table$candidates <- lapply(table$bound, stats::setNames, old$method)
+  table$candidates <- Map(stats::setNames, table$bound, table$method)
   table$notes <- list(character())
   table
 }

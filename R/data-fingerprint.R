@@ -60,3 +60,10 @@ input_columns <- function(rows, inputs) {
 is_complete_row <- function(rows, inputs) {
   stats::complete.cases(input_columns(rows, inputs))
 }
+
+# One number from a grid of the cells of any `rows`.
+hash_sample <- function(rows) {
+  rows <- row_values(some_rows(rows, 200))
+  if (isS4(rows)) rows <- rows[, spaced_rows(ncol(rows), 2000), drop = FALSE]
+  fingerprint_rows(hashable_columns(rows), seq_len(nrow(rows)))$checksum
+}

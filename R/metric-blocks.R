@@ -75,7 +75,7 @@ limit_blocks <- function(scores, delta, whole, blocks) {
   # hash of the scores as the seed, each sample has a deal of its own.
   hash <- fingerprint_rows(losses, as.integer(scores[[1]]$class))$checksum
   with_own_stream(
-    each_piece(25, 25 * length(sorted), "Dealing rows", deal), hash %% 2^31
+    each_piece(25, 25 * length(sorted), "Dealing rows", deal), hash
   )
   list(
     candidates = c(blocks = stats::median(limits)),

@@ -47,8 +47,8 @@
 #'   then accepts and its certificate keeps.
 #'
 #' Any other name is an error, apart from those that the package's own methods
-#' add, which may change. A certificate keeps the model without its
-#' `training_rows`, unless its predictions then differ.
+#' add, which may change. A certificate keeps the whole of a model that has a
+#' method of yours, with any training rows that it holds.
 #' @seealso [certify()]
 #' @examples
 #' adapter <- model_adapter(glm(am ~ wt, binomial, mtcars))

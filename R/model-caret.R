@@ -32,6 +32,7 @@ caret_without_rows <- function(object) {
   n <- max(NROW(object[["trainingData"]]), 2)
   if (is.list(object$finalModel)) {
     object$finalModel <- without_rows(object$finalModel, n)
+    if (inherits(object$finalModel, "gbm")) object$finalModel$data <- NULL
   }
   if (!is.null(object[["recipe"]])) {
     object$recipe <- without_rows(object$recipe, 1, "template")

@@ -53,10 +53,10 @@ no_refit_assumption <- "You predict with these models. A refit on all the rows,
 
 deploy_assumption <- "You predict with `predict()` on this certificate."
 
-# A model is stored once, beside its `predictor`.
+# A model is stored once, beside its `predictor`, unless that has a leaner copy.
 with_model <- function(predictor, model) {
   if (inherits(predictor, "pacbayes_run_model")) {
-    predictor["model"] <- list(model)
+    predictor["model"] <- list(predictor[["model"]] %||% model)
   }
   predictor
 }

@@ -14,6 +14,7 @@ model_adapter.constparty <- function(object, ...) { # nolint
     prob = if (is.factor(y)) way("prob"),
     numeric = if (!is.factor(y)) way("response"),
     levels = levels(y), is_ordered = is.ordered(y), n = NROW(y),
+    model = without_rows(replace(object, c("update", "trafo"), list(NULL)), 1),
     fields = formula_fields(terms, frame)
   )
 }

@@ -132,7 +132,7 @@ stop_learned_basis <- function(learned) {
 # order. That also shows that our scores are those of its predict().
 is_fitted_to <- function(object, fitted, outcomes) {
   own <- as.double(object$fitted.values)
-  residuals <- as.double(object$residuals)
+  residuals <- as.double(if (length(own) > 0) object$residuals)
   if (!is.null(object$family$mu.eta)) {
     residuals <- residuals * object$family$mu.eta(object$linear.predictors)
   }

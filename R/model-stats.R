@@ -58,7 +58,7 @@ glm_rows <- function(object) {
 
 linear_fields <- function(object, frame) {
   c(formula_fields(object$terms, frame), list(
-    n = if (length(object$residuals) > 0) NROW(object$residuals),
+    n = if (is.numeric(object$residuals)) NROW(object$residuals),
     model = if (class(object)[1] %in% c("lm", "glm")) trim_linear(object, frame)
   ))
 }

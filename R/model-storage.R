@@ -14,6 +14,8 @@ without_rows <- function(object, n, fields = row_fields) {
   parts <- unclass(object)
   for (name in intersect(fields, names(Filter(is_long, parts)))) {
     parts[[name]] <- utils::head(parts[[name]], 0)
+    # No residuals would give intervals of no width. Text gives an error.
+    if (name == "residuals") parts[[name]] <- "not kept"
   }
   for (i in seq_along(if (is.call(parts[["call"]])) parts$call)) {
     if (length(dim(parts$call[[i]])) == 2) parts$call[[i]] <- quote(data)
@@ -21,9 +23,39 @@ without_rows <- function(object, n, fields = row_fields) {
   `oldClass<-`(parts, oldClass(object))
 }
 
+# The `object` without its rows, unless the user's own adapter or method of
+# predict() may read them: no test on some rows could rule that out.
+lean_model <- function(object, adapter) {
+  methods <- lapply(class(object), find_method, generic = "predict")
+  homes <- lapply(lapply(without_nulls(methods), environment), topenv)
+  is_known <- all(vapply(homes, isNamespace, TRUE)) &&
+    identical(topenv(environment(adapter$predict)), topenv())
+  size <- adapter$n %||% nrow(adapter$training_rows)
+  if (!is_known) {
+    return(object)
+  }
+  is_long <- is.object(object) && is.list(object) && isTRUE(size > 1)
+  adapter$model %||% if (is_long) without_rows(object, size) else object
+}
+
+# Whether the user's `predictor` may read more of its model than predict() does.
+reads_model <- function(predictor) {
+  model <- rlang::syms(c(names(formals(args(predictor)))[1], "UseMethod"))
+  reads <- function(code) {
+    is_predict <- rlang::is_call(code, "predict") && length(code) > 2
+    if (is_predict && is.name(code[[2]])) code <- code[-2]
+    if (!is.call(code)) {
+      return(any(vapply(model, identical, TRUE, code)))
+    }
+    any(vapply(as.list(code), reads, TRUE))
+  }
+  reads(body(predictor))
+}
+
 # The predictor to store in place of the `live` one, which `predicted` that for
-# the `rows`, or NULL. It is refused if its answers depend on the batch.
-keep_predictor <- function(live, rows, predicted) {
+# the `rows`, or NULL. It is refused if its answers depend on the batch. `lean`
+# takes the model without its rows from the adapter.
+keep_predictor <- function(live, rows, predicted, lean = function(x) x$model) {
   adapter <- attr(live, "opened")
   copy_with <- function(model) {
     model <- keep_values(model, colnames(rows))
@@ -32,11 +64,10 @@ keep_predictor <- function(live, rows, predicted) {
     ))
     if (identical(model, adapter$object)) copy else open_predictor(copy)
   }
-  is_whole <- identical(adapter$model, adapter$object)
-  copy <- if (!is_whole) quietly(copy_with(adapter$model))
-  # What a user's function reads of a model is unknown, so it gets more rows.
-  some <- some_rows(rows, if (is.null(live[["predictor"]])) 200 else 1e4)
-  if (is.null(copy) || !answer_alike(copy, live, some)) {
+  is_whole <- identical(adapter$model, adapter$object) ||
+    !is.null(live[["predictor"]]) && reads_model(live$predictor)
+  copy <- if (!is_whole) quietly(copy_with(lean(adapter)))
+  if (is.null(copy) || !answer_alike(copy, live, some_rows(rows, 200))) {
     copy <- copy_with(adapter$object)
   }
   if (!is_rowwise_predictor(copy)) check_batches(copy, rows, predicted)
@@ -62,4 +93,11 @@ answer_alike <- function(a, b, rows) {
 fixed_predictor <- function(adapter, rows, type) {
   live <- model_predictor(adapter, NULL, NULL, type)
   keep_predictor(live, some_rows(rows, 2000), NULL)
+}
+
+# A model without its rows, for a place where the user can reach it. It keeps a
+# record of them, so that they are still refused as new rows.
+with_record <- function(adapter) {
+  record <- replace(adapter$seen, "traces", list(plain_traces(adapter$seen)))
+  structure(adapter$model, pacbayes_seen = record)
 }

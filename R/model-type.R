@@ -33,6 +33,7 @@ kind_tests <- list(
 
 # The adapter of `object` at its `arguments`, which are the model's settings.
 read_adapter <- function(object, arguments = list()) {
+  force(object)
   fields <- with_context(
     do.call(function(...) model_adapter(object, ...), as.list(arguments)),
     "`object` could not be read. Is it a fitted model?"
@@ -46,15 +47,15 @@ new_adapter <- function(fields, object, arguments = list()) {
   adapter <- lapply(rlang::set_names(names(adapter_kinds)), function(name) {
     fields[[name]]
   })
-  rows <- adapter$training_rows
-  size <- adapter$n %||% nrow(rows)
-  if (is.object(object) && is.list(object) && isTRUE(size > 1)) {
-    held <- names(Filter(function(x) identical(x, rows), unclass(object)))
-    adapter$model <- adapter$model %||%
-      without_rows(object, size, c(row_fields, held))
+  adapter["model"] <- list(lean_model(object, adapter))
+  record <- attr(object, "pacbayes_seen")
+  if (!is.null(record)) {
+    held <- adapter$seen$traces
+    record$traces <- c(without_nulls(restore_traces(record$traces, held)), held)
+    adapter[c("seen", "structure")] <- list(record, NULL)
   }
-  adapter[c("object", "arguments", "model", "home", "subject", "seen")] <- list(
-    object, arguments, adapter$model %||% object, adapter$home %||% globalenv(),
+  adapter[c("object", "arguments", "home", "subject", "seen")] <- list(
+    object, arguments, adapter$home %||% globalenv(),
     adapter$subject %||% "this model", adapter_seen(adapter)
   )
   structure(adapter, class = "adapter")

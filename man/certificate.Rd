@@ -126,7 +126,8 @@ metric, where it has them. With a \code{tolerance}, \code{miss_rate} is the
 }
 
 A certificate is a plain list. It keeps its model without the training rows,
-unless the predictions need them.
+unless the predictions need them or your own code may read them: see
+\code{predictor} in \code{\link[=certify]{certify()}}, and \code{\link[=model_adapter]{model_adapter()}}.
 }
 
 \examples{

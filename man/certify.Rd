@@ -82,9 +82,9 @@ less that of \code{baseline}. \code{data} should hold the training rows of both.
 from its own row alone. Where probabilities are needed, it gives a matrix
 with the classes as column names, or a vector for the \code{event}. The
 certificate keeps the present values of the variables that it names, but
-not of those that a \code{predict()} method of your own reads. It keeps the
-model's training rows only if predictions of \code{newdata}, as it is or with
-missing values, differ without them.}
+not of those that a \code{predict()} method of your own reads. If the function
+does more with \code{model} than call \code{predict()} on it, the certificate keeps
+the whole model, with any training rows that it holds.}
 
 \item{unlabelled}{\code{NULL}, or for a forest or \code{\link[=cross_vote]{cross_vote()}} a data frame or
 matrix of further rows that need no label and that no model has seen.}

@@ -61,9 +61,9 @@ growing test set counts too. It divides \code{delta}.}
 from its own row alone. Where probabilities are needed, it gives a matrix
 with the classes as column names, or a vector for the \code{event}. The
 certificate keeps the present values of the variables that it names, but
-not of those that a \code{predict()} method of your own reads. It keeps the
-model's training rows only if predictions of \code{newdata}, as it is or with
-missing values, differ without them.}
+not of those that a \code{predict()} method of your own reads. If the function
+does more with \code{model} than call \code{predict()} on it, the certificate keeps
+the whole model, with any training rows that it holds.}
 }
 \value{
 A \link{certificate}, whose \code{subgroup} (\code{"all"} without \code{by}), \code{metric},

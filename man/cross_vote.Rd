@@ -55,9 +55,9 @@ gets it as it is in \code{data}, with strings as a factor.}
 from its own row alone. Where probabilities are needed, it gives a matrix
 with the classes as column names, or a vector for the \code{event}. The
 certificate keeps the present values of the variables that it names, but
-not of those that a \code{predict()} method of your own reads. It keeps the
-model's training rows only if predictions of \code{newdata}, as it is or with
-missing values, differ without them.}
+not of those that a \code{predict()} method of your own reads. If the function
+does more with \code{model} than call \code{predict()} on it, the certificate keeps
+the whole model, with any training rows that it holds.}
 
 \item{folds}{A whole number of folds, from 2.}
 
@@ -69,11 +69,11 @@ row's group. Such a column is hidden from the learner and the
 }
 \value{
 A list of class \code{pacbayes_cross_vote}, with the \code{models}, each
-row's \code{fold}, the cross-validation \code{error}, and the \code{votes} behind it. A
-model is kept without its training rows, unless its predictions need them.
-For a regression, \code{error} is the mean absolute error
-of the held-out \code{residuals}. \code{refit} is the model of all the rows, or
-\code{NULL}.
+row's \code{fold}, the cross-validation \code{error}, and the \code{votes} behind it. The
+\code{models} keep only what their point predictions need, so no training rows
+as a rule. For a regression, \code{error} is the mean absolute error of the
+held-out \code{residuals}. \code{refit} is \code{NULL}, or the model of all the rows as
+the learner made it, with any rows that it holds.
 
 \code{predict()} runs the folds' models. It gives numbers, or a factor with the
 training levels in which a tie goes to the earliest model. \code{augment()} adds

@@ -34,8 +34,8 @@ then accepts and its certificate keeps.
 }
 
 Any other name is an error, apart from those that the package's own methods
-add, which may change. A certificate keeps the model without its
-\code{training_rows}, unless its predictions then differ.
+add, which may change. A certificate keeps the whole of a model that has a
+method of yours, with any training rows that it holds.
 }
 \description{
 All that \code{\link[=certify]{certify()}} and \code{\link[=cross_vote]{cross_vote()}} know about a kind of model comes from

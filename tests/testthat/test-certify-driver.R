@@ -159,6 +159,19 @@ test_that("the kind of generator, or the lack of a seed, changes nothing", {
   expect_false(exists(".Random.seed", globalenv()))
 })
 
+test_that("a model's random numbers differ from one sample to the next", {
+  coin <- function(model, rows) {
+    ifelse(xor(rows$a > 0, runif(nrow(rows)) < 0.7), "yes", "no")
+  }
+  risks <- withr::with_seed(3, replicate(40, {
+    rows <- data.frame(a = rnorm(100))
+    rows$y <- ifelse(rows$a > 0, "yes", "no")
+    certify(local_rule(), newdata = rows, predictor = coin)$risk
+  }))
+  expect_equal(mean(risks), 0.7, tolerance = 0.03)
+  expect_equal(sd(risks), sqrt(0.7 * 0.3 / 100), tolerance = 0.3)
+})
+
 test_that("an argument's own random numbers are the user's", {
   fit <- glm(y ~ a + b, binomial, train)
   risk <- function(seed) {

@@ -6,9 +6,16 @@ linear_rows <- function(n) {
   rows
 }
 
-# The prior for the design `x`, from the rows that are set aside for it.
-plain_prior <- function(x, y, share = 0.15) {
-  aside <- with_own_stream(sample.int(nrow(x), round(share * nrow(x))))
+# The rows that are set aside for the prior of the `fit`.
+rows_aside <- function(fit, share = 0.15) {
+  residual <- if (inherits(fit, "glm")) {
+    (2 * fit$y - 1) * fit$linear.predictors
+  }
+  which(draw_prior_rows(unname(residual %||% fit$residuals), share))
+}
+
+# The prior for the design `x`, from the rows that are set `aside` for it.
+plain_prior <- function(x, y, aside) {
   centre <- colMeans(x[aside, -1])
   spread <- sqrt(colMeans(t(t(x[aside, -1]) - centre)^2))
   to_standard <- rbind(c(1, centre), cbind(0, diag(spread)))
@@ -53,7 +60,7 @@ test_that("a glm's bound is its formula, with the tails of real draws", {
   found <- certify(fit, data = rows)
   x <- model.matrix(fit)
   y <- 2 * fit$y - 1
-  prior <- plain_prior(x, y)
+  prior <- plain_prior(x, y, rows_aside(fit))
   posterior <- found$posterior
 
   # The posterior has the prior's shape, a scale from the grid, and the model's
@@ -90,7 +97,7 @@ test_that("an lm's bound is its formula, with the tails of real draws", {
   fit <- lm(size ~ a + b, rows)
   found <- certify(fit, data = rows, tolerance = 3)
   x <- model.matrix(fit)
-  prior <- plain_prior(x, rows$size)
+  prior <- plain_prior(x, rows$size, rows_aside(fit))
   posterior <- found$posterior
   expect_equal(posterior$mean, coef(fit))
   # The prior's unit is the tolerance, which is above the noise here.
@@ -135,7 +142,7 @@ test_that("the drawn predictor minimises its bound, and predicts by draws", {
       )
     }
     found <- draw(posterior = "first_order")
-    prior <- plain_prior(x, case$y, 0.5)
+    prior <- plain_prior(x, case$y, rows_aside(case$fit, 0.5))
     judged <- x[-prior$aside, ]
     y <- case$y[-prior$aside]
     bound <- function(mean, cov) {
@@ -228,9 +235,9 @@ test_that("labels that the prior's rows lack are paid for", {
 
   set.seed(7)
   rows <- linear_rows(1000)
-  aside <- with_own_stream(sample.int(1000, 150))
-  rows$g <- replace(rep("common", 1000), seq_len(1000)[-aside][1:2], "rare")
+  rows$g <- replace(rep("common", 1000), 1:2, "rare")
   fit <- lm(size ~ a + g, rows)
+  expect_false(any(1:2 %in% rows_aside(fit)))
   found <- certify(fit, data = rows, tolerance = 3)
   expected <- plain_limit(found$risk * 850 / 849, found$divergence, 849)
   expect_equal(
@@ -264,7 +271,7 @@ test_that("a glm's sensitivity and specificity come from one class's rows", {
   set.seed(8)
   rows <- linear_rows(3000)
   fit <- glm(y ~ a + b, binomial, rows)
-  aside <- with_own_stream(sample.int(3000, 450))
+  aside <- rows_aside(fit)
   for (type in c("sensitivity", "specificity")) {
     found <- certify(fit, data = rows, metric = metric(type, "yes"))
     is_counted <- (rows$y == "yes") == (type == "sensitivity")
@@ -278,12 +285,13 @@ test_that("a glm's sensitivity and specificity come from one class's rows", {
     certify(fit, data = rows, metric = "accuracy")$bound,
     1 - certify(fit, data = rows)$bound
   )
-  few <- data.frame(
-    x = 1:20, y = seq_len(20) == with_own_stream(sample(20, 1))
-  )
+  few <- data.frame(x = 1:20, y = 1:20 == 7)
   fit <- suppressWarnings(glm(y ~ x, binomial, few))
   expect_warning(
-    found <- certify(fit, data = few, metric = metric("recall", TRUE)),
+    found <- certify(
+      fit,
+      data = few, metric = metric("recall", TRUE), prior_share = 0.95
+    ),
     class = "pacbayes_no_estimate"
   )
   expect_equal(found$bound, 0)
@@ -411,4 +419,17 @@ test_that("a workflow may not lose complete rows to its preprocessing", {
   rows$z[rows$z < 0] <- NA
   found <- suppressMessages(certify_flow(logging, spec, rows))
   expect_equal(found$dropped, sum(is.na(rows$z)))
+})
+
+test_that("the prior's rows are a fair share, whatever the order of the rows", {
+  set.seed(11)
+  rows <- linear_rows(500)
+  bound <- function(rows) {
+    certify(glm(y ~ a + b, binomial, rows), data = rows)$bound
+  }
+  expect_equal(bound(rows[order(rows$y, rows$a), ]), bound(rows))
+  # One seed for all samples would take the same ranks each time.
+  taken <- replicate(2000, draw_prior_rows(sort(rnorm(20)), 0.25))
+  expect_identical(unique(colSums(taken)), 5)
+  expect_lt(max(abs(rowMeans(taken) - 0.25)), 0.035)
 })

@@ -4,14 +4,13 @@ train$secret <- paste0("patient-", 1:300)
 test <- model_rows_of(100)
 test$secret <- "other"
 
-# Whether the saved `x` has a name, or any of some measurements, from training.
+# Whether the saved `x` has a name, or several of some measurements, from
+# training. One may be a tree's split point.
 holds_rows <- function(x) {
   bytes <- serialize(x, NULL)
-  marks <- c(
-    list(charToRaw(train$secret[17])),
-    lapply(train$a[1:5], writeBin, raw(), endian = "big")
-  )
-  any(lengths(lapply(marks, grepRaw, bytes, fixed = TRUE)) > 0)
+  has <- function(mark) length(grepRaw(mark, bytes, fixed = TRUE)) > 0
+  marks <- lapply(train$a[1:5], writeBin, raw(), endian = "big")
+  has(charToRaw(train$secret[17])) || sum(vapply(marks, has, TRUE)) > 1
 }
 
 fits <- alist(
@@ -21,6 +20,7 @@ fits <- alist(
   MASS = MASS::polr(kind ~ a + b, train),
   mgcv = mgcv::gam(y ~ a + b, binomial, train),
   rpart = rpart::rpart(y ~ a + b, train, model = TRUE, x = TRUE),
+  partykit = partykit::ctree(y ~ a + b, train),
   gbm = gbm::gbm(code ~ a + b, "bernoulli", train, n.trees = 5),
   caret = caret::train(
     y ~ a + b, train,
@@ -52,25 +52,68 @@ test_that("nor does one with a predictor, or a result of cross_vote()", {
   }
   certificate <- certify(fit, newdata = test, predictor = rule)
   expect_true(all(predict(certificate, test) == rule(fit, test)))
-  crossed <- cross_vote(y ~ a + b, train, glm, family = binomial, refit = TRUE)
+  crossed <- cross_vote(y ~ a + b, train, glm, family = binomial)
+  whole <- cross_vote(y ~ a + b, train, glm, family = binomial, refit = TRUE)
   grouped <- cross_vote(y ~ a, train, rounds = 1, groups = "secret")
   results <- list(
     certificate, crossed, certify(crossed), certify(fit, data = train),
     cross_vote(y ~ a + b, train, glm, family = binomial, predictor = rule),
-    certify_metrics(fit, newdata = test), certify(grouped)
+    certify_metrics(fit, newdata = test), certify(grouped),
+    certify(whole, newdata = test, target = "refit"), certify(whole)
   )
   for (x in results) expect_false(holds_rows(x))
 })
 
-test_that("rows that a prediction needs are kept, if only for a gap", {
+test_that("the models of cross_vote() still know their rows", {
+  fit <- cross_vote(size ~ a + b, train, lm, refit = TRUE)
+  plain <- lm(size ~ a + b, train)
+  expect_equal(
+    predict(fit$refit, test, interval = "prediction"),
+    predict(plain, test, interval = "prediction")
+  )
+  expect_error(predict(fit$models[[1]], test, interval = "prediction"))
+  fit <- cross_vote(y ~ a + b, train, glm, family = binomial, refit = TRUE)
+  for (model in list(fit$refit, fit$models[[1]])) {
+    expect_refusal(certify(model, newdata = train), "trained on")
+  }
+  is_checked <- function(data) {
+    certify(fit$models[[1]], data = data, newdata = test)$is_overlap_checked
+  }
+  expect_true(is_checked(train))
+  expect_false(is_checked(model_rows_of(300)))
+})
+
+test_that("the user's own methods keep their model whole", {
+  rlang::local_bindings(
+    .env = globalenv(),
+    predict.rare = rlang::set_env(env = globalenv(), function(object, x, ...) {
+      ifelse(x$a > 99, median(object$model$size), x$a)
+    }),
+    model_adapter.rare = rlang::set_env(env = globalenv(), function(object) {
+      list(
+        predict = function(newdata, type) predict(object, newdata),
+        response = quote(size), n = 300
+      )
+    })
+  )
+  fit <- structure(list(model = train), class = "rare")
+  certificate <- certify(fit, newdata = test, tolerance = 1)
+  expect_equal(predict(certificate, list2DF(list(a = 100))), median(train$size))
+})
+
+test_that("rows that a prediction needs are kept, if only for a rare case", {
   fit <- glm(y ~ a + b, binomial, train)
   rules <- list(
     function(model, newdata) newdata$a > median(model$data$a),
     function(model, newdata) {
       replace(newdata$a, is.na(newdata$a), max(model$data$a)) > 0
+    },
+    function(model, newdata) {
+      ifelse(newdata$b > 99, max(model$data$a), newdata$b) > 0
     }
   )
   gappy <- replace(test, "a", list(replace(test$a, 1:9, NA)))
+  gappy$b[10] <- 100
   for (rule in rules) {
     certificate <- certify(
       fit,
@@ -87,12 +130,12 @@ test_that("a saved certificate prints where the package is not loaded", {
   )
   file <- withr::local_tempfile()
   saveRDS(lapply(fits, certify, newdata = test), file)
-  code <- "print(readRDS(commandArgs(TRUE))); print(loadedNamespaces())"
+  code <- "print(readRDS(commandArgs(TRUE))); cat(loadedNamespaces())"
   script <- withr::local_tempfile(lines = code)
   withr::local_envvar(R_TESTS = "")
   rscript <- file.path(R.home("bin"), "Rscript")
   lines <- system2(rscript, shQuote(c(script, file)), stdout = TRUE)
   expect_null(attr(lines, "status"))
   expect_match(lines, "is wrong on at most", all = FALSE)
-  expect_no_match(lines, "\"pacbayes\"")
+  expect_no_match(lines[length(lines)], "pacbayes")
 })
