@@ -43,13 +43,11 @@
 certify_metrics <- function(object, ..., newdata = NULL, metrics = list(),
                             by = NULL, data = NULL, truth = NULL, delta = 0.05,
                             baseline = NULL, groups = NULL, tries = 1,
-                            predictor = NULL) {
+                            predictor = NULL, estimate = NULL, scale = NULL,
+                            counts = NULL, weights = NULL, max_weight = NULL,
+                            prevalence = NULL, strata = NULL) {
   if (is.character(metrics)) metrics <- as.list(metrics)
   if (!rlang::is_bare_list(metrics)) metrics <- list(metrics)
   if (length(metrics) == 0) metrics <- list(NULL)
-  run_request(new_request(
-    "certify_metrics", parent.frame(), object, metrics, data, newdata, truth,
-    delta, tries, predictor, groups, baseline,
-    by = by
-  ))
+  run_request(new_request("certify_metrics", object, metrics))
 }

@@ -104,6 +104,11 @@
 #'   matrix of further rows that need no label and that no model has seen.
 #' @param prior_share For an `lm()` or a `glm()` on its own rows, one number in
 #'   (0, 1): the share of them that makes the prior.
+#' @param estimate For a table, its column of predictions: see [certify_table].
+#' @param scale For a transformed response such as `log(price)`, a string:
+#'   `"outcome"` judges in price, and `"model"` in its log.
+#' @param counts,weights,max_weight,prevalence,strata How the rows of `newdata`
+#'   were sampled, if not plainly at random: see [certify_sampling].
 #' @return A [certificate].
 #' @source The test-set bound is Clopper and Pearson's limit. The other methods'
 #'   pages name their own sources.
@@ -125,10 +130,8 @@ certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
                     delta = 0.05, target = "model", posterior = NULL,
                     prior = NULL, groups = NULL, tries = 1, metric = NULL,
                     baseline = NULL, predictor = NULL, unlabelled = NULL,
-                    prior_share = 0.15) {
-  run_request(new_request(
-    "certify", parent.frame(), object, list(metric), data, newdata, truth,
-    delta, tries, predictor, groups, baseline, target, posterior, prior,
-    unlabelled, if (!missing(prior_share)) prior_share
-  ))
+                    prior_share = 0.15, estimate = NULL, scale = NULL,
+                    counts = NULL, weights = NULL, max_weight = NULL,
+                    prevalence = NULL, strata = NULL) {
+  run_request(new_request("certify", object, list(metric)))
 }

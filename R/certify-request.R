@@ -1,53 +1,72 @@
 # A request is the checked arguments of a `verb`, with the model's `adapter`. It
 # is made once, and the routes only read it.
 
-# The verb calls this, and its `...` hold settings. `home` is the user's frame.
-# `metrics` is a list, in which NULL stands for the default. The request adds
-# their `type` of input, the names of the optional arguments that were `given`,
-# and `delta_per_try`, which is what the limits share.
-new_request <- function(verb, home, object, metrics, data, newdata, truth,
-                        delta, tries, predictor, groups = NULL, baseline = NULL,
-                        target = "model", posterior = NULL, prior = NULL,
-                        unlabelled = NULL, prior_share = NULL, by = NULL,
-                        rate = NULL) {
+# The verb calls this, and its arguments are read from its frame. `metrics` is a
+# list, in which NULL stands for the default. The request adds their `type` of
+# input, the user's frame as `home`, the names of the optional arguments that
+# were `given`, and `delta_per_try`, which is what the limits share.
+new_request <- function(verb, object, metrics, rate = NULL) {
+  frame <- parent.frame()
+  home <- parent.frame(2)
   check_given(object)
   adapter <- read_adapter(object)
-  settings <- read_settings(adapter$settings, verb, parent.frame())
+  settings <- read_settings(adapter$settings, verb, frame)
   if (length(settings$model) > 0) {
     adapter <- read_adapter(object, settings$model)
   }
-  target <- check_choice(target, c(vote_targets, "refit"))
+  targets <- c(vote_targets, "refit")
+  target <- check_choice(frame[["target"]] %||% "model", targets, "target")
   if (target == "refit") adapter <- refit_adapter(adapter)
-  delta <- check_delta(delta)
-  tries <- check_number(tries, 1, 1e15, whole = TRUE)
+  delta <- check_delta(frame$delta)
+  tries <- check_number(frame$tries, 1, 1e15, whole = TRUE, arg = "tries")
   if (delta / tries < 1e-200) {
     stop_argument("delta", "at least 1e-200 per try", delta)
   }
-  if (is.character(posterior)) {
-    check_choice(posterior, c("tandem", "first_order", "margin"))
-  }
-  new_rows <- function(rows, arg) {
-    if (!is.null(rows)) check_has_rows(check_rows(rows, arg), arg)
-  }
-  optional <- list(
-    data = if (!is.null(data)) check_rows(data, "data"),
-    newdata = new_rows(newdata %||% adapter$newdata, "newdata"),
-    unlabelled = new_rows(unlabelled, "unlabelled"),
-    predictor = if (!is.null(predictor)) check_function(predictor),
-    prior_share = if (!is.null(prior_share)) {
-      check_number(prior_share, 0, 1, c(TRUE, TRUE))
-    },
-    truth = truth, groups = groups, baseline = baseline, posterior = posterior,
-    prior = prior
-  )
+  optional <- read_optional(frame, adapter)
   has_metric <- length(c(metrics[[1]], settings$metric)) > 0 && is.null(rate)
-  given <- c(names(without_nulls(optional)), "metric"[has_metric])
+  given <- setdiff(names(without_nulls(optional)), c("by", "estimate", "scale"))
   metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
   c(optional, list(
-    verb = verb, home = home, adapter = adapter, given = given,
-    metrics = metrics, type = metrics[[1]]$input, target = target, by = by,
-    rate = rate, delta = delta, tries = tries, delta_per_try = delta / tries
+    verb = verb, home = home, adapter = adapter,
+    given = c(given, "metric"[has_metric]), metrics = metrics,
+    type = metrics[[1]]$input, target = target, rate = rate, delta = delta,
+    tries = tries, delta_per_try = delta / tries
   ))
+}
+
+# The arguments in the verb's `frame` that may be NULL, as are those it lacks.
+read_optional <- function(frame, adapter) {
+  checked <- function(name, check, value = frame[[name]]) {
+    if (!is.null(value)) check(value, arg = name)
+  }
+  new_rows <- function(rows, arg) check_has_rows(check_rows(rows, arg), arg)
+  has_share <- "prior_share" %in% names(frame) &&
+    !eval(quote(missing(prior_share)), frame)
+  if (is.character(frame[["posterior"]])) {
+    choices <- c("tandem", "first_order", "margin")
+    check_choice(frame$posterior, choices, "posterior")
+  }
+  optional <- list(
+    data = checked("data", check_rows),
+    newdata = checked("newdata", new_rows, frame$newdata %||% adapter$newdata),
+    unlabelled = checked("unlabelled", new_rows),
+    predictor = checked("predictor", check_function),
+    prior_share = if (has_share) {
+      check_number(frame$prior_share, 0, 1, c(TRUE, TRUE), arg = "prior_share")
+    }
+  )
+  plain <- rlang::set_names(c(
+    "baseline", "posterior", "prior", "scale", "max_weight", "prevalence"
+  ))
+  columns <- rlang::set_names(c(
+    "truth", "estimate", "groups", "by", "counts", "weights", "strata"
+  ))
+  rows <- optional$newdata %||% optional$data %||%
+    if (is.data.frame(adapter$object)) adapter$object
+  c(
+    optional, lapply(plain, function(name) frame[[name]]),
+    lapply(columns, read_column_argument, frame, rows)
+  )
 }
 
 # The `...` in the verb's `frame`, as the settings of the `model`, whose names

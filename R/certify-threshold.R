@@ -44,12 +44,12 @@
 certify_threshold <- function(object, ..., newdata = NULL, event = NULL,
                               sensitivity = NULL, specificity = NULL,
                               data = NULL, truth = NULL, delta = 0.05,
-                              tries = 1, predictor = NULL) {
+                              tries = 1, predictor = NULL, estimate = NULL,
+                              counts = NULL, strata = NULL) {
   rates <- list(sensitivity = sensitivity, specificity = specificity)
   run_request(new_request(
-    "certify_threshold", parent.frame(), object,
-    list(asked_metric(without_nulls(rates), event)), data, newdata, truth,
-    delta, tries, predictor,
+    "certify_threshold", object,
+    list(asked_metric(without_nulls(rates), event)),
     rate = as.double(unlist(rates))
   ))
 }
