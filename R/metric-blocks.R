@@ -1,27 +1,6 @@
 # Metrics that average over classes. Given the labels, blocks of rows that each
 # have every class are independent, and their scores have the metric as mean.
 
-score_classes <- function(run, metric) {
-  class <- if (is.null(run$event)) {
-    factor(run$truth, run$classes, ordered = FALSE)
-  } else {
-    names <- c(run$event, paste("not", run$event))
-    factor(run$truth == run$event, c(TRUE, FALSE), names)
-  }
-  list(loss = score_labels(run, metric)$loss, class = class)
-}
-
-# Here `loss` is a rank of the event's probability. A row without one ranks
-# wrongly against every row of the other class. Two classes need no event, since
-# swapping both the classes and the probabilities leaves the AUC as it is.
-score_ranks <- function(run, metric) {
-  event <- run$event %||% intersect(run$classes, colnames(run$predicted))[1]
-  is_event <- run$truth == event
-  ranks <- rank(event_chances(run$predicted, event), "keep")
-  ranks[run$unanswered] <- ifelse(is_event[run$unanswered], -Inf, Inf)
-  list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
-}
-
 limit_balanced <- function(scores, delta, units, metric) {
   class <- scores[[1]]$class
   average <- function(losses) Reduce(`+`, losses) / length(losses)

@@ -111,3 +111,24 @@ custom_losses <- function(run, metric) {
   )
   replace(rep(NA_real_, length(run$truth)), !run$unanswered, losses)
 }
+
+score_classes <- function(run, metric) {
+  class <- if (is.null(run$event)) {
+    factor(run$truth, run$classes, ordered = FALSE)
+  } else {
+    names <- c(run$event, paste("not", run$event))
+    factor(run$truth == run$event, c(TRUE, FALSE), names)
+  }
+  list(loss = score_labels(run, metric)$loss, class = class)
+}
+
+# Here `loss` is a rank of the event's probability. A row without one ranks
+# wrongly against every row of the other class. Two classes need no event, since
+# swapping both the classes and the probabilities leaves the AUC as it is.
+score_ranks <- function(run, metric) {
+  event <- run$event %||% intersect(run$classes, colnames(run$predicted))[1]
+  is_event <- run$truth == event
+  ranks <- rank(event_chances(run$predicted, event), "keep")
+  ranks[run$unanswered] <- ifelse(is_event[run$unanswered], -Inf, Inf)
+  list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
+}
