@@ -145,6 +145,7 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
   quosure <- rlang::enquo(weights)
   columns <- weight_columns(quosure, if (!is_xy) second)
   weights <- case_weights(quosure, columns, bridged)
+  settings$has_case_weights <- length(unique(weights)) > 1
   if (is.null(voters)) {
     bridged <- drop_weightless_classes(bridged, weights)
     check_tree_data(bridged)

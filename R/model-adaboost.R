@@ -14,6 +14,7 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
     class = way("class"), prob = way("prob"), settings = "rounds",
     levels = blueprint$levels, is_ordered = is_ordered, model = object,
     n = object$n - rows_given_apart(object), seen = new_seen(traces),
+    has_case_weights = object[["has_case_weights"]],
     takes_new_labels = TRUE, assumptions = learned_assumption(blueprint),
     structure = new_structure(
       "pool",

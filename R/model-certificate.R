@@ -13,7 +13,8 @@ new_origin <- function(adapter, seen, rows) {
   }
   list(
     response = keep_values(response, colnames(rows)), inputs = adapter$inputs,
-    traces = plain_traces(seen), n = seen$n, groups = seen$groups
+    traces = plain_traces(seen), n = seen$n, groups = seen$groups,
+    has_case_weights = adapter$has_case_weights
   )
 }
 
@@ -39,6 +40,7 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
     response = origin$response[[2]] %||% held$response,
     home = attr(origin$response, ".Environment") %||% held$home,
     inputs = origin$inputs %||% held$inputs, levels = held$levels,
+    has_case_weights = origin$has_case_weights %||% held$has_case_weights,
     is_own = held$is_own, seen = new_seen(
       c(restore_traces(origin$traces, traces), traces),
       origin[["n"]] %||% held$n, origin$groups

@@ -28,6 +28,7 @@ model_adapter.pacbayes_cross_vote <- function(object, ..., is_refit = FALSE) { #
     levels = object$levels, is_ordered = object$votes$is_ordered,
     inputs = object$inputs, n = object$n, is_own = TRUE, model = object,
     seen = new_seen(traces, groups = groups), predictor = predictor,
+    has_case_weights = read_adapter(object$models[[1]])$has_case_weights,
     is_rowwise = all(vapply(parts, is_rowwise_predictor, TRUE)),
     structure = new_structure(
       if (is_refit) "refit" else "folds",

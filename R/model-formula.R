@@ -94,7 +94,7 @@ model_rows <- function(rows, terms, levels, inputs) {
 
 # The arguments of a stored call, without the quosures that some wrappers pass.
 call_arguments <- function(object) {
-  stored <- model_field(object, "call")
+  stored <- model_field(object, "call") %||% attr(object, "call", exact = TRUE)
   arguments <- if (is.call(stored)) as.list(stored)[-1] else list()
   arguments <- lapply(arguments, function(x) {
     if (rlang::is_quosure(x)) rlang::quo_squash(x) else x
@@ -106,4 +106,10 @@ call_arguments <- function(object) {
 matched_arguments <- function(arguments, name) {
   given <- names(arguments)
   arguments[nzchar(given) & startsWith(name, given)]
+}
+
+# Whether the stored call gives one of the arguments `names`, and not as NULL.
+is_called_with <- function(object, names) {
+  arguments <- without_nulls(call_arguments(object))
+  any(lengths(lapply(names, matched_arguments, arguments = arguments)) > 0)
 }

@@ -22,7 +22,8 @@ model_adapter.Learner <- function(object, ...) { # nolint
     numeric = if (!is_classifier) respond,
     response = if (length(target) == 1) as.name(target),
     levels = if (is_classifier) task$levels(target)[[1]],
-    inputs = task$feature_names
+    inputs = task$feature_names,
+    has_case_weights = any(c("weights", "weights_learner") %in% task$properties)
   )
 }
 

@@ -19,6 +19,7 @@ adapter_kinds <- c(
   is_ordered = "a flag",
   # What else it is made of
   seen = "any", structure = "any", wrapper = "any",
+  has_case_weights = "a flag", # whether its record shows any
   # Words for the certificate, and for when it lacks a type or needs new rows
   subject = "strings", assumptions = "strings", hint = "strings",
   rows_hint = "strings"
@@ -58,6 +59,8 @@ new_adapter <- function(fields, object, arguments = list()) {
     object, arguments, adapter$home %||% globalenv(),
     adapter$subject %||% "this model", adapter_seen(adapter)
   )
+  adapter$has_case_weights <- isTRUE(adapter$has_case_weights) ||
+    is_called_with(object, c("weights", "case.weights"))
   structure(adapter, class = "adapter")
 }
 

@@ -26,6 +26,9 @@ model_adapter.workflow <- function(object, ...) { # nolint
     processed_trace(mold$predictors, truth, forge), may_hide_rows(recipe),
     has_postprocessor = length(object$post$actions) > 0
   )
+  if (!is.null(object$pre$actions$case_weights)) {
+    wrapped$has_case_weights <- TRUE
+  }
   home <- if (inherits(preprocessor, "formula")) environment(preprocessor)
   tidymodel_fields(
     object, fit, wrapped, workflow_without_rows(object, inner$engine),

@@ -25,7 +25,8 @@ wrapper_fields <- function(engine, prepare, learned, own = NULL,
     list("hint", "unprepared")
   ))
   c(
-    list(seen = new_seen(traces, if (is_partial) 0), n = engine$n),
+    list(seen = new_seen(traces, if (is_partial) 0)),
+    engine[c("n", "has_case_weights")],
     if (!has_postprocessor) {
       list(
         wrapper = list(engine = engine, prepare = prepare, learned = learned),
