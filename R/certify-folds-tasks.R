@@ -149,6 +149,10 @@ fold_predictor <- function(adapter, predictor, fit, design) {
     check_import(forest, voters, some_rows(fit$rows, 200))
     return(forest_predictor(voters, forest$cutoff))
   }
+  # A learner may transform the response that it was given.
+  if (identical(read_scale(adapter$response)$outcome, design$formula[[2]])) {
+    adapter$undo <- read_scale(adapter$response)$undo
+  }
   runner <- model_predictor(adapter, predictor, truth, design$type)
   runner[c("blueprint", "classes", "hidden")] <- list(
     fit$blueprint, fit$classes, design$hidden

@@ -130,6 +130,7 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
   new_object(list(
     models = lapply(fits, `[[`, "model"), fold = fold, error = found$error,
     n = length(fold), votes = found$votes, residuals = found$residuals,
+    outcome_residuals = found$outcome_residuals,
     predictors = lapply(fits, `[[`, "predictor"), levels = levels(design$truth),
     formula = keep_values(design$formula, names(data)),
     inputs = names(design$columns), group_name = group_column(groups, data),

@@ -26,12 +26,12 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   has_metric <- length(c(metrics[[1]], settings$metric)) > 0 && is.null(rate)
   given <- setdiff(names(without_nulls(optional)), c("by", "estimate", "scale"))
   metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
-  c(optional, list(
+  scale_request(c(optional, list(
     verb = verb, home = home, adapter = adapter,
     given = c(given, "metric"[has_metric]), metrics = metrics,
     type = metrics[[1]]$input, target = target, rate = rate, delta = delta,
     tries = tries, delta_per_try = delta / tries
-  ))
+  )))
 }
 
 # The arguments in the verb's `frame` that may be NULL, as are those it lacks.

@@ -6,7 +6,7 @@ fill_words <- function(template, metric, ...) {
     event = quote_typed(label_text(metric$event %||% "")),
     threshold = format_setting(metric$threshold),
     rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
-    cap = format_setting(metric$cap),
+    cap = format_setting(metric$cap), units = metric$units %||% "",
     tolerance = format_setting(metric$tolerance),
     share = paste0(format_setting(100 * metric$share), "%"), ...
   ))
@@ -23,7 +23,8 @@ metric_scale <- function(metric) {
 metric_label <- function(metric) {
   parts <- c(
     event = "{event}", threshold = "threshold {threshold}", cap = "cap {cap}",
-    tolerance = "tolerance {tolerance}", share = "{share} of cases"
+    tolerance = "tolerance {tolerance}", share = "{share} of cases",
+    units = "in {units}"
   )
   parts <- parts[lengths(unclass(metric)[names(parts)]) > 0]
   settings <- if (length(parts) > 0) paste0(" (", toString(parts), ")")
@@ -110,6 +111,7 @@ provisos <- function(metric, template, leaves_out) {
       who <- if (isTRUE(metric$is_compared)) "both answer" else "it answers"
       paste("when", who, "{event} at a probability {rule}")
     },
+    if (!is.null(metric$units)) "with errors measured in {units}",
     if (!is.null(metric$cap)) {
       paste(
         "if no", if (metric$type == "log_loss") "case" else "error",

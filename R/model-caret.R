@@ -11,8 +11,11 @@ model_adapter.train <- function(object, ...) { # nolint
   rows <- if (is.null(object$call$subset)) object[["trainingData"]]
   is_outcome <- colnames(rows) == ".outcome"
   inputs <- if (any(is_outcome)) colnames(rows)[!is_outcome]
-  if (is.name(fields$response) && any(is_outcome)) {
-    colnames(rows)[is_outcome] <- as.character(fields$response)
+  # The column is as it came, before any transformation.
+  outcome <- if (is.name(fields$response)) fields$response
+  outcome <- outcome %||% read_scale(fields$response)$outcome
+  if (is.name(outcome) && any(is_outcome)) {
+    colnames(rows)[is_outcome] <- as.character(outcome)
   }
   way <- function(type) function(newdata) predict(object, newdata, type = type)
   adapter_fields(

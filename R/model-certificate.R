@@ -14,7 +14,11 @@ new_origin <- function(adapter, seen, rows) {
   list(
     response = keep_values(response, colnames(rows)), inputs = adapter$inputs,
     traces = plain_traces(seen), n = seen$n, groups = seen$groups,
-    has_case_weights = adapter$has_case_weights
+    has_case_weights = adapter$has_case_weights,
+    # A response that is still transformed shows its scale itself.
+    scale = if (!identical(adapter$response, adapter$scale$response)) {
+      adapter$scale
+    }
   )
 }
 
@@ -26,6 +30,9 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
   run <- function(newdata) predict(object, newdata)
   held <- inner_adapter(predictor)
   traces <- held_traces(predictor, held)
+  if (!is.null(origin$scale$redo) && is.null(held$scale)) {
+    traces <- with_redo(traces, origin$scale$redo)
+  }
   # Only its answers show what the `predictor` of a Gibbs posterior gives.
   is_open <- identical(object$prediction, "any")
   way <- function(type) if (is_open || identical(object$prediction, type)) run
@@ -41,7 +48,7 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
     home = attr(origin$response, ".Environment") %||% held$home,
     inputs = origin$inputs %||% held$inputs, levels = held$levels,
     has_case_weights = origin$has_case_weights %||% held$has_case_weights,
-    is_own = held$is_own, seen = new_seen(
+    is_own = held$is_own, scale = origin$scale, seen = new_seen(
       c(restore_traces(origin$traces, traces), traces),
       origin[["n"]] %||% held$n, origin$groups
     )

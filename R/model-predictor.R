@@ -24,13 +24,15 @@ model_predictor <- function(adapter, predictor, truth, type) {
   model <- adapter$object
   levels <- known_levels(adapter, predictor, truth)
   is_ordered <- if (identical(levels, adapter$levels)) adapter$is_ordered
-  structure(opened = adapter, new_predictor(
+  live <- new_predictor(
     "model",
     model = model, arguments = adapter$arguments, predictor = predictor,
     type = type, levels = levels %||% levels(truth),
     is_ordered = is_ordered %||% is.ordered(truth),
     packages = method_packages(model), adapter = adapter_class(model)
-  ))
+  )
+  if (is.null(predictor)) live <- with_undo(live, adapter$undo)
+  structure(live, opened = adapter)
 }
 
 # A user's `predictor` may turn the model's codes into other labels.

@@ -1,13 +1,37 @@
 # What the steps of a trained recipe do to the rows and to the outcome. `recipe`
 # may be NULL, which has no steps.
 
-# The outcome as a name, or NULL if a step may change its values.
+# The outcome as its name, or as the call that the steps make of it if that can
+# be undone. It is NULL if a step may change its values in another way.
 recipe_response <- function(recipe) {
   outcomes <- function(info) info$variable[info$role %in% "outcome"]
   name <- outcomes(recipe$var_info)
-  is_kept <- length(name) == 1 && identical(name, outcomes(recipe$term_info)) &&
-    !any(vapply(recipe$steps, may_change_column, TRUE, name))
-  if (is_kept) as.name(name)
+  if (length(name) != 1 || !identical(name, outcomes(recipe$term_info))) {
+    return(NULL)
+  }
+  response <- outcome <- as.name(name)
+  for (step in Filter(function(x) may_change_column(x, name), recipe$steps)) {
+    response <- replace_code(step_code(step, outcome), outcome, response)
+    if (!identical(read_scale(response)$outcome, outcome)) {
+      return(NULL)
+    }
+  }
+  response
+}
+
+# What a step makes of the `column`, as a call, or NULL if that is not known.
+step_code <- function(step, column) {
+  switch(class(step)[1],
+    step_sqrt = call("sqrt", column),
+    step_log = if (!step$signed) {
+      if (step$offset != 0) column <- call("+", column, step$offset)
+      as.call(c(quote(log), column, if (step$base != exp(1)) step$base))
+    },
+    step_mutate = {
+      is_own <- names(step$inputs) == as.character(column)
+      if (sum(is_own) == 1) rlang::quo_squash(step$inputs[is_own][[1]])
+    }
+  )
 }
 
 row_steps <- paste0("step_", c("filter", "naomit", "sample", "slice"))

@@ -17,6 +17,8 @@ adapter_kinds <- c(
   home = "any", # where the response's functions and constants are
   find_response = "a function", # of rows and a frame, if the fit only hints
   is_ordered = "a flag",
+  scale = "any", # of a transformed response: see model-scale.R
+  undo = "an expression", # what turns its predictions into the `response`
   # What else it is made of
   seen = "any", structure = "any", wrapper = "any",
   has_case_weights = "a flag", # whether its record shows any

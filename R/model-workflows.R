@@ -7,7 +7,8 @@ model_adapter.workflow <- function(object, ...) { # nolint
   recipe <- mold$blueprint[["recipe"]]
   if (!is.null(recipe)) loadNamespace("recipes")
   preprocessor <- workflows::extract_preprocessor(object)
-  response <- workflow_response(object, preprocessor, mold)
+  own <- object$fit$actions$model$formula[[2]]
+  response <- workflow_response(preprocessor, mold, own)
   inputs <- setdiff(
     names(mold$blueprint$ptypes$predictors), removed_columns(recipe)
   )
@@ -20,7 +21,9 @@ model_adapter.workflow <- function(object, ...) { # nolint
       inner$learned(rows)
     )
   }
-  truth <- if (!is.null(response)) mold$outcomes[[1]]
+  truth <- if (!is.null(response)) {
+    rescale(mold$outcomes[[1]], read_scale(own)$redo)
+  }
   wrapped <- wrapper_fields(
     inner$engine, function(rows) inner$prepare(forge(rows)), learned,
     processed_trace(mold$predictors, truth, forge), may_hide_rows(recipe),
@@ -48,18 +51,21 @@ workflow_without_rows <- function(object, engine) {
   replace(object, "pre", list(pre))
 }
 
-workflow_response <- function(object, preprocessor, mold) {
-  # The model's own formula may transform the outcome once more.
-  own <- object$fit$actions$model$formula
+# `own` is the left side of the model's own formula, if it has one.
+workflow_response <- function(preprocessor, mold, own) {
   outcomes <- names(mold$blueprint$ptypes$outcomes)
-  if (!is.null(own) && !is.name(own[[2]])) {
-    NULL
-  } else if (inherits(preprocessor, "formula")) {
+  response <- if (inherits(preprocessor, "formula")) {
     preprocessor[[2]]
   } else if (inherits(preprocessor, "recipe")) {
     recipe_response(mold$blueprint$recipe)
   } else if (length(outcomes) == 1) {
     as.name(outcomes)
+  }
+  inner <- read_scale(own)$outcome
+  if (!is.call(own)) {
+    response
+  } else if (!is.null(response) && identical(deparse1(inner), outcomes)) {
+    replace_code(own, inner, response)
   }
 }
 

@@ -32,7 +32,12 @@ run_folds <- function(adapter, request) {
   if (is_regression(fit)) {
     check_choice(request$target, "model", "target")
     refuse_arguments(request, c("posterior", "prior"), "A median has none.")
-    misses <- miss_losses(fit$residuals, NULL, request$metrics[[1]]$tolerance)
+    residuals <- if (!is.null(adapter$undo)) fit[["outcome_residuals"]]
+    if (is.null(residuals)) {
+      check_model_scale(adapter, "run `cross_vote()` again")
+      residuals <- fit$residuals
+    }
+    misses <- miss_losses(residuals, NULL, request$metrics[[1]]$tolerance)
     votes$errors <- fold_bits(misses > 0, fit$fold)
   }
   any_errs <- Reduce(`|`, asplit(votes$errors, 2))
@@ -43,7 +48,8 @@ run_folds <- function(adapter, request) {
     unlabelled = unlabelled, c(
       "Nothing was scaled, imputed, selected or tuned on all the rows
        beforehand.",
-      standing_assumptions[["rowwise"]], adapter$assumptions
+      standing_assumptions[["rowwise"]], adapter$assumptions,
+      undo_assumption(adapter)
     )
   )
 }

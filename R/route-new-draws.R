@@ -15,6 +15,7 @@ routes$new_draws <- function() {
 }
 
 run_new_draws <- function(adapter, request) {
+  check_model_scale(adapter, "leave `target` out")
   scored <- score_rows(adapter, request)
   model <- scored$answers[[1]][[1]]
   metric <- request$metrics[[1]]

@@ -4,6 +4,9 @@
 score_baseline <- function(judged, request, model) {
   score <- function() {
     adapter <- read_adapter(request$baseline)
+    if (request$type == "numeric") {
+      adapter <- on_scale(adapter, request$scale, request$truth)
+    }
     is_table <- has_structure(adapter, "table")
     # A table is asked about its own rows, which are the model's cases.
     asked <- request
@@ -13,7 +16,10 @@ score_baseline <- function(judged, request, model) {
     }
     for (metric in request$metrics) check_type(adapter, metric)
     # Both are judged against one truth, so its own response must be the same.
-    own <- quietly(request_truth(adapter, asked, "newdata"))
+    # That holds of a transformed one even where the user gives the `truth`.
+    is_scaled <- !is.null(adapter$scale %||% request$adapter$scale)
+    reading <- if (is_scaled) replace(asked, "truth", list(NULL)) else asked
+    own <- quietly(request_truth(adapter, reading, "newdata"))
     values <- own$values[judged$kept %||% TRUE]
     if (!is.null(own)) check_same_values(values, judged$truth, own$name)
     scored <- score_model(adapter, NULL, judged, asked)

@@ -63,6 +63,10 @@ answer_rows <- function(adapter, own, judged, metric, request) {
   } else if (is.null(model$voters) && !isTRUE(adapter$is_rowwise)) {
     check_batches(live, judged$rows, model$predicted)
   }
+  model$assumptions <- c(
+    model$assumptions,
+    check_scored_scale(adapter, own, model$predicted, judged$truth, request)
+  )
   in_labels_of(judged$truth, model)
 }
 

@@ -6,6 +6,7 @@
 # the outcomes as request_truth() does.
 on_training_rows <- function(run) {
   function(adapter, request) {
+    check_model_scale(adapter, "certify on `newdata`, or use `cross_vote()`")
     raw <- request$data
     own <- list(
       rows = engine_rows(adapter, raw),
