@@ -133,6 +133,10 @@ cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
 }
 
+cpp_special_columns <- function(columns) {
+    .Call(`_pacbayes_cpp_special_columns`, columns)
+}
+
 cpp_cantelli_bound <- function(gibbs_lower, gibbs_upper, tandem_upper, threshold) {
     .Call(`_pacbayes_cpp_cantelli_bound`, gibbs_lower, gibbs_upper, tandem_upper, threshold)
 }

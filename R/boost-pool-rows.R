@@ -16,7 +16,6 @@ bridge_pool <- function(pool, first, second, is_xy) {
     check_pool_formula(first, data, blueprint)
     parsed <- parse_response(first, data)
     y <- parsed$y
-    check_one_per_row(y, nrow(data), parsed$blueprint$response_name)
     blueprint <- with_response(blueprint, parsed$blueprint)
   }
   x <- bridge_replay(blueprint, data, arg)$predictors
@@ -39,11 +38,7 @@ with_response <- function(blueprint, new) {
 
 # A formula that leaves out one of the pool's columns asks for what cannot be.
 check_pool_formula <- function(formula, data, blueprint) {
-  if (identical(formula[[3]], quote(.))) {
-    return(invisible())
-  }
-  terms <- used_terms(formula, data)
-  named <- variable_names(terms[[3]])
+  named <- formula_inputs(formula, data)
   lost <- setdiff(intersect(blueprint$inputs, names(data)), named)
   if (length(named) > 0 && length(lost) > 0) {
     stop_pacbayes(c(

@@ -9,13 +9,19 @@
 #   dropped     how many had none
 #   blueprint   what bridge_replay() needs to read new rows in the same way
 # `task` is "classification" or "regression". Missing predictors are kept.
+# A blueprint of plain columns has no terms, unless its model `needs_terms`.
 
-bridge_formula <- function(formula, data, task) {
+bridge_formula <- function(formula, data, task,
+                           needs_terms = task == "regression") {
   check_formula(formula)
   data <- check_data(data)
   check_has_rows(data, "data")
-  if (task == "classification" && identical(formula[[3]], quote(.))) {
-    return(bridge_all_columns(formula, data))
+  inputs <- if (!needs_terms) plain_inputs(formula, data)
+  if (!is.null(inputs)) {
+    check_unique_names(names(data), inputs, "data")
+    parsed <- parse_response(formula, data)
+    blueprint <- c(parsed$blueprint, list(inputs = inputs))
+    return(finish_bridge(data[inputs], parsed$y, NULL, blueprint, task))
   }
   parsed <- parse_formula(formula, data)
   frame <- parsed$frame
@@ -24,19 +30,6 @@ bridge_formula <- function(formula, data, task) {
   offset <- read_offset(frame)
   predictors <- new_data_frame(unclass(frame)[-c(1, offsets)], nrow(frame))
   finish_bridge(predictors, frame[[1]], offset, blueprint, task)
-}
-
-# `y ~ .` for a classifier, which needs no terms. Theirs would take time and
-# memory in the square of the number of columns.
-bridge_all_columns <- function(formula, data) {
-  check_unique_names(names(data), names(data), "data")
-  if (!has_names(names(data))) {
-    stop_pacbayes("Every column of {.arg data} must have a name.")
-  }
-  parsed <- parse_response(formula, data)
-  inputs <- setdiff(names(data), variable_names(formula[[2]]))
-  blueprint <- c(parsed$blueprint, list(inputs = inputs))
-  finish_bridge(data[inputs], parsed$y, NULL, blueprint, "classification")
 }
 
 bridge_xy <- function(x, y, task) {
@@ -52,7 +45,6 @@ bridge_xy <- function(x, y, task) {
 
 finish_bridge <- function(predictors, response, offset, blueprint, task) {
   check_limit(ncol(predictors), "columns", "data")
-  check_one_per_row(response, nrow(predictors), blueprint$response_name)
   blueprint$response_kind <- column_kind(response)
   response <- read_response(response, task, blueprint$response_name)
   rows <- drop_unlabelled(predictors, response, blueprint$response_name)

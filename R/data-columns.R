@@ -5,35 +5,31 @@
 # not, or else NULL).
 
 learn_columns <- function(predictors) {
+  size <- ncol(predictors)
+  name <- column_names(colnames(predictors), size)
+  kind <- rep("numeric", size)
+  width <- rep(1L, size)
+  unit <- character(size)
+  levels <- vector("list", size)
   if (is.matrix(predictors)) {
-    width <- ncol(predictors)
-    columns <- list(
-      name = column_names(colnames(predictors), width),
-      kind = rep("numeric", width), width = rep(1L, width),
-      unit = character(width), levels = vector("list", width)
-    )
-    check_finite(predictors, columns$name)
-    return(list(predictors = predictors, columns = columns))
+    check_finite(predictors, name)
+  } else {
+    values <- stats::setNames(as.list(predictors), name)
+    at <- cpp_special_columns(values)
+    kind[at] <- vapply(values[at], column_kind, "")
+    unit[at] <- vapply(values[at], time_unit, "")
+    values[at] <- Map(learn_column, values[at], kind[at], name[at])
+    width[at] <- vapply(values[at], NCOL, 1L)
+    is_label <- kind %in% label_kinds
+    levels[is_label] <- lapply(values[is_label], base::levels)
+    if (any(is_label)) {
+      warn_misread(values[is_label], kind[is_label] == "character")
+    }
+    predictors <- new_data_frame(values, nrow(predictors))
   }
-  values <- as.list(predictors)
-  names(values) <- column_names(names(values), length(values))
-  kind <- vapply(values, column_kind, "", USE.NAMES = FALSE)
-  unit <- vapply(values, time_unit, "", USE.NAMES = FALSE)
-  for (j in seq_along(values)) {
-    values[[j]] <- learn_column(values[[j]], kind[j], names(values)[j])
-  }
-  is_label <- kind %in% label_kinds
-  if (any(is_label)) {
-    warn_misread(values[is_label], kind[is_label] == "character")
-  }
-  list(
-    predictors = new_data_frame(values, nrow(predictors)),
-    columns = list(
-      name = names(values), kind = kind,
-      width = vapply(values, NCOL, 1L, USE.NAMES = FALSE), unit = unit,
-      levels = replace(unname(lapply(values, levels)), !is_label, list(NULL))
-    )
-  )
+  list(predictors = predictors, columns = list(
+    name = name, kind = kind, width = width, unit = unit, levels = levels
+  ))
 }
 
 label_kinds <- c("factor", "ordered", "character")
@@ -141,8 +137,9 @@ check_finite <- function(x, names) {
 }
 
 replay_columns <- function(data, columns, arg) {
+  is_number <- columns$kind == "numeric" & columns$width == 1
   if (is.matrix(data)) {
-    if (all(columns$kind == "numeric", columns$width == 1)) {
+    if (all(is_number)) {
       check_finite(data, columns$name)
       return(list(predictors = data, unseen = character()))
     }
@@ -150,7 +147,7 @@ replay_columns <- function(data, columns, arg) {
   }
   values <- stats::setNames(as.list(data), columns$name)
   unseen <- character()
-  for (j in seq_along(values)) {
+  for (j in sort(union(which(!is_number), cpp_special_columns(values)))) {
     before <- values[[j]]
     after <- replay_column(before, lapply(columns, `[[`, j), arg)
     values[[j]] <- after

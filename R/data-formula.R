@@ -1,9 +1,6 @@
 # Formulas, for the bridge. A blueprint keeps no environment, which could hold
 # the training data: it keeps only the values that the formula names.
 
-# The expressions that `terms` evaluates in the rows, as a list.
-term_variables <- function(terms) as.list(attr(terms, "variables"))[-1]
-
 # The variables of `expr` that must come from the data.
 data_variables <- function(expr, constants) {
   setdiff(variable_names(expr), names(constants))
@@ -18,47 +15,51 @@ parse_formula <- function(formula, data) {
   outside <- setdiff(named, c(names(data), "."))
   lost <- outside[!vapply(outside, exists, TRUE, envir = home)]
   if (length(lost) > 0) stop_lost_columns(lost, names(data), "data")
+  terms <- used_terms(formula, data)
   frame <- with_context(
-    stats::model.frame(
-      used_terms(formula, data), blank_declared(data),
-      na.action = stats::na.pass
-    ),
-    "`formula` could not be evaluated in `data`."
+    term_frame(terms, data, home), "`formula` could not be evaluated in `data`."
   )
-  terms <- attr(frame, "terms")
-  constants <- formula_constants(terms, names(data), nrow(data), home)
+  # Each call keeps what it learned from these rows, such as a spline's knots.
   variables <- term_variables(terms)
+  calls <- which(vapply(variables, is.call, TRUE))
+  fixed <- Map(stats::makepredictcall, unclass(frame)[calls], variables[calls])
+  attr(terms, "predvars") <- as.call(
+    c(quote(list), replace(variables, calls, fixed))
+  )
+  constants <- formula_constants(terms, names(data), nrow(data), home)
   environment(terms) <- baseenv()
   predictors <- stats::delete.response(terms)
-  if (identical(attr(predictors, "factors"), sum_factors(predictors))) {
-    attr(predictors, "factors") <- NULL
-  }
-  is_learned <- !vapply(variables, is_rowwise, TRUE, constants = constants)
+  is_learned <- !vapply(variables[calls], is_rowwise, TRUE, constants)
   list(frame = frame, blueprint = list(
     terms = predictors, response = attr(terms, "predvars")[[2]],
     constants = constants,
     inputs = data_variables(attr(predictors, "predvars"), constants),
-    learned = names(frame)[is_learned]
+    learned = names(frame)[calls[is_learned]]
   ))
 }
 
-# The "factors" of `terms` that only add up their variables. A blueprint leaves
-# these out, since their size is the square of the number of columns.
-sum_factors <- function(terms) {
-  labels <- attr(terms, "term.labels")
-  structure(diag(1L, length(labels)), dimnames = list(labels, labels))
-}
-
-# A blueprint's terms, as model.matrix() needs them.
-whole_terms <- function(terms) {
-  structure(terms, factors = attr(terms, "factors") %||% sum_factors(terms))
+# As model.frame(), whose time grows as the square of the number of variables.
+term_frame <- function(terms, data, home) {
+  variables <- attr(terms, "predvars") %||% attr(terms, "variables")
+  columns <- data[names(data) %in% variable_names(variables)]
+  values <- eval(variables, list2env(blank_declared(columns), parent = home))
+  names(values) <- vapply(term_variables(terms), variable_name, "")
+  rows <- vapply(values, NROW, 0)
+  for (name in names(values)[rows != nrow(data)]) {
+    stop_pacbayes(
+      "The formula must give one value for each of the {nrow(data)} row{?s}, but
+       {.code {name}} gives {rows[[name]]}."
+    )
+  }
+  new_data_frame(values, nrow(data), terms = terms)
 }
 
 # A term such as `log(x)` would read a declared missing code as a number.
 blank_declared <- function(data) {
-  has_class <- vapply(data, function(x) is.object(x) && !is.factor(x), TRUE)
-  for (j in which(has_class & vapply(data, is.atomic, TRUE))) {
-    is_missing <- is.na(plain_column(data[[j]]))
+  for (j in cpp_special_columns(data)) {
+    x <- .subset2(data, j)
+    has_codes <- is.object(x) && is.atomic(x) && !is.factor(x)
+    is_missing <- if (has_codes) is.na(plain_column(x))
     if (any(is_missing)) data[[j]][is_missing] <- NA
   }
   data
@@ -75,25 +76,6 @@ parse_response <- function(formula, data) {
 
 read_offset <- function(frame) {
   with_context(stats::model.offset(frame), "The offset must be numeric.")
-}
-
-# The terms of `formula`, without variables that it only removes (`. - id`).
-used_terms <- function(formula, data) {
-  terms <- with_context(
-    stats::terms(formula, data = data), "`formula` could not be read."
-  )
-  variables <- term_variables(terms)
-  labels <- attr(terms, "term.labels")
-  offsets <- attr(terms, "offset")
-  used <- if (length(labels) > 0) which(rowSums(attr(terms, "factors")) > 0)
-  if (length(unique(c(1, used, offsets))) == length(variables)) {
-    return(terms)
-  }
-  labels <- c(labels, vapply(variables[offsets], deparse1, ""))
-  stats::terms(stats::reformulate(
-    if (length(labels) > 0) labels else "1",
-    variables[[1]], attr(terms, "intercept") == 1, environment(formula)
-  ))
 }
 
 # The functions and settings that the terms take from outside the data and
@@ -123,18 +105,8 @@ formula_home <- function(blueprint) {
 }
 
 replay_formula <- function(blueprint, data, arg) {
-  frame <- with_context(
-    {
-      terms <- blueprint$terms
-      environment(terms) <- formula_home(blueprint)
-      stats::model.frame(terms, blank_declared(data), na.action = NULL)
-    },
+  with_context(
+    term_frame(blueprint$terms, data, formula_home(blueprint)),
     paste0("The model's formula could not be evaluated in `", arg, "`.")
   )
-  if (nrow(frame) != nrow(data)) {
-    stop_pacbayes(
-      "The model's formula must give one value for each row of {.arg {arg}}."
-    )
-  }
-  frame
 }

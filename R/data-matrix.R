@@ -4,26 +4,31 @@
 # level after its first. A row with a missing value or an unseen level stays,
 # with `NA`.
 predictor_matrix <- function(blueprint, predictors) {
-  columns <- lapply(predictors, function(x) {
-    if (!is.factor(x)) {
-      return(x + 0)
+  columns <- as.list(predictors)
+  names <- as.list(names(columns))
+  for (j in cpp_special_columns(columns)) {
+    x <- columns[[j]] <- as_indicators(columns[[j]])
+    if (is.matrix(x)) {
+      names[[j]] <- paste0(names[[j]], colnames(x) %||% seq_len(ncol(x)))
     }
-    kept <- if (nlevels(x) > 1) seq(2, nlevels(x)) else 1
-    indicators <- outer(as.integer(x), kept, `==`) + 0
-    `colnames<-`(indicators, levels(x)[kept])
-  })
-  if (!is.null(blueprint[["terms"]])) {
-    terms <- whole_terms(blueprint$terms)
+  }
+  terms <- blueprint[["terms"]]
+  if (!is.null(attr(terms, "factors"))) {
     x <- model_matrix(terms, columns, NULL, nrow(predictors))
     return(x[, attr(x, "assign") > 0, drop = FALSE])
   }
-  names <- Map(function(x, name) {
-    paste0(name, if (is.matrix(x)) colnames(x) %||% seq_len(ncol(x)))
-  }, columns, names(columns))
-  matrix(
-    unlist(columns, use.names = FALSE), nrow(predictors),
-    dimnames = list(NULL, unlist(names, use.names = FALSE))
-  )
+  x <- as.double(unlist(columns, use.names = FALSE))
+  dim(x) <- c(nrow(predictors), sum(lengths(names)))
+  dimnames(x) <- list(NULL, unlist(names))
+  x
+}
+
+as_indicators <- function(x) {
+  if (!is.factor(x)) {
+    return(x + 0)
+  }
+  kept <- if (nlevels(x) > 1) seq(2, nlevels(x)) else 1
+  `colnames<-`(outer(as.integer(x), kept, `==`) + 0, levels(x)[kept])
 }
 
 model_matrix <- function(terms, predictors, contrasts,
@@ -46,5 +51,5 @@ model_matrix <- function(terms, predictors, contrasts,
 
 # The name that model.frame() gives a variable.
 variable_name <- function(x) {
-  paste(deparse(x, 500L, backtick = !is.symbol(x)), collapse = " ")
+  if (is.name(x)) as.character(x) else deparse1(x, backtick = TRUE)
 }

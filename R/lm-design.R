@@ -48,12 +48,9 @@ learn_terms <- function(terms, one_row, columns) {
 
 # The formula's terms, or for `x, y` those of a sum of the columns.
 design_terms <- function(blueprint, intercept) {
-  if (!is.null(blueprint$terms)) {
-    return(whole_terms(blueprint$terms))
-  }
-  add <- function(sum, name) call("+", sum, as.name(name))
-  sum <- Reduce(add, blueprint$columns$name, as.double(intercept))
-  stats::terms(stats::as.formula(call("~", sum), baseenv()))
+  whole_terms(blueprint$terms %||% sum_terms(
+    NULL, as.list(blueprint$columns$name), intercept, baseenv()
+  ))
 }
 
 # The positions of the predictors that each term uses, as a list. Refuses terms

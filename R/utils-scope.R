@@ -133,12 +133,15 @@ name_takers <- c(
   "sapply", "vapply"
 )
 
-called_names <- function(expr) setdiff(all.names(expr), all.vars(expr))
+called_names <- function(expr) {
+  setdiff(all.names(expr), all.vars(expr, unique = FALSE))
+}
 
 # As all.vars(), but in `a$b` only `a` is a variable.
 variable_names <- function(expr) {
   if (!any(c("$", "@") %in% all.names(expr))) {
-    return(all.vars(expr))
+    # Its own search for repeats takes time in the square of their number.
+    return(unique(all.vars(expr, unique = FALSE)))
   }
   parts <- as.list(unclass(expr))
   is_field <- rlang::is_symbol(parts[[1]], c("$", "@"))

@@ -444,6 +444,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_special_columns
+std::vector<int> cpp_special_columns(const Rcpp::List& columns);
+RcppExport SEXP _pacbayes_cpp_special_columns(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_special_columns(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_cantelli_bound
 std::vector<double> cpp_cantelli_bound(const std::vector<double>& gibbs_lower, const std::vector<double>& gibbs_upper, const std::vector<double>& tandem_upper, double threshold);
 RcppExport SEXP _pacbayes_cpp_cantelli_bound(SEXP gibbs_lowerSEXP, SEXP gibbs_upperSEXP, SEXP tandem_upperSEXP, SEXP thresholdSEXP) {
@@ -814,6 +824,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
+    {"_pacbayes_cpp_special_columns", (DL_FUNC) &_pacbayes_cpp_special_columns, 1},
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
