@@ -123,10 +123,9 @@ record_inputs <- function(rows, kept, blueprint) {
 check_further_rows <- function(given, bridged) {
   relation <- compare_rows(
     fingerprint_rows(bridged$predictors, bridged$response, Inf),
-    given$predictors, given$response,
-    is_exact = TRUE
+    given$predictors, given$response
   )
-  if (is_seen(relation)) {
+  if (is_seen(relation) || relation == "copied") {
     stop_seen(c(
       "{.arg validation} holds rows that are also among the training rows.",
       i = "Take them out of the training rows, or give a share such as 0.2."

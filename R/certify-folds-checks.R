@@ -12,18 +12,17 @@ check_fold_type <- function(adapter, type) {
   }
 }
 
-# Refuses a model whose learner never read the rows that it was given. A model
-# of an unknown kind may be a fixed rule that needs none, so it gets a warning.
-check_rows_were_read <- function(adapter, is_read) {
-  if (is_read) {
-    return(invisible())
+# A learner that never read its rows may have taken all of them from elsewhere.
+check_rows_were_read <- function(is_read) {
+  if (!is_read) {
+    stop_seen(c(
+      "{.arg learner} never read the rows that it was given, so it may have used
+       other rows, and the held-out ones among them.",
+      i = learner_hint,
+      i = "A fixed rule needs no folds:
+           `certify(NULL, newdata = , truth = , predictor = )`."
+    ))
   }
-  is_fitted <- !is.null(adapter$types %||% adapter$n %||% adapter$training_rows)
-  if (is_fitted) stop_ignored_data()
-  warn_pacbayes(c(
-    "{.arg learner} never read the rows that it was given.",
-    i = "If it fitted its model to all the rows, the certificate does not hold."
-  ), class = "pacbayes_ignored_data")
 }
 
 # Refuses a model that knows the held-out rows in `is_apart`.
@@ -36,7 +35,8 @@ check_fold_rows <- function(adapter, design, is_apart) {
     relations <- relate_rows(trace, judged)
     # Repeats among its own rows cannot explain these, so many doubts will do.
     doubts <- max(0, unlist(lapply(relations, attr, "count")))
-    if (any(is_seen(relations)) || doubts > sum(is_apart) / 5) {
+    is_known <- any(is_seen(relations)) || "copied" %in% relations
+    if (is_known || doubts > sum(is_apart) / 5) {
       stop_ignored_data(trace$made)
     }
   }
@@ -56,6 +56,9 @@ stop_ignored_data <- function(made = "the model was trained on") {
   stop_seen(c(
     "{.arg learner} used other rows than it was given, so the held-out rows may
      be among those that {made}.",
-    i = "Fit to its argument, as in `\\(formula, data) fit(formula, data)`."
+    i = learner_hint
   ))
 }
+
+learner_hint <- "Fit to its argument, as in
+  `\\(formula, data) fit(formula, data)`."

@@ -26,7 +26,7 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
     )
     adapter <- read_adapter(fit$model)
     if (is.null(predictor)) check_fold_type(adapter, design$type)
-    check_rows_were_read(adapter, fit$is_read)
+    check_rows_were_read(fit$is_read)
     # A held-out row that equals a training row proves nothing.
     is_apart <- !is_kept & !hashes %in% hashes[is_kept]
     check_fold_rows(adapter, design, is_apart)

@@ -118,10 +118,8 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     fits <- fitted$fits[seq_len(folds)]
     whole <- if (refit) fitted$fits[[folds + 1]]
     is_numeric <- design$type == "numeric"
-    if (is.null(groups)) {
-      warn_repeated_rows(design$columns, if (is_numeric) design$truth)
-    }
   })
+  if (is.null(groups)) check_repeats(design$columns, design$truth)
   complete <- sum(stats::complete.cases(design$columns))
   check_fold_sizes(fits, fold, c(nrow(data), length(fold), complete))
   found <- (if (is_numeric) fold_residuals else fold_votes)(

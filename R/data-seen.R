@@ -98,17 +98,29 @@ check_new_rows <- function(seen, judged, arg) {
     }
     found
   })
-  doubt <- Find(function(x) x == "doubtful", unlist(relations, FALSE))
-  if (!is.null(doubt)) warn_equal_rows(attr(doubt, "count"))
+  found <- unlist(relations)
+  # A group for each row states that equal rows are other cases.
+  is_stated <- !is.null(judged$groups) && !anyDuplicated(judged$groups)
+  if ("copied" %in% found && !is_stated) stop_copied_rows(arg)
   compared <- seen$traces[lengths(relations) > 0]
   list(
     is_compared = length(compared) > 0,
     is_checked = is_all_compared(seen, Filter(has_rows, compared), judged),
-    assumption = if (!is.null(doubt)) {
+    assumption = if (any(c("copied", "doubtful") %in% found)) {
       "The rows that equal training rows are other cases, and not copies made
        before the split."
     }
   )
+}
+
+stop_copied_rows <- function(arg) {
+  stop_seen(c(
+    "Many rows of {.arg {arg}} equal rows that made the model or its prior,
+     which rows like these hardly do by chance.",
+    i = oversampling_hint,
+    i = "If cases have several rows, hold out whole cases. If each row is a case
+         of its own, give {.arg newdata} with `groups` that number its rows."
+  ))
 }
 
 cross_vote_hint <- "`cross_vote()` uses every row both to train and to certify."

@@ -40,7 +40,7 @@ is_measured <- function(x) {
 
 compare_pair <- function(pair, columns, truths) {
   old <- fingerprint_rows(pair$old[columns], truths$old, Inf)
-  compare_rows(old, pair$new[columns], truths$new, is_exact = TRUE)
+  compare_rows(old, pair$new[columns], truths$new)
 }
 
 # A second comparison, by all that was measured. That tells rows apart where the

@@ -103,10 +103,7 @@ run_gaussian <- function(adapter, own, request) {
   check_answered(is_lost, own$rows, adapter$inputs)
   doubt <- check_new_rows(adapter$structure$prior, judged, "data")
   refuse_copied_prior(fit)
-  warn_repeated_rows(
-    rows$predictors, rows$response,
-    "If they come in groups, certify on {.arg newdata} with {.arg groups}."
-  )
+  check_repeats(rows$predictors, rows$response, ungrouped_hint)
   found <- bound_lm_on_training(fit, rows, request)
   fixed <- fixed_predictor(adapter, own$rows, "numeric")
   is_drawn <- request$target == "gibbs"

@@ -25,10 +25,8 @@ read_linear_rows <- function(adapter, own, request) {
   # Misread text makes many rare labels, and so a high bound. This names it.
   learn_columns(rows$labels)
   if (is_classifier) rows$labels[[length(rows$labels) + 1]] <- rows$truth
-  warn_repeated_rows(
-    rows$x, if (!is_classifier) values,
-    "If they come in groups, use `cross_vote(groups = )`, or {.arg newdata}."
-  )
+  columns <- input_columns(own$rows, checked$inputs)
+  check_repeats(slice_rows(columns, kept), rows$truth, ungrouped_hint)
   c(rows, list(
     dropped = length(truth) - length(kept), assumptions = checked$assumptions
   ))

@@ -91,7 +91,7 @@ run_out_of_bag <- function(adapter, own, request) {
     "These rows, labels or factor levels do not reproduce its trees. The rows
      must be in the same order too."
   )
-  warn_repeated_rows(x)
+  check_repeats(lapply(columns, plain_column), truth, ungrouped_hint)
   may_lack_levels <- has_many_lone_labels(x, voters)
   if (may_lack_levels) {
     bits$errors <- bits$errors | lacking_labels(x, forest, voters)

@@ -64,7 +64,7 @@ run_pool <- function(adapter, own, request) {
     "Those include its {.arg validation} rows: join the two with `rbind()`."
   })$rows
   doubt <- check_new_rows(vote$prior, judged, "data")$assumption
-  if (is.null(groups)) warn_repeated_rows(x)
+  if (is.null(groups)) check_repeats(x, judged$truth)
   predictor <- fixed_predictor(adapter, judged$rows, "class")
   is_given <- is.null(request$posterior) && request$target != "best"
   judged[c("rows", "dropped")] <- list(x, max(judged$dropped, fit$dropped))

@@ -1,14 +1,17 @@
 # Whether scored rows are what the proofs need: new, and independent.
 
-# Refuses `judged` rows that are not new, and warns of what they show to be in
-# doubt. Gives whether that `is_checked` in full, and what remains to assume.
+# Refuses `judged` rows that are not new or not independent. Gives whether the
+# first `is_checked` in full, and what remains to assume.
 check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
   overlap <- check_new_rows(request_seen(adapter, request), judged, "newdata")
   columns <- input_columns(judged$rows, adapter$inputs)
   is_table <- has_structure(adapter, "table")
+  if (is.null(judged$groups)) {
+    check_single_rows(adapter$seen$groups, judged$rows)
+  }
   # Equal predictions do not show that the rows behind them are equal.
   if (is.null(judged$groups) && !(is_table && length(adapter$inputs) == 0)) {
-    warn_repeated_rows(columns, if (request$type == "numeric") judged$truth)
+    check_repeats(columns, judged$truth)
   }
   # This package's own models treat a new label as they treat a missing one.
   is_foreign <- !is.null(own) || !is_table && !isTRUE(engine_of(adapter)$is_own)
@@ -17,17 +20,24 @@ check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
     standing_assumptions[c("unseen", "rowwise")],
     if (is.null(own)) adapter$assumptions,
     if (is_foreign) level_assumption(columns[is_coded], judged),
-    if (is.null(judged$groups)) group_assumption(adapter$seen$groups),
     overlap$assumption
   ))
 }
 
-group_assumption <- function(groups) {
-  if (!is.null(groups)) {
-    warn_pacbayes(
-      "The training rows came in groups. If those of {.arg newdata} do too, give
-       {.arg groups}, or the certificate may be false."
-    )
-    "No two of these rows belong to one group."
+# A model that was trained on groups will be used on them. So rows that are
+# judged one by one must show that each is from another.
+check_single_rows <- function(groups, rows) {
+  name <- groups$name
+  has_column <- is_column_name(name, rows)
+  is_single <- has_column && !anyDuplicated(row_frame(rows, name)[[1]])
+  if (!is.null(groups) && !is_single) {
+    stop_pacbayes(c(
+      "The model was trained on groups, so {.arg newdata} needs {.arg groups}.",
+      i = if (has_column) {
+        "Give `groups = {.val {name}}`, or keep one random row of each group."
+      } else {
+        "Give each row's group, under names that training did not use."
+      }
+    ))
   }
 }

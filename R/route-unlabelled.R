@@ -96,7 +96,11 @@ read_unlabelled <- function(adapter, request) {
        saved without a record of its predictors alone."
     )
   }
-  if (is.null(groups)) warn_repeated_rows(input_columns(rows, adapter$inputs))
+  if (is.null(groups)) {
+    # No model has learned these rows, so their twins matter less.
+    hint <- "Give one row of each case in {.arg unlabelled}."
+    check_repeats(input_columns(rows, adapter$inputs), NULL, hint, most = 0.5)
+  }
   list(
     rows = engine_rows(adapter, rows), groups = groups, factors = 1,
     is_complete = is_complete_row(rows, adapter$inputs), overlap = overlap,

@@ -113,12 +113,14 @@ test_that("workers have the caller's options", {
   expect_identical(model$threads, 1)
 })
 
-test_that("a rule of an unknown kind that reads no rows gets a warning", {
+test_that("a learner that reads no rows is refused, whatever it returns", {
   rule <- function(model, newdata) c("a", "b")[1 + (newdata$x > 0)]
-  expect_warning(
+  expect_refusal(
     cross_vote(y ~ x, train, function(formula, data) list(), predictor = rule),
-    class = "pacbayes_ignored_data"
+    "never read"
   )
+  fixed <- certify(NULL, newdata = train, truth = "y", predictor = rule)
+  expect_equal(fixed$risk, mean(rule(NULL, train) != train$y))
 })
 
 test_that("a column of groups is hidden in prediction as it was in judging", {
@@ -142,9 +144,9 @@ test_that("an offset belongs in the formula", {
   expect_lt(fit$error, 0.3)
 })
 
-test_that("rows that were oversampled beforehand get a warning", {
+test_that("rows that were oversampled beforehand are refused", {
   rows <- flipped_rows(500)
-  expect_warning(
+  expect_refusal(
     cross_vote(y ~ ., rows[c(1:500, 1:75), ], rounds = 2), "oversampled"
   )
   expect_silent(cross_vote(y ~ ., rows[c(1:500, 1:10), ], rounds = 2))

@@ -63,7 +63,11 @@ test_that("groups are folded whole, counted once and hidden from the learner", {
   wrong <- (predict(fit$models[[1]], rows) > 0) != (rows$y == "b")
   expect_equal(tidy(fit)$risk[1], mean(tapply(wrong, rows$site, mean)))
   expect_length(predict(fit, test), 200)
-  expect_warning(certify(fit, newdata = test), "groups")
+  expect_refusal(certify(fit, newdata = test), "needs `groups`")
+  test$site <- 100 + rep(1:50, 4)
+  expect_refusal(certify(fit, newdata = test), "groups = \"site\"")
+  expect_equal(certify(fit, newdata = test, groups = "site")$n, 50)
+  expect_equal(certify(fit, newdata = test[1:50, ])$n, 50)
   expect_refusal(cross_vote(y ~ site, train, groups = "site"), "must not use")
   expect_refusal(certify(fit, groups = train$site), "cross_vote")
 })
@@ -118,7 +122,7 @@ test_that("rows are checked against those of the fit", {
   expect_refusal(certify(fit, data = test), "trained on")
   expect_refusal(certify(fit, newdata = complete), "very rows")
   expect_refusal(certify(fit, posterior = "tandem"), "first_order")
-  expect_warning(cross_vote(y ~ x, test[rep(1:50, 5), ], rounds = 1), "groups")
+  expect_refusal(cross_vote(y ~ x, test[rep(1:50, 5), ], rounds = 1), "groups")
 })
 
 test_that("bad input and failing learners give errors of ours", {
@@ -173,12 +177,9 @@ test_that("two worker processes give the result of none", {
   expected <- run()
   local_workers()
   expect_identical(run(), expected)
-  expect_warning(
-    pids <- cross_vote(
-      y ~ x, train, function(formula, data) Sys.getpid(),
-      predictor = function(model, newdata) newdata$y
-    )$models,
-    class = "pacbayes_ignored_data"
-  )
+  pids <- cross_vote(
+    y ~ x, train, function(formula, data) Sys.getpid() + 0L * nrow(data),
+    predictor = function(model, newdata) newdata$y
+  )$models
   expect_false(Sys.getpid() %in% pids)
 })

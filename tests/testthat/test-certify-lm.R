@@ -161,7 +161,7 @@ test_that("whatever was learned from the rows is refused", {
   expect_refusal(check(y ~ b, rows, prior = first$posterior), "same rows")
   copied <- gaussian_distribution(coef(lm(y ~ a, rows)), 0.01)
   expect_refusal(check(y ~ a, rows, prior = copied), "same rows")
-  expect_warning(check(y ~ a, mixed[-(1:45), ], prior = first), "At least 5")
+  expect_refusal(check(y ~ a, mixed[-(1:45), ], prior = first), "same rows")
   expect_lt(check(y ~ a, more, prior = first)$bound, check(y ~ a, more)$bound)
   basis <- bayes_lm(y ~ poly(a, 2), rows)
   expect_lt(check(y ~ poly(a, 2), more, prior = basis)$bound, 1)
@@ -204,14 +204,14 @@ test_that("a prior centred on a fit's own coefficients is refused", {
   expect_lt(certify(truth, data = rows, tolerance = 3)$bound, 1)
 })
 
-test_that("repeated cases get a warning, and a replicated design none", {
+test_that("repeated cases are refused, and a replicated design is not", {
   set.seed(21)
   rows <- data.frame(x = rep(rnorm(100), 5), y = rnorm(500))
   fit <- bayes_lm(y ~ x, rows)
   expect_silent(certify(fit, data = rows, tolerance = 2))
   copies <- data.frame(x = rep(rnorm(100), 5), y = rnorm(100))
-  expect_warning(certify(fit, newdata = copies, tolerance = 2), "independent")
-  expect_warning(
+  expect_refusal(certify(fit, newdata = copies, tolerance = 2), "independent")
+  expect_refusal(
     certify(bayes_lm(y ~ x, copies), data = copies, tolerance = 2),
     "independent"
   )

@@ -100,12 +100,6 @@ test_that("equal rows in discrete data are no leak", {
   expect_silent(certify(fit, newdata = draw()))
 })
 
-test_that("repeated rows of continuous data point to groups", {
-  expect_warning(
-    certify(fit, newdata = test[rep(1:60, 5), ]), "cross_vote\\(groups = \\)"
-  )
-})
-
 test_that("a blank label is a class of its own, with a warning", {
   rule <- function(model, newdata) rep("a", nrow(newdata))
   rows <- data.frame(x = 1:10, y = rep(c("a", ""), c(8, 2)))

@@ -29,7 +29,7 @@ test_that("a few of many training rows are found", {
   fit <- adaboost(y ~ ., rows, rounds = 2)
   expect_seen(certify(fit, newdata = rows[1:100, ], data = rows))
   expect_seen(certify(fit, newdata = rbind(test, rows[1:3, ]), data = rows))
-  expect_warning(check(rbind(test, train[1, ])), "At least 1 of")
+  expect_match(printed(check(rbind(test, train[1, ]))), "are other cases")
 })
 
 test_that("rows are known whatever their form", {
@@ -53,16 +53,12 @@ test_that("a measurement that the model ignores tells its rows apart", {
   expect_silent(certify(fit, newdata = test))
 })
 
-test_that("rows oversampled before the split are warned of, in print too", {
+test_that("rows oversampled before the split are refused", {
   for (digits in c(0, 2, 15)) {
     rows <- train[c(1:1000, sample(1000, 1000, TRUE)), ]
     rows[1:4] <- round(20 * rows[1:4], digits)
     i <- sample(2000, 1400)
-    expect_warning(
-      certificate <- check(rows[-i, ], rows[i, ]),
-      class = "pacbayes_equal_rows"
-    )
-    expect_match(printed(certificate), "not copies made before the split")
+    expect_seen(check(rows[-i, ], rows[i, ]))
   }
 })
 

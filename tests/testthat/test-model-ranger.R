@@ -235,9 +235,9 @@ test_that("training rows passed as newdata are detected", {
 
 test_that("repeated rows of continuous data point to groups", {
   rows <- train[rep(1:80, 5), ]
-  expect_warning(
+  expect_refusal(
     certify(grow_ranger(rows), data = rows),
-    "may not be\\s+independent(.|\n)*cross_vote\\(groups = \\)"
+    "not\\s+independent(.|\n)*cross_vote\\(groups = \\)"
   )
 })
 

@@ -1,0 +1,157 @@
+# Whether rows were copied. Discrete rows are often equal by chance, real data
+# sets hold some duplicate records, and so does a sample from a finite
+# population. So only many repeats, of rows that should not repeat, count.
+
+# Refuses rows that repeat each other. `x` is a matrix, data frame or list of
+# columns. `most` is the share of precise rows that may have a twin.
+check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
+  class <- class_numbers(truth)
+  response <- if (is.null(class)) truth
+  hashes <- hash_rows(x, response %||% rep(0, NROW(truth %||% x)))
+  if (!anyDuplicated(hashes)) {
+    return(invisible())
+  }
+  # Twins may differ in class, as one patient's visits do.
+  first <- match(hashes, hashes)
+  rows <- describe_rows(x, response, first, class)
+  # One value may only look precise, but then its rows differ in class.
+  is_mixed <- is.null(truth) || any(class != class[first])
+  is_sure <- rows$precise > is_mixed
+  is_rare <- is_sure | rows$chance * sum(!duplicated(first)) < 0.01
+  cause <- if (has_copies(has_twin(first), is_sure, is_rare, class, most)) {
+    "Many rows repeat the very measurements of another"
+  } else if (!is.null(class)) {
+    hashes <- hash_rows(x, truth)
+    rows$first <- match(hashes, hashes)
+    if (is_oversampled(rows, has_twin(rows$first), length(first))) {
+      "One class repeats its rows far more than chance or the others do"
+    }
+  }
+  if (!is.null(cause)) {
+    stop_pacbayes(c(
+      "{cause}, so the rows are not independent.",
+      i = oversampling_hint, i = hint
+    ), class = "pacbayes_repeated_rows")
+  }
+}
+
+has_twin <- function(first) tabulate(first)[first] > 1
+
+oversampling_hint <- "If they were oversampled, start from the rows as they
+  were. Oversample only the training rows after a split, or inside the
+  {.arg learner} of `cross_vote()`."
+
+groups_hint <- "If they come in groups, give {.arg groups}. If each is a case of
+  its own, let `groups` number the rows."
+
+ungrouped_hint <- "If they come in groups, use `cross_vote(groups = )`, or
+  {.arg newdata} with {.arg groups}."
+
+# NULL for an outcome that is a quantity, or for none.
+class_numbers <- function(truth) {
+  if (!is.null(truth) && (!is.numeric(truth) || length(unique(truth)) <= 2)) {
+    match(truth, unique(truth))
+  }
+}
+
+# For each row: its `first` equal row, its `class`, the `chance` that another
+# has the same measurements, were the `columns` independent, and how many of its
+# values are `precise`: of over six digits, in a column that tells rows apart.
+describe_rows <- function(x, response, first, class) {
+  n <- length(first)
+  rows <- list(
+    columns = single_columns(hashed_columns(x, response)), first = first,
+    class = class, chance = rep(1, n), precise = numeric(n)
+  )
+  is_first <- first == seq_len(n)
+  most <- 0.9 * sum(is_first)
+  taken <- 0
+  for (x in Filter(is.numeric, rows$columns)) {
+    value <- match(x, x)
+    counts <- tabulate(value, n)
+    # Measurements are the first 50 columns of at least 20 different numbers.
+    distinct <- sum(counts > 0L)
+    if (distinct < 20) next
+    counts <- counts[value]
+    is_own <- if (distinct > most) tabulate(value[is_first], n)[value] == 1
+    if (sum(is_own[is_first]) > most) {
+      # A common value, such as an imputed mean, is no measurement of its row.
+      is_precise <- is_own & counts <= max(5, n / 20) & is.finite(x) &
+        x != round(x) & abs(x - signif(x, 6)) > 1e-9 * abs(x)
+      rows$precise <- rows$precise + is_precise
+    }
+    rows$chance <- rows$chance * counts / n
+    taken <- taken + 1
+    if (taken == 50) break
+  }
+  rows
+}
+
+# The vectors in a list of vectors and matrices, with at most 50 from a matrix.
+single_columns <- function(columns) {
+  vectors <- lapply(unname(columns), function(x) {
+    if (is.numeric(x)) x <- unclass(x)
+    if (!is.matrix(x)) {
+      return(list(x))
+    }
+    lapply(seq_len(min(ncol(x), 50)), function(j) x[, j])
+  })
+  unlist(vectors, recursive = FALSE)
+}
+
+# Rows that are merely rare may have more twins than the surely precise ones:
+# by their word counts, nearly a third of the spam in kernlab's data do.
+has_copies <- function(is_twin, is_sure, is_rare, class, most = 0.2) {
+  has_many(is_twin * is_sure, class, most) ||
+    has_many(is_twin * is_rare, class, 0.5)
+}
+
+# Whether `is_copy` holds for the share `most` of all rows or of one class, and
+# beyond any doubt for half of that. It is `NA` for a row that was not looked
+# up. Twins come in pairs, so two rows count as one draw.
+has_many <- function(is_copy, class, most) {
+  parts <- c(list(is_copy), if (!is.null(class)) split(is_copy, class))
+  pairs <- function(flag) vapply(parts, function(x) sum(x %in% flag) %/% 2, 0)
+  others <- pairs(FALSE)
+  size <- others + pairs(TRUE)
+  chance <- stats::pbinom(others, size, 1 - most / 2)
+  any(others <= (1 - most) * size & chance < 1e-12)
+}
+
+# Whether the different rows of some class lack a twin, among `n` rows, less
+# than half as often as those of the most varied class, and as their own
+# crowding explains. Counting different rows keeps common ones from mattering.
+is_oversampled <- function(rows, is_twin, n) {
+  kept <- which(rows$first == seq_along(is_twin))
+  classes <- split(kept, rows$class[kept])
+  size <- vapply(classes, function(i) sum(!is.na(is_twin[i])), 0)
+  lone <- vapply(classes, function(i) sum(!is_twin[i], na.rm = TRUE), 0)
+  usual <- lone[which.max(size)] / max(size)
+  is_crowded <- function(k) {
+    i <- classes[[k]]
+    others <- n * mean(rows$class == k) * (rows$precise[i] == 0)
+    chance <- twin_chance(lapply(utils::head(rows$columns, 200), `[`, i))
+    stats::pbinom(lone[k], size[k], mean(exp(-others * chance)) / 2) > 1e-5
+  }
+  # Where nearly all rows have twins, copies cannot be told from chance.
+  suspects <- which(usual > 0.3 & stats::pbinom(lone, size, usual / 2) < 1e-5)
+  !all(vapply(suspects, is_crowded, TRUE))
+}
+
+# The chance that two cases are equal, from the `columns` of different rows.
+# Where chance makes rows equal, it also makes rows that differ in one column
+# alone. Copying does not.
+twin_chance <- function(columns) {
+  keys <- lapply(seq_along(columns), function(j) {
+    hash_rows(columns[j], rep(j, length(columns[[j]]))) %% 2^40
+  })
+  total <- Reduce(`+`, keys)
+  pairs <- function(key) sum(choose(tabulate(match(key, key)), 2))
+  every <- choose(length(total), 2)
+  chances <- vapply(keys, function(key) {
+    # The largest of many counts is partly luck.
+    near <- max(sqrt(pairs(total - key)) - 1, 0)^2
+    near / every * pairs(key) / max(every - pairs(key), 1)
+  }, 0)
+  max(chances, 0)
+}
