@@ -105,20 +105,27 @@ check_import <- function(forest, voters, rows, arg = "newdata") {
     if (length(own) != length(i)) {
       verdict <<- "stops"
     } else {
-      check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest)
+      check_same_classes(own, apply_cutoff(scores, forest$cutoff), forest, rows)
     }
   })
   verdict
 }
 
-check_same_classes <- function(own, scores, forest) {
+check_same_classes <- function(own, scores, forest, rows) {
   is_top <- scores[cbind(seq_along(own), own)] >= row_maxima(scores) - 1e-9
   if (!all(is_top, na.rm = TRUE)) {
+    columns <- row_frame(rows, intersect(forest$inputs, colnames(rows)))
+    long <- names(Filter(function(x) inherits(x, "integer64"), columns))
     stop_pacbayes(c(
       "{forest$package}'s own `predict()` differs from the vote of its trees
        on these rows.",
-      i = "That happens when a factor's levels are in another order than in
-           training. Give each column the type and levels that it had then.",
+      i = if (length(long) > 0) {
+        "It misreads the 64-bit integers in {.val {long}}. Convert them with
+         `as.double()`, and fit again if training had them too."
+      } else {
+        "That happens when a factor's levels are in another order than in
+         training. Give each column the type and levels that it had then."
+      },
       i = "To certify that `predict()` as it is, give it as {.arg predictor}."
     ), class = "pacbayes_other_predictions")
   }

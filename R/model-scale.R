@@ -7,10 +7,9 @@
 # The scale of a `response`, or NULL if that is a plain column.
 read_scale <- function(response) {
   wrappers <- c("(", "I", "as.numeric", "as.double")
-  is_plain <- function(x) !is.call(x) || rlang::is_call(x, c("$", "[["))
   inner <- response
   undo <- quote(.)
-  while (!is_plain(inner)) {
+  while (is.call(inner) && !rlang::is_call(inner, c("$", "[[", "cbind"))) {
     is_swapped <- rlang::is_call(inner, "+", 2) && is_number(inner[[2]])
     if (is_swapped) inner[2:3] <- inner[3:2]
     if (!rlang::is_call(inner, wrappers)) undo <- undo_step(inner, undo)
