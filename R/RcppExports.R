@@ -49,8 +49,12 @@ cpp_proof_budgets <- function(spec, voters, alpha, lambda, log_markov, log_supre
     .Call(`_pacbayes_cpp_proof_budgets`, spec, voters, alpha, lambda, log_markov, log_supremum, delta)
 }
 
-cpp_ratio_limit <- function(a, b, counts, delta) {
-    .Call(`_pacbayes_cpp_ratio_limit`, a, b, counts, delta)
+cpp_ratio_limit <- function(units, delta) {
+    .Call(`_pacbayes_cpp_ratio_limit`, units, delta)
+}
+
+cpp_two_sample_limit <- function(first, second, weights, shares, deltas, own_delta) {
+    .Call(`_pacbayes_cpp_two_sample_limit`, first, second, weights, shares, deltas, own_delta)
 }
 
 cpp_bernstein <- function(risk, variance, divergence, n, delta) {

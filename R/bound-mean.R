@@ -95,7 +95,8 @@ check_counts <- function(counts, size) {
 # each of which occurred `counts` times. `b` and `counts` may be one number.
 ratio_limit <- function(a, b, delta, counts = 1) {
   if (!is_binary(a) || !is_binary(b)) {
-    return(with_core(cpp_ratio_limit(a, b, counts, delta)))
+    units <- list(a = a, b = b, count = counts)
+    return(with_core(cpp_ratio_limit(units, delta)))
   }
   n <- sum(rep_len(b * counts, length(a)))
   if (n == 0) {

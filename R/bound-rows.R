@@ -60,11 +60,17 @@ least_rows <- function(error, bound, delta, power) {
 # least their `share` quantile, except with chance `delta`. It is n + 1 if there
 # is none.
 quantile_rank <- function(n, share, delta) {
+  least_rank(n, function(k) {
+    stats::pbinom(k - 1, n, share, lower.tail = FALSE) <= delta
+  })
+}
+
+# The least of 1 to `n` from which on `holds(k)`, or n + 1.
+least_rank <- function(n, holds) {
   ends <- c(0, n + 1)
   while (diff(ends) > 1) {
     k <- floor(mean(ends))
-    holds <- stats::pbinom(k - 1, n, share, lower.tail = FALSE) <= delta
-    ends[1 + holds] <- k
+    ends[1 + holds(k)] <- k
   }
   ends[2]
 }

@@ -112,12 +112,21 @@ new_certificate <- function(request, found) {
     delta = request$delta, tries = request$tries, target = request$target,
     dropped = as.double(found$dropped), is_compared = metric$is_compared,
     by = if (is_column_name(request$by, request$newdata)) request$by,
+    provisos = sampling_provisos(found$sampling, request$adapter),
     is_overlap_checked = found$overlap$is_checked %||% NA,
     assumptions = all_assumptions(found, table$unit[1], request),
     posterior = found$posterior, predictor = found$predictor,
     prediction = found$type, origin = new_origin(request$adapter, seen, rows)
   )
   with_limits(new_object(c(fields, details), "certificate"), table)
+}
+
+sampling_provisos <- function(sampling, adapter) {
+  is_unweighed <- adapter$has_case_weights && !isTRUE(sampling$is_weighed)
+  c(
+    character(), sampling$provisos,
+    if (is_unweighed) "without case weights, so that every row counts alike"
+  )
 }
 
 # `x` with a `table` of limits from new_limit(), and the fields that show it.
@@ -150,7 +159,8 @@ all_assumptions <- function(found, unit, request) {
   metrics <- if (is.null(request$rate)) request$metrics
   unique(squish(unname(c(
     if (unit == "row") {
-      standing_assumptions[["rows"]]
+      is_tilted <- length(found$sampling$provisos) > 0
+      if (is_tilted) "The rows are independent." else standing_assumptions[[1]]
     } else {
       "The groups are independent draws from the population that new groups will
        come from."

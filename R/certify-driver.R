@@ -40,6 +40,7 @@ common_reasons <- c(
 # Refuses what the route needs and lacks, or does not take.
 check_route <- function(route, adapter, request) {
   reasons <- as.list(squish(c(route$reasons, common_reasons)))
+  reasons[sampling_arguments] <- "It is for a model as it is, on `newdata`."
   for (name in setdiff(route$needs, request$given)) {
     stop_pacbayes(c(
       "{paste0('`', union(name, 'newdata'), '`', collapse = ' or ')} is needed

@@ -40,6 +40,6 @@ outcome_residuals <- function(answers, design) {
 # counting the same.
 fold_errors <- function(residuals, fold, groups) {
   vapply(unname(split(seq_along(fold), fold)), function(i) {
-    mean_over_groups(abs(residuals[i]), group_units(groups[i]))
+    mean_over_groups(abs(residuals[i]), new_units(groups[i]))
   }, 0)
 }

@@ -14,6 +14,7 @@ joint_claim <- "all of these limits hold together"
 with_confidence <- function(x, claim) {
   paste0(
     "With ", percent_confidence(x$delta), " confidence, ", claim,
+    paste(sprintf(", %s", x[["provisos"]]), collapse = ""),
     if (x$dropped > 0) {
       rows <- count_of(x$dropped, "incomplete row")
       paste0(", counting complete cases only (", rows, " dropped)")

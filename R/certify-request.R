@@ -24,7 +24,7 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   }
   optional <- read_optional(frame, adapter)
   has_metric <- length(c(metrics[[1]], settings$metric)) > 0 && is.null(rate)
-  given <- setdiff(names(without_nulls(optional)), c("by", "estimate", "scale"))
+  given <- setdiff(names(without_nulls(optional)), always_taken)
   metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
   scale_request(c(optional, list(
     verb = verb, home = home, adapter = adapter,
@@ -33,6 +33,8 @@ new_request <- function(verb, object, metrics, rate = NULL) {
     tries = tries, delta_per_try = delta / tries
   )))
 }
+
+always_taken <- c("by", "estimate", "scale", "split")
 
 # The arguments in the verb's `frame` that may be NULL, as are those it lacks.
 read_optional <- function(frame, adapter) {
@@ -46,9 +48,12 @@ read_optional <- function(frame, adapter) {
     choices <- c("tandem", "first_order", "margin")
     check_choice(frame$posterior, choices, "posterior")
   }
+  newdata <- frame$newdata %||% adapter$newdata
+  split <- if (is_split(newdata)) read_split(newdata)
   optional <- list(
-    data = checked("data", check_rows),
-    newdata = checked("newdata", new_rows, frame$newdata %||% adapter$newdata),
+    data = checked("data", check_rows, frame$data %||% split$data),
+    newdata = checked("newdata", new_rows, split$newdata %||% newdata),
+    split = split[c("strata", "breaks")],
     unlabelled = checked("unlabelled", new_rows),
     predictor = checked("predictor", check_function),
     prior_share = if (has_share) {
@@ -63,10 +68,9 @@ read_optional <- function(frame, adapter) {
   ))
   rows <- optional$newdata %||% optional$data %||%
     if (is.data.frame(adapter$object)) adapter$object
-  c(
-    optional, lapply(plain, function(name) frame[[name]]),
-    lapply(columns, read_column_argument, frame, rows)
-  )
+  columns <- lapply(columns, read_column_argument, frame, rows)
+  columns["groups"] <- list(columns$groups %||% split$groups)
+  c(optional, lapply(plain, function(name) frame[[name]]), columns)
 }
 
 # The `...` in the verb's `frame`, as the settings of the `model`, whose names

@@ -45,7 +45,7 @@ certify_threshold <- function(object, ..., newdata = NULL, event = NULL,
                               sensitivity = NULL, specificity = NULL,
                               data = NULL, truth = NULL, delta = 0.05,
                               tries = 1, predictor = NULL, estimate = NULL,
-                              counts = NULL, strata = NULL) {
+                              counts = NULL, prevalence = NULL, strata = NULL) {
   rates <- list(sensitivity = sensitivity, specificity = specificity)
   run_request(new_request(
     "certify_threshold", object,

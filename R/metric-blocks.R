@@ -1,65 +1,134 @@
 # Metrics that average over classes. Given the labels, blocks of rows that each
 # have every class are independent, and their scores have the metric as mean.
 
-limit_balanced <- function(scores, delta, units, metric) {
+# A class without a row has the worst loss.
+limit_balanced <- function(scores, delta, units, strata, metric) {
   class <- scores[[1]]$class
+  rows <- new_data_frame(list(
+    a = paired_loss(lapply(scores, `[[`, "loss")), b = rep(1, length(class)),
+    count = rep_len(units$count %||% 1, length(class))
+  ))
+  samples <- split(rows, class)
+  sizes <- vapply(samples, function(x) sum(x$count), 0)
+  means <- vapply(samples, function(x) sum(x$a * x$count), 0) / sizes
   average <- function(losses) Reduce(`+`, losses) / length(losses)
-  found <- limit_blocks(
-    scores, delta,
-    whole = function(losses) average(lapply(losses, mean)),
-    blocks = function(losses, count) average(lapply(losses, block_means, count))
+  candidates <- if (!is.null(strata)) {
+    c(stratified = average(class_limits(scores, delta, units, strata, metric)))
+  } else if (length(samples) == 2) {
+    c(two_sample = two_sample_limit(samples, c(0.5, 0.5), delta))
+  } else {
+    limit <- deal_limit(scores, delta, units, function(losses, count) {
+      average(lapply(losses, block_means, count))
+    })
+    c(blocks = round_up(mean(ifelse(sizes > 0, limit, 1))))
+  }
+  # A baseline's recall counts as 0 there too.
+  means[sizes == 0] <- 1 / length(scores)
+  list(
+    candidates = candidates, observed = mean(means), n = sum(sizes),
+    absent = levels(class)[sizes == 0]
   )
-  c(found, list(leaves_out = levels(class)[table(class) == 0]))
 }
 
-limit_auc <- function(scores, delta, units, metric) {
-  if (any(table(scores[[1]]$class) == 0)) {
+# A limit for each class, where a class may mix several `strata`.
+class_limits <- function(scores, delta, units, strata, metric) {
+  class <- scores[[1]]$class
+  is_event <- names(strata$sizes) == levels(class)[1]
+  lapply(seq_len(nlevels(class)), function(k) {
+    scores[[1]]$counted <- as.integer(class) == k
+    if (strata$is_class) strata <- some_strata(strata, is_event == (k == 1))
+    found <- limit_ratio(scores, delta / nlevels(class), units, strata, metric)
+    unname(found$candidates)
+  })
+}
+
+limit_auc <- function(scores, delta, units, strata, metric) {
+  class <- scores[[1]]$class
+  counts <- rep_len(units$count %||% 1, length(class))
+  if (any(tapply(counts, class, sum, default = 0) == 0)) {
     return(list(candidates = c(blocks = 1), observed = NA_real_, n = 0))
   }
-  limit_blocks(
-    scores, delta,
-    whole = function(ranks) {
-      sizes <- as.double(lengths(ranks))
-      others <- rank(unlist(ranks, use.names = FALSE))[-seq_len(sizes[1])]
-      (sum(others) - sizes[2] * (sizes[2] + 1) / 2) / prod(sizes)
-    },
-    blocks = function(ranks, count) {
-      # Each row of the larger class meets its block's one row of the smaller.
-      ranks <- lapply(ranks, rep_len, max(lengths(ranks)))
-      block_means((1 + sign(ranks[[2]] - ranks[[1]])) / 2, count)
+  is_event <- class == levels(class)[1]
+  observed <- paired_loss(lapply(scores, function(x) {
+    events <- rowsum(counts * is_event, x$loss)
+    others <- rowsum(counts * !is_event, x$loss)
+    sum(others * (cumsum(events) - events / 2)) / sum(events) / sum(others)
+  }))
+  limit <- function(is_kept, delta) {
+    if (sum(counts[is_kept & !is_event]) == 0) {
+      return(1)
     }
-  )
+    kept <- lapply(scores, slice_rows, is_kept)
+    deal_limit(kept, delta, list(count = units$count[is_kept]), block_auc)
+  }
+  candidates <- if (is.null(strata)) {
+    c(blocks = limit(TRUE, delta))
+  } else {
+    c(stratified = mixed_auc(limit, is_event, units, strata, metric, delta))
+  }
+  list(candidates = candidates, observed = observed, n = sum(counts))
 }
 
-# `whole` and `blocks` take a list of each class's scores. They give the loss of
-# all the rows, and that of each of `count` blocks. The median of 25 limits
-# fails only if 13 do, which by Markov's inequality has a chance below delta.
-limit_blocks <- function(scores, delta, whole, blocks) {
-  losses <- unname(lapply(scores, `[[`, "loss"))
-  sorted <- do.call(order, losses)
-  classes <- split(sorted, scores[[1]]$class[sorted], drop = TRUE)
-  loss_of <- function(rows, score, ...) {
-    paired_loss(lapply(losses, function(loss) {
-      score(lapply(rows, function(i) loss[i]), ...)
-    }))
+# Each row of the larger class meets its block's one row of the smaller.
+block_auc <- function(ranks, count) {
+  ranks <- lapply(ranks, rep_len, max(lengths(ranks)))
+  block_means((1 + sign(ranks[[2]] - ranks[[1]])) / 2, count)
+}
+
+# The event against several classes that are strata: the `limit` against each,
+# with as much weight on the worst as their shares allow.
+mixed_auc <- function(limit, is_event, units, strata, metric, delta) {
+  if (!strata$is_class) stop_other_strata("The AUC", strata, TRUE)
+  classes <- names(strata$sizes)
+  rest <- some_strata(strata, classes != find_event(metric, classes))
+  limits <- vapply(names(rest$sizes), function(name) {
+    each <- own_share * delta / length(rest$sizes)
+    limit(is_event | units$stratum %in% name, each)
+  }, 0)
+  # A subgroup has a mix of its own.
+  if (isTRUE(strata$is_partial)) {
+    return(max(limits))
   }
-  limits <- numeric(25)
+  ranked <- order(limits, decreasing = TRUE)
+  reached <- pmin(cumsum(population_shares(rest, delta)[ranked]), 1)
+  min(1, sum(diff(c(0, reached)) * limits[ranked]) * (1 + 1e-12))
+}
+
+stop_other_strata <- function(what, strata, has_subgroups = FALSE) {
+  stop_pacbayes(c(
+    "{what} has no limit after a split that was stratified on
+     {.val {strata$name}}, which is not the outcome.",
+    i = if (has_subgroups) {
+      "`certify_metrics(by = {quote_labels(strata$name)})` gives one in each
+       stratum."
+    },
+    i = "Stratify on the outcome, or not at all."
+  ))
+}
+
+# `blocks` takes a list of each class's scores, and gives the loss of each of
+# `count` blocks. The median of 25 limits fails only if 13 do, which by Markov's
+# inequality has a chance below delta.
+deal_limit <- function(scores, delta, units, blocks) {
+  class <- scores[[1]]$class
+  rows <- seq_along(class)
+  if (!is.null(units$count)) {
+    check_limit(sum(units$count), "dealt", "counts")
+    rows <- rep(rows, units$count)
+  }
+  classes <- split(rows, class[rows], drop = TRUE)
+  limits <- rep(1, 25)
   deal <- function(k) {
     dealt <- lapply(classes, function(i) i[sample.int(length(i))])
-    block_losses <- loss_of(dealt, blocks, min(lengths(classes)))
-    limits[k] <<- ratio_limit(block_losses, 1, delta / 2)
+    losses <- paired_loss(lapply(scores, function(x) {
+      blocks(lapply(dealt, function(i) x$loss[i]), min(lengths(classes)))
+    }))
+    limits[k] <<- ratio_limit(losses, 1, delta / 2)
   }
-  # The rows are sorted so that their order cannot matter. One seed would then
-  # put the same ranks together in every sample, which is no random deal. With a
-  # hash of the scores as the seed, each sample has a deal of its own.
-  hash <- fingerprint_rows(losses, as.integer(scores[[1]]$class))$checksum
-  with_own_stream(
-    each_piece(25, 25 * length(sorted), "Dealing rows", deal), hash
-  )
-  list(
-    candidates = c(blocks = stats::median(limits)),
-    observed = loss_of(classes, whole), n = length(sorted)
-  )
+  if (length(rows) > 0) {
+    with_own_stream(each_piece(25, 25 * length(rows), "Dealing rows", deal))
+  }
+  stats::median(limits)
 }
 
 # The means of `count` blocks, to which the values of `x` go in turn.

@@ -10,46 +10,32 @@ score_runs <- function(runs, metric) {
   })
 }
 
-# Each row's `group` as a number and that group's `size`, or NULL for no groups.
-group_units <- function(groups) {
-  if (!is.null(groups)) {
-    group <- match(groups, unique(groups))
-    new_data_frame(list(group = group, size = tabulate(group)[group]))
-  }
-}
-
-# The mean of `x` in each of the `units`. Rows that are left out count as 0.
-unit_means <- function(x, units) {
-  if (is.null(units)) {
-    return(x)
-  }
-  sums <- rowsum(as.double(x), units$group, reorder = FALSE)
-  as.vector(sums) / units$size[!duplicated(units$group)]
-}
-
-# The mean of the values of `x` that are not `NA`, with each row weighing one
-# over the size of its group.
-mean_over_groups <- function(x, units) {
-  weights <- 1 / (units$size %||% rep(1, length(x)))
-  stats::weighted.mean(x, weights, na.rm = TRUE)
-}
-
-# What new_limit() takes as `found`, for the rows `within`, or for all if
-# that is NULL. A metric's `limit` gives the `candidates`, the `observed` loss
-# and `n`, and perhaps the classes that it `leaves_out` or the rows it `needs`.
-bound_metric <- function(metric, scores, delta, units = NULL, within = NULL) {
+# What new_limit() takes as `found`, for the rows `within`, or for all if that
+# is NULL. `sampling` has their `units` and `strata`. A metric's `limit` gives
+# the `candidates`, the `observed` loss and `n`, and perhaps the classes that are
+# `absent` or the rows it `needs`.
+bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
+  units <- sampling$units
+  strata <- known_strata(sampling$strata, metric)
   if (!is.null(within)) {
     scores <- lapply(scores, slice_rows, within)
     if (!is.null(units)) units <- slice_rows(units, within)
+    if (!is.null(strata)) strata$is_partial <- TRUE
   }
   entry <- metric_entry(metric)
-  found <- entry$limit(scores, delta, units, metric)
+  found <- entry$limit(scores, delta, units, strata, metric)
+  if (isTRUE(strata$is_guess)) {
+    plain <- entry$limit(scores, delta, units, NULL, metric)
+    if (plain$candidates > found$candidates) found <- plain
+  }
   unanswered <- vapply(scores, function(x) {
-    sum(x$unanswered & (entry$skips_na | x[["counted"]] %||% TRUE))
+    is_counted <- entry$skips_na | x[["counted"]] %||% TRUE
+    sum((x$unanswered & is_counted) * units$count %||% 1)
   }, 0)
   c(found, list(
     delta = delta, risk = found$observed, unanswered = sum(unanswered),
-    unit = if (is.null(units)) "row" else "group"
+    unit = unit_name(units),
+    sample = if (!is.null(units$count)) count_of(found$n, "case")
   ))
 }
 
@@ -58,27 +44,59 @@ paired_loss <- function(losses) {
   if (length(losses) == 1) losses[[1]] else (1 + losses[[1]] - losses[[2]]) / 2
 }
 
-limit_ratio <- function(scores, delta, units, metric = NULL) {
+limit_ratio <- function(scores, delta, units, strata = NULL, metric = NULL) {
   loss <- paired_loss(lapply(scores, `[[`, "loss"))
   counted <- rep_len(scores[[1]][["counted"]] %||% TRUE, length(loss))
-  b <- unit_means(as.double(counted), units)
+  b <- pmin(unit_means(as.double(counted), units), 1)
   a <- pmin(unit_means(loss * counted, units), b)
-  method <- if (is.null(units) && is_binary(a)) "test_set" else "gaffke"
+  count <- units$count %||% 1
+  n <- sum((b > 0) * count)
+  candidates <- if (is.null(strata) || n == 0) {
+    is_count <- is.null(units$group %||% units$mass) && is_binary(a)
+    method <- if (is_count) "test_set" else "gaffke"
+    stats::setNames(ratio_limit(a, b, delta, count), method)
+  } else {
+    is_whole <- is.null(units$mass) && !isTRUE(strata$is_partial) &&
+      (is.null(scores[[1]][["counted"]]) || isTRUE(strata$is_restricted))
+    is_zero_one <- length(scores) == 1 && metric_entry(metric)$is_zero_one &&
+      is.null(units$group %||% units$mass)
+    c(stratified = strata_limit(
+      stratum_units(a, b, units, strata), strata, delta, is_whole, is_zero_one
+    ))
+  }
+  weights <- if (is.null(units$tilt)) count else count * units$tilt
+  total <- sum(b * weights)
   list(
-    candidates = stats::setNames(ratio_limit(a, b, delta), method),
-    observed = if (any(counted)) sum(a) / sum(b) else NA_real_, n = sum(b > 0)
+    candidates = candidates, n = n,
+    observed = if (total > 0) sum(a * weights) / total else NA_real_
   )
 }
 
-limit_quantile <- function(scores, delta, units, metric) {
-  errors <- c(sort(scores[[1]]$loss), Inf)
-  n <- length(errors) - 1
-  rank <- quantile_rank(n, metric$share, delta)
+limit_quantile <- function(scores, delta, units, strata, metric) {
+  errors <- scores[[1]]$loss
+  n <- sum(units$count %||% length(errors))
+  rank <- share_rank(errors, metric$share, delta, units, strata, metric)
+  ranks <- c(rank, max(1, ceiling(signif(n * metric$share, 15))))
+  values <- ranked_value(errors, units$count, ranks)
   list(
-    candidates = c(order_statistic = errors[rank]), n = n,
-    observed = errors[ceiling(signif(n * metric$share, 15))],
-    needs = if (rank > n) rows_for_quantile(metric$share, delta)
+    candidates = c(order_statistic = if (rank > n) Inf else values[1]), n = n,
+    observed = values[2],
+    needs = if (rank > n) max(n + 1, rows_for_quantile(metric$share, delta))
   )
+}
+
+# The least rank in `x` whose value is at least a `share` of the population's,
+# except with chance `delta`. It is past the last if there is none.
+share_rank <- function(x, share, delta, units, strata, metric) {
+  n <- sum(units$count %||% length(x))
+  if (is.null(strata)) {
+    return(quantile_rank(n, share, delta))
+  }
+  least_rank(n, function(k) {
+    beyond <- list(loss = as.double(x > ranked_value(x, units$count, k)))
+    limit_ratio(list(beyond), delta, units, strata, metric)$candidates <
+      1 - share
+  })
 }
 
 # A `loss` in the metric's own units. With a baseline, that is the difference.
@@ -126,13 +144,6 @@ report_gaps <- function(metric, found, where = NULL) {
       class = "pacbayes_no_estimate", cause = paste(entry$noun, why, place)
     )
   }
-  if (length(found$leaves_out) > 0) {
-    warn_pacbayes(
-      "The {entry$noun}{place} leaves out {.val {found$leaves_out}}, for lack
-       of rows.",
-      class = "pacbayes_absent_class", cause = paste("left out", place)
-    )
-  }
 }
 
 # One row of a certificate's table, as a list: the limit on the `metric` of
@@ -143,7 +154,7 @@ report_gaps <- function(metric, found, where = NULL) {
 # reported under its name. It has their `n`, the `unit` that this counts ("row"
 # or "group") and the `risk`. It may have a `divergence`, the predictor's own
 # `observed` loss, the `sample` behind that in words, the count of `unanswered`
-# rows, `leaves_out`, `is_restricted`, a `proviso` to end the claim, and
+# rows, the classes that are `absent`, `is_restricted`, a `proviso` to end the claim, and
 # `notes`.
 new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
   entry <- metric_entry(metric)
@@ -152,7 +163,7 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
   candidates <- metric_limits(metric, found$candidates)
   bound <- candidates[[least]]
   estimate <- metric_value(metric, found$observed %||% NA_real_)
-  claim <- metric_claim(metric, bound, subject, found$leaves_out)
+  claim <- metric_claim(metric, bound, subject)
   sample <- found$sample %||% count_of(found$n, found$unit)
   list(
     subgroup = subgroup, metric = metric$name %||% metric$type,

@@ -2,25 +2,35 @@
 # least `share`, except with chance `delta`, and its `rule` in words. Only the
 # rows of the rate's own class are looked at. A row without a probability is
 # wrong at any threshold.
-pick_threshold <- function(run, rate, share, delta) {
+pick_threshold <- function(run, metric, share, delta, sampling) {
+  rate <- metric$type
   is_sensitivity <- rate == "sensitivity"
   chances <- event_chances(run$predicted, run$event)
-  own <- chances[(run$truth == run$event) == is_sensitivity]
-  rank <- quantile_rank(length(own), share, delta)
-  if (rank > length(own)) {
+  is_own <- (run$truth == run$event) == is_sensitivity
+  units <- if (!is.null(sampling$units)) slice_rows(sampling$units, is_own)
+  sign <- if (is_sensitivity) -1 else 1
+  own <- pmin(sign * chances[is_own], Inf, na.rm = TRUE)
+  n <- sum(units$count %||% length(own))
+  strata <- known_strata(sampling$strata, metric)
+  if (isFALSE(strata$is_class)) stop_other_strata("A threshold", strata)
+  rank <- max(
+    share_rank(own, share, delta, units, strata, metric),
+    if (isTRUE(strata$is_guess)) quantile_rank(n, share, delta)
+  )
+  if (rank > n) {
     stop_pacbayes(c(
-      "A {rate} of {share} needs at least {format_count(rows_for_quantile(share,
-       delta))} rows that are {if (!is_sensitivity) 'not ' else ''}{.val
-       {run$event}} at this {.arg delta}, but there
-       {cli::qty(length(own))}{?is/are} {length(own)}.",
+      "A {rate} of {share} needs at least {format_count(max(n + 1,
+       rows_for_quantile(share, delta)))} rows that are {if (!is_sensitivity)
+       'not ' else ''}{.val {run$event}} at this {.arg delta}, but there
+       {cli::qty(n)}{?is/are} {n}.",
       i = "Use more rows, or ask for less."
     ))
   }
-  edge <- unname(sort(own, is_sensitivity, na.last = TRUE)[rank])
-  if (is.na(edge)) {
+  edge <- sign * ranked_value(own, units$count, rank)
+  if (is.infinite(edge)) {
     stop_pacbayes(
       "No threshold gives a {rate} of {share}, since the model has no
-       probability for {sum(is.na(own))} of {length(own)} rows."
+       probability for {sum(own == Inf)} of {length(own)} rows."
     )
   }
   # For a specificity, the rows tied at the edge must be cleared too.

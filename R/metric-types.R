@@ -6,7 +6,8 @@
 #   score      function(run, metric): a list of vectors with a value for each
 #              row: its `loss`, and for a ratio whether it is `counted` in the
 #              denominator. For `run`, see read_run().
-#   limit      function(scores, delta, units, metric): see bound_metric()
+#   limit      function(scores, delta, units, strata, metric): see
+#              bound_metric()
 #   value      function(loss, metric): the metric at that loss
 #   side       "upper" if that rises with the loss, or else "lower"
 #   scale      "percent" or "number"
@@ -17,7 +18,9 @@
 #   unanswered what becomes of an `NA` prediction, in words
 #   skips_na   whether such a row drops out of the denominator
 #   compared   its noun in a comparison with a baseline, or NULL if it has none
-#   takes_groups   whether its limit can be found for clustered rows
+#   takes_groups   whether it is a ratio of means, which clustered or weighted
+#              rows can have too
+#   is_zero_one    whether what it counts of a row is only ever 0 or 1
 #   vote_rows  the rows on which it is a vote's error rate: TRUE for all, a
 #              function(is_event) for some, or NULL if it is no such rate
 metric_type <- function(noun, claim, score, side = "upper", limit = limit_ratio,
@@ -28,7 +31,7 @@ metric_type <- function(noun, claim, score, side = "upper", limit = limit_ratio,
                         worst = 1, classes_without_event = Inf, empty = NULL,
                         compared = noun, unanswered = "as wrong",
                         skips_na = FALSE, takes_groups = TRUE,
-                        vote_rows = NULL) {
+                        vote_rows = NULL, is_zero_one = !is.null(vote_rows)) {
   as.list(environment())
 }
 
@@ -37,7 +40,7 @@ event_type <- function(noun, claim, counted, empty, ...) {
   score <- function(run, metric) score_event(run, counted)
   metric_type(
     noun, claim, score, "lower",
-    classes_without_event = 0, empty = empty, ...
+    classes_without_event = 0, empty = empty, is_zero_one = TRUE, ...
   )
 }
 
@@ -110,7 +113,7 @@ list2env(envir = metric_types, lapply(list(
     "{subject} has a balanced accuracy (each class counting the same) of at
      least {bound} on new cases",
     score_classes, "lower",
-    limit = limit_balanced, takes_groups = FALSE
+    limit = limit_balanced, takes_groups = FALSE, is_zero_one = TRUE
   ),
   cost = mean_type(
     "mean cost", "{subject} has a mean cost of at most {bound} on new cases",
@@ -153,7 +156,7 @@ list2env(envir = metric_types, lapply(list(
     function(run, metric) list(loss = absolute_errors(run)),
     limit = limit_quantile, scale = "number", input = "numeric", worst = Inf,
     needs = "share", compared = NULL, takes_groups = FALSE,
-    unanswered = "as infinitely far off"
+    unanswered = "as infinitely far off", is_zero_one = TRUE
   ),
   mae = mean_type(
     "mean absolute error",

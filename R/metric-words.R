@@ -31,8 +31,8 @@ metric_label <- function(metric) {
   fill_words(paste0(metric$type, settings), metric)
 }
 
-# What the `bound` says of `subject`. `leaves_out` names classes without rows.
-metric_claim <- function(metric, bound, subject, leaves_out = NULL) {
+# What the `bound` says of `subject`.
+metric_claim <- function(metric, bound, subject) {
   entry <- metric_entry(metric)
   side <- entry$side
   template <- entry$claim
@@ -48,9 +48,8 @@ metric_claim <- function(metric, bound, subject, leaves_out = NULL) {
   }
   text <- format_limit(bound, side, metric_scale(metric))
   fill_words(
-    toString(c(template, provisos(metric, template, leaves_out))), metric,
-    subject = subject, bound = sub("points", "percentage points", text),
-    leaves_out = toString(quote_typed(as.character(leaves_out)))
+    toString(c(template, provisos(metric, template))), metric,
+    subject = subject, bound = sub("points", "percentage points", text)
   )
 }
 
@@ -97,12 +96,15 @@ gap_notes <- function(entry, found) {
       count <- count_of(found$unanswered, "NA prediction")
       paste0("It counts ", count, " ", entry$unanswered, ".")
     },
-    sprintf("No row is %s.", quote_typed(as.character(found$leaves_out)))
+    sprintf(
+      "No row is %s, so its recall counts as 0.",
+      quote_typed(as.character(found$absent))
+    )
   )
 }
 
 # The clauses that name the settings which the `template` does not.
-provisos <- function(metric, template, leaves_out) {
+provisos <- function(metric, template) {
   is_unnamed <- !is.null(metric$event) && metric$type != "cost" &&
     !grepl("{event}", template, fixed = TRUE)
   c(
@@ -117,8 +119,7 @@ provisos <- function(metric, template, leaves_out) {
         "if no", if (metric$type == "log_loss") "case" else "error",
         "counts as more than {cap}"
       )
-    },
-    if (length(leaves_out) > 0) "leaving out {leaves_out}"
+    }
   )
 }
 
@@ -141,7 +142,7 @@ constant_note <- function(metric, observed, truth, units) {
   shares <- if (is.null(units)) {
     tabulate(truth, nlevels(truth))
   } else {
-    tapply(1 / units$size, truth, sum, default = 0)
+    tapply(row_weights(units, length(truth)), truth, sum, default = 0)
   }
   if (observed >= 1 - max(shares) / sum(shares) - 1e-9) {
     say("A constant answer, {quote_typed(levels(truth)[which.max(shares)])},

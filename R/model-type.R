@@ -12,7 +12,7 @@ adapter_kinds <- c(
   is_rowwise = "a flag", # whether it reads one row at a time by construction
   takes_new_labels = "a flag", # whether it predicts a label it never saw
   is_own = "a flag", # whether it reads rows through data-bridge.R
-  newdata = "a table", # new rows that the object brings along
+  newdata = "any", # new rows, or a split, that the object brings along
   # Its outcome
   home = "any", # where the response's functions and constants are
   find_response = "a function", # of rows and a frame, if the fit only hints

@@ -9,8 +9,8 @@ routes$new_draws <- function() {
         !is.null(request$newdata)
     },
     run_new_draws,
-    needs = "newdata", takes = c("data", "truth", "groups", "metric"),
-    targets = "gibbs"
+    needs = "newdata", targets = "gibbs",
+    takes = c("data", "truth", "groups", "metric", "strata")
   )
 }
 
@@ -25,13 +25,15 @@ run_new_draws <- function(adapter, request) {
     scored$units
   )
   risk <- min(1, mean(losses))
-  delta <- request$delta_per_try
-  found <- list(
-    candidates = c(hoeffding = hoeffding_limit(risk, length(losses), delta)),
-    delta = delta, n = length(losses), risk = risk, observed = risk,
-    unit = if (is.null(scored$units)) "row" else "group",
-    unanswered = sum(is.na(model$predicted))
-  )
+  find <- function(delta) {
+    list(
+      candidates = c(hoeffding = hoeffding_limit(risk, length(losses), delta)),
+      delta = delta, n = length(losses), risk = risk, observed = risk,
+      unit = unit_name(scored$units), unanswered = sum(is.na(model$predicted))
+    )
+  }
+  strata <- plain_strata(scored, metric)
+  found <- find_in_strata(find, strata, request$delta_per_try)
   new_finding(
     list(new_limit(metric, found, drawn_subject)),
     replace(model$predictor, "type", "draw"), "numeric", scored$dropped,

@@ -7,7 +7,10 @@ routes$new_rows <- function() {
   new_route(
     "any model and new rows", "certify", NULL, run_new_rows,
     needs = "newdata", metrics = "any", targets = c("model", "refit"),
-    takes = c("data", "truth", "groups", "metric", "baseline", "predictor"),
+    takes = c(
+      "data", "truth", "groups", "metric", "baseline", "predictor",
+      sampling_arguments
+    ),
     reasons = c(posterior = no_voters, prior = no_voters, target = no_voters),
     verbs = c("certify", "certify_metrics")
   )
@@ -17,7 +20,12 @@ run_new_rows <- function(adapter, request) {
   metrics <- request$metrics
   for (metric in metrics) check_metric_groups(metric, request)
   scored <- score_rows(adapter, request)
+  for (entry in lapply(metrics, metric_entry)) {
+    if (!entry$takes_groups) refuse_weights(scored, paste("The", entry$noun))
+  }
   subgroups <- read_subgroups(scored, request)
+  # A subgroup that is one stratum is a random sample of it.
+  if (is_one_stratum(subgroups, scored, request)) scored$strata <- NULL
   count <- length(metrics) * max(1, length(subgroups))
   limits <- Map(
     limit_metric, metrics, scored$answers,
@@ -57,7 +65,7 @@ limit_metric <- function(metric, answers, scored, subgroups, delta, request) {
   proviso <- unlist(lapply(runs[-1], baseline_gaps, metric))
   limit <- function(within, name) {
     where <- if (!is.null(within)) quote_typed(name)
-    found <- bound_metric(metric, scores, delta, scored$units, within)
+    found <- bound_metric(metric, scores, delta, scored, within)
     report_gaps(metric, found, where)
     found$proviso <- proviso
     if (is.null(within)) {
@@ -92,7 +100,7 @@ scored_finding <- function(limits, scored, metrics, assumptions, ...) {
   new_finding(
     limits, if (length(predictors) == 1) predictors[[1]], type, scored$dropped,
     c(scored$assumptions, assumptions), scored$overlap, models[[1]]$posterior,
-    ...
+    sampling = scored, ...
   )
 }
 

@@ -11,7 +11,9 @@ routes$new_votes <- function() {
     },
     run_new_votes,
     needs = "newdata", targets = vote_targets,
-    takes = c("data", "truth", "groups", "metric", "posterior", "prior")
+    takes = c(
+      "data", "truth", "groups", "metric", "posterior", "prior", "strata"
+    )
   )
 }
 
@@ -35,10 +37,13 @@ run_new_votes <- function(adapter, request) {
     levels(judged$truth) <- as.integer(as.logical(levels(judged$truth)))
   }
   in_labels_of(judged$truth, list(levels = levels))
+  sampling <- read_sampling(adapter, request, raw)
+  assumed <- strata_assumption(sampling$strata, request$metrics)
   found <- vote_finding(
     cast_votes(vote$voters, judged), vote, request, "", own,
     if (is_forest) "the trees' hard vote" else adapter$subject,
-    c(checked$assumptions, vote$assumptions), checked
+    c(checked$assumptions, vote$assumptions, assumed), checked,
+    strata = plain_strata(sampling, request$metrics[[1]])
   )
   found$predictor <- wrap_predictor(adapter, found$predictor, raw$rows, "class")
   found

@@ -1,6 +1,6 @@
 # Rows that a model has never seen are scored once. Every verb works from that.
 
-# The rows of request_rows(), with their `units` (see group_units()), their
+# The rows of request_rows(), with the fields of read_sampling(), their
 # `overlap` with the training rows, the `assumptions`, and the `answers`. Those
 # have, for each metric, a list of what answer_rows() gives for the model and
 # for any baseline. Metrics that need the same predictions share them.
@@ -11,11 +11,14 @@ score_rows <- function(adapter, request) {
     models[[2]] <- score_baseline(judged, request, models[[1]])
   }
   field <- function(name) lapply(models, `[[`, name)
-  c(judged, list(
-    units = group_units(judged$groups),
+  sampling <- read_sampling(adapter, request, judged)
+  c(judged, sampling, list(
     answers = do.call(Map, c(list, field("answers"))),
     overlap = list(is_checked = all(unlist(field("is_checked")))),
-    assumptions = unlist(field("assumptions"))
+    assumptions = c(
+      unlist(field("assumptions")),
+      strata_assumption(sampling$strata, request$metrics)
+    )
   ))
 }
 

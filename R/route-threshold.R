@@ -5,20 +5,22 @@ routes$threshold <- function() {
   new_route(
     "probabilities and a rate to reach", "certify_threshold",
     function(adapter, request) TRUE, run_threshold,
-    needs = "newdata", takes = c("data", "truth", "predictor"), metrics = "any",
-    verbs = "certify_threshold"
+    needs = "newdata", metrics = "any", verbs = "certify_threshold",
+    takes = c("data", "truth", "predictor", "counts", "prevalence", "strata"),
+    reasons = c(groups = "Of clustered rows, keep one at random from each group.")
   )
 }
 
 run_threshold <- function(adapter, request) {
   scored <- score_rows(adapter, request)
+  refuse_weights(scored, "A threshold")
   answers <- scored$answers[[1]]
   metric <- request$metrics[[1]]
   asked <- metric$type
   delta <- request$delta_per_try / 2
   metric$threshold <- NULL
   run <- read_run(answers[[1]], scored$truth, metric)
-  metric <- c(metric, pick_threshold(run, asked, request$rate, delta))
+  metric <- c(metric, pick_threshold(run, metric, request$rate, delta, scored))
   rates <- rlang::set_names(c("sensitivity", "specificity"))
   limits <- lapply(rates, function(rate) {
     metric[c("type", "name")] <- rate

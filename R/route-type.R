@@ -34,10 +34,10 @@ vote_targets <- c("model", "gibbs", "best")
 # they are about, the `type` of its answers, and how many rows were `dropped`.
 # `assumptions` are plain sentences. `overlap` is from check_new_rows(), and
 # `details` are further fields for the certificate. With `is_fitted`, the new
-# rows have shaped the predictor.
+# rows have shaped the predictor. `sampling` is from read_sampling().
 new_finding <- function(limits, predictor, type, dropped = 0,
                         assumptions = NULL, overlap = NULL, posterior = NULL,
-                        details = NULL, is_fitted = FALSE) {
+                        details = NULL, is_fitted = FALSE, sampling = NULL) {
   as.list(environment())
 }
 

@@ -6,16 +6,19 @@
 # own weights as `posterior`, which are fixed in advance unless it `is_learned`
 # on these rows, and the `rounds` of boosting behind them. The predictor `own`
 # and the `subject` are those of the vote with those weights. `unlabelled` is
-# from read_unlabelled().
+# from read_unlabelled(), and `strata` from plain_strata().
 vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
-                         overlap = unlabelled$overlap, unlabelled = NULL) {
+                         overlap = unlabelled$overlap, unlabelled = NULL,
+                         strata = NULL) {
   metric <- request$metrics[[1]]
   is_fixed <- !isTRUE(vote$is_learned)
   plan <- plan_weights(request, votes$voters, vote$posterior, is_fixed)
   plan$rounds <- rounds_within(vote$rounds, plan$support)
   plan$unlabelled <- if (!is.null(unlabelled)) c(unlabelled, vote["voters"])
   votes <- votes_for_metric(votes, metric, vote$voters$levels)
-  found <- add_estimate(bound_votes(votes, plan, request), votes, request)
+  find <- function(delta) bound_votes(votes, plan, request, delta)
+  found <- find_in_strata(find, strata, request$delta_per_try)
+  found <- add_estimate(found, votes, request)
   report_gaps(metric, found)
   weights <- replace(numeric(votes$voters), plan$support, found$weights)
   names(weights) <- votes[["voter_names"]]
@@ -56,8 +59,7 @@ refuse_calibrated <- function(vote, request) {
   }
 }
 
-bound_votes <- function(votes, plan, request) {
-  delta <- request$delta_per_try
+bound_votes <- function(votes, plan, request, delta) {
   tally <- if (votes$n > 0) new_tally(votes, plan$support)
   if (!is_judged(tally, votes, request)) {
     return(bound_without_rows(votes, plan, delta))
@@ -78,7 +80,7 @@ bound_votes <- function(votes, plan, request) {
 
 # What was `found`, with the model's own estimate where the bound used none.
 add_estimate <- function(found, votes, request) {
-  units <- group_units(votes$groups)
+  units <- new_units(votes$groups)
   errors <- votes[["own_errors"]]
   has_estimate <- has_own_weights(request) && !all(is.na(errors))
   if (is.null(found$observed) && has_estimate) {

@@ -14,7 +14,7 @@ new_tally <- function(votes, support = seq_len(votes$voters), kernel = "") {
     kernel = kernel
   )
   if (!is.null(votes[["groups"]])) {
-    tally$groups <- group_units(votes$groups)
+    tally$groups <- new_units(votes$groups)
     group <- tally$groups$group
     tally$unit <- "group"
     tally$units <- max(group)

@@ -28,7 +28,7 @@ bound_unlabelled <- function(unlabelled, weights, gibbs, delta) {
            is only about cases like the labelled rows."
     ), class = "pacbayes_uncovered_rows")
   }
-  units <- group_units(unlabelled$groups)
+  units <- new_units(unlabelled$groups)
   factors <- unlabelled$factors
   bounds <- vapply(factors, function(factor) {
     terms <- unlabelled_terms(shares, factor)

@@ -168,15 +168,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_ratio_limit
-double cpp_ratio_limit(const Rcpp::NumericVector& a, const Rcpp::NumericVector& b, const Rcpp::NumericVector& counts, double delta);
-RcppExport SEXP _pacbayes_cpp_ratio_limit(SEXP aSEXP, SEXP bSEXP, SEXP countsSEXP, SEXP deltaSEXP) {
+double cpp_ratio_limit(const Rcpp::List& units, double delta);
+RcppExport SEXP _pacbayes_cpp_ratio_limit(SEXP unitsSEXP, SEXP deltaSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type a(aSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type b(bSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type units(unitsSEXP);
     Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_ratio_limit(a, b, counts, delta));
+    rcpp_result_gen = Rcpp::wrap(cpp_ratio_limit(units, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_two_sample_limit
+double cpp_two_sample_limit(const Rcpp::List& first, const Rcpp::List& second, const std::vector<double>& weights, const std::vector<double>& shares, const std::vector<double>& deltas, double own_delta);
+RcppExport SEXP _pacbayes_cpp_two_sample_limit(SEXP firstSEXP, SEXP secondSEXP, SEXP weightsSEXP, SEXP sharesSEXP, SEXP deltasSEXP, SEXP own_deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type deltas(deltasSEXP);
+    Rcpp::traits::input_parameter< double >::type own_delta(own_deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_two_sample_limit(first, second, weights, shares, deltas, own_delta));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -803,7 +816,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_change_of_measure", (DL_FUNC) &_pacbayes_cpp_change_of_measure, 4},
     {"_pacbayes_cpp_log_markov", (DL_FUNC) &_pacbayes_cpp_log_markov, 7},
     {"_pacbayes_cpp_proof_budgets", (DL_FUNC) &_pacbayes_cpp_proof_budgets, 7},
-    {"_pacbayes_cpp_ratio_limit", (DL_FUNC) &_pacbayes_cpp_ratio_limit, 4},
+    {"_pacbayes_cpp_ratio_limit", (DL_FUNC) &_pacbayes_cpp_ratio_limit, 2},
+    {"_pacbayes_cpp_two_sample_limit", (DL_FUNC) &_pacbayes_cpp_two_sample_limit, 6},
     {"_pacbayes_cpp_bernstein", (DL_FUNC) &_pacbayes_cpp_bernstein, 5},
     {"_pacbayes_cpp_gaussian_terms", (DL_FUNC) &_pacbayes_cpp_gaussian_terms, 6},
     {"_pacbayes_cpp_tree_leaves", (DL_FUNC) &_pacbayes_cpp_tree_leaves, 4},

@@ -13,6 +13,7 @@
 #include "bounds/proof_steps.h"
 #include "bounds/ratio_limit.h"
 #include "bounds/supremum.h"
+#include "bounds/two_sample.h"
 
 // R has checked every argument, and vectors that go together have one length.
 
@@ -55,6 +56,22 @@ Rcpp::NumericVector map_pairs(const Rcpp::NumericVector& x, const Rcpp::NumericV
     if (i % 1048576 == 1048575) Rcpp::checkUserInterrupt();
   }
   return result;
+}
+
+// `list` has the vectors `a`, `b` and `count`. The last two may be one number.
+std::vector<pacbayes::RatioUnit> as_units(const Rcpp::List& list) {
+  const Rcpp::NumericVector a = list["a"], b = list["b"], counts = list["count"];
+  const R_xlen_t size = a.size(), b_step = b.size() == size, count_step = counts.size() == size;
+  std::vector<pacbayes::RatioUnit> units;
+  units.reserve(size + 1);
+  for (R_xlen_t i = 0; i < size; ++i) {
+    const pacbayes::RatioUnit unit{a[i], b[i * b_step], counts[i * count_step]};
+    if (!(unit.a >= 0 && unit.a <= unit.b && unit.b <= 1 && unit.count >= 0)) {
+      throw std::invalid_argument("A loss is missing or outside its range.");
+    }
+    units.push_back(unit);
+  }
+  return units;
 }
 
 }  // namespace
@@ -155,22 +172,22 @@ std::vector<double> cpp_proof_budgets(const Rcpp::List& spec, const Rcpp::List& 
                                  log_supremum, delta);
 }
 
-// `b` and `counts` may each be one number for all the units.
 // [[Rcpp::export(rng = false)]]
-double cpp_ratio_limit(const Rcpp::NumericVector& a, const Rcpp::NumericVector& b,
-                       const Rcpp::NumericVector& counts, double delta) {
-  const R_xlen_t size = a.size(), b_step = b.size() == size, count_step = counts.size() == size;
-  std::vector<pacbayes::RatioUnit> units;
-  units.reserve(size + 1);
-  for (R_xlen_t i = 0; i < size; ++i) {
-    const pacbayes::RatioUnit unit{a[i], b[i * b_step], counts[i * count_step]};
-    if (!(unit.a >= 0 && unit.a <= unit.b && unit.b <= 1 && unit.count >= 0)) {
-      throw std::invalid_argument("A loss is missing or outside its range.");
-    }
-    units.push_back(unit);
-  }
+double cpp_ratio_limit(const Rcpp::List& units, double delta) {
   pacbayes::Monitor monitor = pacbayes::r_monitor();
-  return pacbayes::ratio_limit(std::move(units), delta, monitor);
+  return pacbayes::ratio_limit(as_units(units), delta, monitor);
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_two_sample_limit(const Rcpp::List& first, const Rcpp::List& second,
+                            const std::vector<double>& weights, const std::vector<double>& shares,
+                            const std::vector<double>& deltas, double own_delta) {
+  std::vector<pacbayes::Mixture> mixtures(shares.size());
+  for (std::size_t i = 0; i < shares.size(); ++i) mixtures[i] = {shares[i], deltas[i]};
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  return pacbayes::two_sample_limit(
+      {{{as_units(first), weights[0]}, {as_units(second), weights[1]}}}, mixtures, own_delta,
+      monitor);
 }
 
 // [[Rcpp::export(rng = false)]]

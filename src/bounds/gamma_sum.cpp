@@ -168,7 +168,8 @@ Complex integrate(const Integrand& integrand, Complex from, Complex step) {
 
 }  // namespace
 
-double log_positive_chance(const std::vector<GammaTerm>& terms, Monitor& monitor) {
+double log_positive_chance(const std::vector<GammaTerm>& terms, Monitor& monitor,
+                           std::optional<double> mark) {
   const auto [lowest, highest] = std::minmax_element(
       terms.begin(), terms.end(),
       [](const GammaTerm& x, const GammaTerm& y) { return x.weight < y.weight; });
@@ -179,7 +180,10 @@ double log_positive_chance(const std::vector<GammaTerm>& terms, Monitor& monitor
   for (const GammaTerm& term : terms) {
     chernoff.add(-term.count * std::log1p(-saddle.point * term.weight));
   }
-  if (chernoff.value() < -1000) return chernoff.value();
+  // The saddle point's own estimate is seldom too high by a tenth.
+  const double rough = chernoff.value() + std::log(saddle.width / saddle.point / std::sqrt(2 * pi));
+  const bool is_far = mark && (chernoff.value() < *mark || rough > *mark + 0.1);
+  if (is_far || chernoff.value() < -1000) return chernoff.value();
 
   Integrand integrand(terms, saddle);
   Complex s = 0, step(0, 1);

@@ -9,23 +9,6 @@
 namespace pacbayes {
 namespace {
 
-// Sorts the units, merges equal ones, and drops those that add nothing to the sum.
-void merge_units(std::vector<RatioUnit>& units) {
-  std::sort(units.begin(), units.end(), [](const RatioUnit& x, const RatioUnit& y) {
-    return x.a < y.a || (x.a == y.a && x.b < y.b);
-  });
-  std::size_t kept = 0;
-  for (const RatioUnit unit : units) {
-    if (unit.count == 0 || unit.b == 0) continue;
-    if (kept > 0 && units[kept - 1].a == unit.a && units[kept - 1].b == unit.b) {
-      units[kept - 1].count += unit.count;
-    } else {
-      units[kept++] = unit;
-    }
-  }
-  units.resize(kept);
-}
-
 // The ratio of the sample, and its standard error.
 struct Estimate {
   double ratio;
@@ -77,6 +60,22 @@ double find_crossing(const Excess& excess, double guess, double fall, double tol
 }
 
 }  // namespace
+
+void merge_units(std::vector<RatioUnit>& units) {
+  std::sort(units.begin(), units.end(), [](const RatioUnit& x, const RatioUnit& y) {
+    return x.a < y.a || (x.a == y.a && x.b < y.b);
+  });
+  std::size_t kept = 0;
+  for (const RatioUnit unit : units) {
+    if (unit.count == 0) continue;
+    if (kept > 0 && units[kept - 1].a == unit.a && units[kept - 1].b == unit.b) {
+      units[kept - 1].count += unit.count;
+    } else {
+      units[kept++] = unit;
+    }
+  }
+  units.resize(kept);
+}
 
 double ratio_limit(std::vector<RatioUnit> units, double delta, Monitor& monitor) {
   units.push_back({1, 1, 1});

@@ -14,6 +14,9 @@ struct RatioUnit {
   double count;
 };
 
+// Sorts the units, merges equal ones, and drops those with a count of 0.
+void merge_units(std::vector<RatioUnit>& units);
+
 // Gaffke's upper limit for E a / E b, rounded up: the m at which
 //   Pr(sum E_i (a_i - m b_i) + E_0 (1 - m) > 0) = delta
 // for independent unit exponentials E. The order of the units does not change a bit of it.

@@ -18,7 +18,7 @@ test_that("zeros and ones give the test-set bound, also through the kernel", {
   )
   errors <- round(cases$n * cases$rate)
   kernel <- mapply(function(errors, n, delta) {
-    cpp_ratio_limit(0:1, 1, c(n - errors, errors), delta)
+    cpp_ratio_limit(list(a = 0:1, b = 1, count = c(n - errors, errors)), delta)
   }, errors, cases$n, cases$delta)
   ratio <- kernel / bound_test_set(errors, cases$n, cases$delta)
   expect_gte(min(ratio), 1 - 1e-13)

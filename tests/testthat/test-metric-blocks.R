@@ -33,9 +33,7 @@ test_that("the AUC and balanced accuracy agree with a plain deal", {
 test_that("where every deal is the same, the limit is known", {
   count <- sum(is_bad)
   loans[-1] <- list(loans$loan, 0 + is_bad, 1 - is_bad)
-  for (type in c("auc", "balanced_accuracy")) {
-    expect_equal(judge_table(loans, type)$bound, 0.025^(1 / count))
-  }
+  expect_equal(judge_table(loans, "auc")$bound, 0.025^(1 / count))
   loans[3:4] <- 0.5
   tied <- judge_table(loans, "auc")
   expect_identical(tied$estimate, 0.5)

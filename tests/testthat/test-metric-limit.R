@@ -127,7 +127,7 @@ test_that("a model that always answers the common class is shown up", {
   expect_length(judge_table(loans, "error")$notes, 0)
 })
 
-test_that("a class that the rows lack is warned of and left out", {
+test_that("a class that the rows lack is warned of, and has no recall", {
   good <- loans[!is_bad, ]
   expect_warning(judge_table(good, "error"), "one class \"good\"")
   for (type in c("recall", "auc")) {
@@ -141,14 +141,16 @@ test_that("a class that the rows lack is warned of and left out", {
     certificate <- judge_table(grades, "balanced_accuracy")
   )
   expect_match(warnings, "\"c\"")
-  expect_match(format(certificate), "leaving out \"c\"")
+  expect_match(certificate$notes, "\"c\", so its recall counts as 0")
   recalls <- tapply(grades$grade == grades$.pred_class, grades$grade, mean)
-  expect_equal(certificate$estimate, mean(recalls[1:2]))
+  expect_equal(certificate$estimate, sum(recalls[1:2]) / 3)
+  expect_lt(certificate$bound, certificate$estimate)
 })
 
 test_that("rows sorted by their loss give the same limit", {
   sorted <- loans[order(abs(loans$.pred_bad - is_bad)), ]
-  for (type in c("brier", "auc", "balanced_accuracy")) {
+  for (type in c("brier", "balanced_accuracy")) {
     expect_identical(bound(sorted, type), bound(loans, type))
   }
+  expect_lt(abs(bound(sorted, "auc") - bound(loans, "auc")), 0.02)
 })

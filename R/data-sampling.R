@@ -1,0 +1,74 @@
+# How some rows were sampled, if not plainly at random.
+
+# The `units` of rows are NULL, or a data frame with some of these columns:
+#   group, size   the number of the row's group, and the cases in that group
+#   mass          what the row's loss is multiplied by
+#   count         how many independent cases it stands for
+#   stratum       a factor, and the `tilt` that a stated prevalence gives it
+new_units <- function(groups = NULL, counts = NULL, mass = NULL) {
+  units <- list(mass = mass, count = counts)
+  if (!is.null(groups)) {
+    group <- match(groups, unique(groups))
+    cases <- counts %||% rep(1, length(group))
+    units <- list(
+      group = group, size = pmax(as.vector(rowsum(cases, group)), 1)[group],
+      mass = if (is.null(counts)) mass else (mass %||% 1) * counts
+    )
+  }
+  if (length(without_nulls(units)) > 0) new_data_frame(without_nulls(units))
+}
+
+unit_name <- function(units) if (is.null(units$group)) "row" else "group"
+
+# The mean of `x` in each of the `units`. Rows that are left out count as 0.
+unit_means <- function(x, units) {
+  if (!is.null(units$mass)) x <- x * units$mass
+  if (is.null(units$group)) {
+    return(x)
+  }
+  sums <- rowsum(as.double(x), units$group, reorder = FALSE)
+  as.vector(sums) / units$size[!duplicated(units$group)]
+}
+
+# What each of `n` rows weighs in an estimate.
+row_weights <- function(units, n) {
+  parts <- units[intersect(c("mass", "count", "tilt"), names(units))]
+  Reduce(`*`, parts, rep(1, n)) / (units$size %||% 1)
+}
+
+# The mean of the values of `x` that are not `NA`.
+mean_over_groups <- function(x, units) {
+  stats::weighted.mean(x, row_weights(units, length(x)), na.rm = TRUE)
+}
+
+# The value at each `rank` in `x`, whose elements occur `counts` times, or `NA`.
+ranked_value <- function(x, counts, rank, decreasing = FALSE) {
+  sorted <- order(x, decreasing = decreasing)
+  if (!is.null(counts)) rank <- findInterval(rank - 1, cumsum(counts[sorted])) + 1
+  unname(x[sorted[rank]])
+}
+
+# The strata of the `values` of a column, as rsample and caret make them: its
+# labels, or for numbers so many `breaks` between their quantiles.
+as_strata <- function(values, breaks) {
+  if (is.numeric(values) && length(unique(values)) > 5) {
+    breaks <- max(1, min(breaks, length(values) %/% 20))
+    cuts <- stats::quantile(values, seq_len(breaks - 1) / breaks, na.rm = TRUE)
+    values <- findInterval(values, unique(cuts), left.open = TRUE)
+  }
+  addNA(as.factor(values), ifany = TRUE)
+}
+
+# Whether each stratum's `sizes` in a test set are within a row of one share of
+# its `totals`. rsample deals the rows of strata below a tenth into the others,
+# which blurs those by a known amount.
+looks_stratified <- function(sizes, totals) {
+  is_even <- function(is_kept, slack) {
+    sum(is_kept) > 1 && max(((sizes - slack) / totals)[is_kept]) <=
+      min(((sizes + slack) / totals)[is_kept])
+  }
+  is_large <- totals >= 0.1 * sum(totals)
+  share <- sum(sizes) / sum(totals)
+  blur <- sqrt(sum(totals[!is_large]) * share * (1 - share) / sum(is_large))
+  is_even(totals > 0, 1) || is_even(is_large, 1 + 4 * blur)
+}
