@@ -32,16 +32,11 @@ read_linear_rows <- function(adapter, own, request) {
   ))
 }
 
-# Which rows make the prior: a random `share`. They are sorted and seeded as in
-# limit_blocks(), here by a `residual` that has lost its units.
-draw_prior_rows <- function(residual, share) {
-  n <- length(residual)
+# Which of `n` rows make the prior: a random `share`.
+draw_prior_rows <- function(n, share) {
   if (n < 2) stop_pacbayes("{.arg data} needs at least 2 complete rows.")
   count <- min(max(round(share * n), 1), n - 1)
-  sizes <- round(abs(residual) / max(abs(residual), 1e-300), 5)
-  seed <- fingerprint_rows(NULL, sizes)$checksum
-  drawn <- with_own_stream(sample.int(n, count), seed)
-  replace(logical(n), order(residual)[drawn], TRUE)
+  replace(logical(n), with_own_stream(sample.int(n, count)), TRUE)
 }
 
 # Whether each row counts for the metric. Given the labels, the rows of a class

@@ -11,9 +11,8 @@
 #'
 #' @section The bound:
 #' A random `prior_share` of the rows makes the prior, and the others judge.
-#' The package's own random numbers pick them, seeded by a hash of the fit's
-#' residuals, so the same rows give the same certificate in any order. Trying
-#' several shares, or several fits, counts in `tries`.
+#' The package's own random numbers pick them by position. Trying several
+#' shares, or several orders of the rows, counts in `tries`.
 #'
 #' From the prior's rows alone, the columns are standardised to \eqn{Z}, with an
 #' intercept and any offset among them, and a ridge model \eqn{u_0}{u0} is
@@ -101,7 +100,7 @@ run_linear <- function(adapter, own, request) {
   }
   rows <- read_linear_rows(adapter, own, request)
   is_counted <- counted_rows(rows$truth, adapter, request)
-  is_prior <- draw_prior_rows(rows$residual, request$prior_share %||% 0.15)
+  is_prior <- draw_prior_rows(nrow(rows$x), request$prior_share %||% 0.15)
   found <- bound_linear(
     adapter$structure$coefficients, rows, is_prior, is_counted & !is_prior,
     request

@@ -70,7 +70,9 @@ request_seen <- function(adapter, request, is_fitted = FALSE) {
     replace(trace, "truth", list(read))
   })
   given <- if (NROW(data) > 0) {
-    new_trace(data, truth, compared_inputs(adapter, request), role = "given")
+    inputs <- compared_inputs(adapter, request)
+    is_bare <- has_structure(adapter, "table") && length(inputs) == 0
+    new_trace(if (!is_bare) data, truth, inputs, role = "given")
   }
   fitted <- if (is_fitted) {
     new_trace(request$newdata, inputs = adapter$inputs, role = "apart")
@@ -79,16 +81,17 @@ request_seen <- function(adapter, request, is_fitted = FALSE) {
 }
 
 # A table of predictions can be compared with `data` only by that data's
-# columns.
+# columns. With none but outcomes and strata, it just tells of the split.
 compared_inputs <- function(adapter, request) {
   if (!has_structure(adapter, "table")) {
     return(adapter$inputs)
   }
-  column <- if (rlang::is_string(request$truth)) request$truth
-  inputs <- setdiff(colnames(request$data), column)
-  if (length(inputs) == 0 || !all(inputs %in% colnames(request$newdata))) {
+  named <- Filter(rlang::is_string, request[c("truth", "strata", "counts")])
+  inputs <- setdiff(colnames(request$data), unlist(named))
+  if (!all(inputs %in% colnames(request$newdata))) {
     refuse_arguments(request, "data", "To be checked for overlap, the table of
-      predictions must have the predictors of `data`, as after `augment()`.")
+      predictions must have the predictors of `data`, as after `augment()`.
+      To allow for a stratified split, its column of outcomes is enough.")
   }
   inputs
 }

@@ -77,6 +77,7 @@ training_strata <- function(column, adapter, request) {
   is_whole <- length(model_field(adapter$object, "na.action")) == 0
   sets <- c(traces_of(seen, "given"), if (is_whole) traces_of(seen, "training"))
   for (set in sets) {
+    if (set$role == "given") set$rows <- request$data
     values <- if (isTRUE(column$is_outcome)) {
       set$truth
     } else if (is_column_name(column$name, set$rows)) {

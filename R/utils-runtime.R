@@ -49,9 +49,9 @@ each_piece <- function(count, cells, name, visit) {
 }
 
 # Evaluates `expr` with random numbers of the package's own, and leaves the
-# user's as they were. So no limit can be rolled again until it pleases. Where
-# the numbers enter a limit, `seed` is a hash of the sample: with a constant,
-# their noise would be the same in every sample, which is a bias.
+# user's as they were. So no seed can be tried until a limit pleases. For a
+# model that predicts at random, `seed` is a hash of the sample: with a
+# constant, its noise would be the same in every sample, which is a bias.
 with_own_stream <- function(expr, seed = 1868920413) {
   withr::with_seed(
     seed %% 2^31, expr, "Mersenne-Twister", "Inversion", "Rejection"
