@@ -45,12 +45,19 @@ predict.pacbayes_adaboost <- function(
   type <- check_choice(type, c("class", "prob", "score"))
   threads <- check_threads(threads)
   x <- bridge_replay(object$blueprint, newdata)$predictors
+  if (type == "class") {
+    return(boost_labels(object, x, rounds, threads))
+  }
   scores <- boost_scores(object, x, rounds, threads)
-  switch(type,
-    class = top_class(scores, object$blueprint),
-    prob = softmax_rows(scores),
-    score = scores
-  )
+  if (type == "prob") softmax_rows(scores) else scores
+}
+
+boost_labels <- function(object, x, rounds, threads) {
+  blueprint <- object$blueprint
+  parts <- map_chunks(x, length(blueprint$classes), "Predicting", \(x, i) {
+    top_class(boost_scores(object, x, rounds, threads), blueprint)
+  })
+  `attributes<-`(unlist(lapply(parts, unclass)), attributes(parts[[1]]))
 }
 
 # Rows by classes, for a checked fit and bridged predictors.

@@ -49,17 +49,12 @@ read_design <- function(formula, data, groups) {
   }
   named <- variable_names(formula[[3]])
   check_outside_columns(setdiff(named, c(names(data), ".")), home, data)
-  # terms() takes time and memory in the square of the number of columns.
-  if (identical(formula[[3]], quote(.))) {
-    named <- setdiff(names(design$rows), response)
-  } else if ("." %in% named) {
-    named <- variable_names(used_terms(formula, design$rows)[[3]])
-  }
+  if ("." %in% named) named <- formula_inputs(formula, design$rows)
   columns <- hashable_columns(design$rows, named)
   # A fold may lack the one value that shows a column to be misread, so the
   # warnings come from all the rows.
-  labels <- Filter(function(x) column_kind(x) %in% label_kinds, columns)
-  learn_columns(labels)
+  special <- columns[cpp_special_columns(columns)]
+  learn_columns(Filter(function(x) column_kind(x) %in% label_kinds, special))
   c(design, list(formula = formula, columns = columns, hidden = hidden))
 }
 

@@ -58,12 +58,10 @@ training_fold <- function(design, is_kept, learner, has_predictor) {
   response <- design$formula[[2]]
   columns <- as.list(slice_rows(design$rows, is_kept))
   wants_factors <- isTRUE(learner$wants_factors) && !has_predictor
-  is_recoded <- vapply(columns, function(x) {
-    is.factor(x) && any(tabulate(x, nlevels(x)) == 0) ||
-      wants_factors && is.character(x)
-  }, TRUE) & !names(columns) %in% variable_names(response)
-  columns[is_recoded] <- lapply(columns[is_recoded], function(x) {
-    if (is.factor(x)) droplevels(x) else factor(x)
+  is_input <- !names(columns) %in% variable_names(response)
+  columns[is_input] <- map_special(columns[is_input], function(x) {
+    if (is.factor(x) && any(tabulate(x, nlevels(x)) == 0)) x <- droplevels(x)
+    if (wants_factors && is.character(x)) factor(x) else x
   })
   coded <- if (is.name(response) && design$type == "class") {
     form <- if (!has_predictor || isTRUE(learner$is_strict)) learner$response
@@ -101,13 +99,20 @@ fold_arguments <- function(arguments, kept, is_kept) {
 # learners read it as text. Its other values are in place, where glm() and
 # forests' checks look for them.
 call_learner <- function(learner, design, rows, arguments) {
+  lapply(learner$packages, requireNamespace, quietly = TRUE)
   formula <- design$formula
   fit <- list()
   given <- list(rows = rows)
   first <- list(formula, data = quote(rows))
-  if (!is.null(learner$data)) {
+  inputs <- if (!is.null(learner$by_columns)) plain_inputs(formula, rows)
+  if (!is.null(inputs)) {
+    given <- list(
+      x = rows[inputs], y = eval(formula[[2]], rows, environment(formula))
+    )
+    first <- c(formula, alist(x = x, y = y), learner$by_columns(formula))
+  } else if (!is.null(learner$data)) {
     task <- if (design$type == "class") "classification" else "regression"
-    bridged <- bridge_formula(formula, rows, task)
+    bridged <- bridge_formula(formula, rows, task, needs_terms = FALSE)
     fit$blueprint <- bridged$blueprint
     given <- learner$data(
       predictor_matrix(fit$blueprint, bridged$predictors),

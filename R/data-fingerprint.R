@@ -19,18 +19,28 @@ hash_rows <- function(predictors, response) {
 
 hashed_columns <- function(predictors, response) {
   columns <- if (is.list(predictors)) predictors else list(predictors)
-  columns <- without_nulls(c(unclass(columns), list(response)))
-  is_text <- vapply(columns, is.character, TRUE)
-  columns[is_text] <- lapply(columns[is_text], function(x) factor(x, unique(x)))
-  columns
+  columns <- c(unclass(columns), list(response))
+  map_special(columns, function(x) {
+    if (is.character(x)) factor(x, unique(x)) else x
+  })
 }
 
 # The columns of `rows` named in `inputs` (NULL for all) that can be hashed.
 hashable_columns <- function(rows, inputs = NULL) {
   if (!is.null(inputs)) inputs <- intersect(inputs, colnames(rows))
-  is_plain <- function(x) is.atomic(x) && column_kind(x) != "unusable"
-  columns <- Filter(is_plain, as.list(row_frame(rows, inputs)))
-  new_data_frame(lapply(columns, plain_column), nrow(rows))
+  columns <- map_special(as.list(row_frame(rows, inputs)), function(x) {
+    if (is.atomic(x) && column_kind(x) != "unusable") plain_column(x)
+  })
+  new_data_frame(columns, nrow(rows))
+}
+
+# The list `columns` with `f` applied to all but its bare vectors of numbers,
+# and without those for which it gives NULL.
+map_special <- function(columns, f) {
+  at <- cpp_special_columns(columns)
+  columns[at] <- lapply(columns[at], f)
+  columns[at[vapply(columns[at], is.null, TRUE)]] <- NULL
+  columns
 }
 
 # The fingerprint of the rows of two fingerprints together.

@@ -63,3 +63,15 @@ row_chunks <- function(rows, width) {
     seq.int(first, length.out = min(size, rows - first + 1))
   })
 }
+
+# The list of `visit(part, i)` over such runs `i` of the `rows`, so that the
+# cells of all the rows are never in memory at once. `name` is for progress.
+map_chunks <- function(rows, width, name, visit) {
+  chunks <- row_chunks(NROW(rows), width)
+  results <- vector("list", length(chunks))
+  each_piece(length(chunks), as.double(NROW(rows)) * width, name, function(k) {
+    part <- if (length(chunks) > 1) slice_rows(rows, chunks[[k]]) else rows
+    results[[k]] <<- visit(part, chunks[[k]])
+  })
+  results
+}

@@ -10,6 +10,9 @@
 #             to code it alike in every batch
 #   data      for a learner without a formula, function(x, y) that gives the
 #             list of its first arguments
+#   packages  those that another process must load for it
+#   by_columns   if it takes `x` and `y` in place of `data`, and then does not
+#             read its formula, function(formula) that gives further arguments
 # A package's file puts those fields in `package_learners`, or a function that
 # gives them from the names of the learner's formals and the `arguments`.
 learner_adapter <- function(learner, arguments) UseMethod("learner_adapter")

@@ -27,7 +27,15 @@ model_adapter.ranger <- function(object, ...) { # nolint
 ranger_hint <- "It gives probabilities if it is fitted with
   `probability = TRUE`."
 
-package_learners$ranger <- list(response = "factor", is_strict = TRUE)
+# ranger overflows the stack as it reads a wide formula.
+package_learners$ranger <- function(names, arguments) {
+  list(
+    response = "factor", is_strict = TRUE,
+    by_columns = if (all(c("x", "y") %in% names)) {
+      function(formula) list(dependent.variable.name = all.vars(formula)[1])
+    }
+  )
+}
 
 ranger_classes <- function(forest) {
   forest[["levels"]] %||% label_text(sort(as.double(forest$class.values)))

@@ -45,10 +45,12 @@ forest_columns <- function(forest, rows, arg) {
 # The numbers that the trees split on, rows by inputs.
 forest_matrix <- function(voters, rows, arg) {
   columns <- forest_columns(voters, rows, arg)
-  x <- matrix(0, nrow(rows), length(columns))
-  for (j in seq_along(columns)) {
-    x[, j] <- code_column(columns[[j]], j, voters, arg)
+  is_coded <- lengths(voters$codings) > 0
+  for (j in sort(union(which(is_coded), cpp_special_columns(columns)))) {
+    columns[[j]] <- code_column(columns[[j]], j, voters, arg)
   }
+  x <- as.double(unlist(columns, use.names = FALSE))
+  dim(x) <- c(nrow(rows), length(columns))
   x
 }
 
@@ -135,9 +137,11 @@ forest_predictor <- function(voters, cutoff) {
 run_predictor.pacbayes_run_forest <- function(predictor, newdata) { # nolint
   voters <- predictor$voters
   x <- forest_matrix(voters, newdata, "newdata")
-  scores <- apply_cutoff(forest_scores(voters, x), predictor[["cutoff"]])
-  best <- voters$classes[max.col(scores, "first")]
-  label_factor(best, voters$levels, voters[["is_ordered"]])
+  best <- map_chunks(x, length(voters$classes), "Predicting", function(x, i) {
+    scores <- apply_cutoff(forest_scores(voters, x), predictor[["cutoff"]])
+    voters$classes[max.col(scores, "first")]
+  })
+  label_factor(unlist(best), voters$levels, voters[["is_ordered"]])
 }
 
 apply_cutoff <- function(scores, cutoff) {

@@ -10,18 +10,12 @@ new_voters <- function(kind, count, levels, ...) {
 
 cast_ballots <- function(voters, newdata) UseMethod("cast_ballots")
 
-# The list of `use(ballots, i)` over chunks `i` of the rows, so that the ballots
-# of all rows and voters are never in memory at once. `cast` may stand in for
-# cast_ballots().
+# The list of `use(ballots, i)` over chunks `i` of the rows. `cast` may stand in
+# for cast_ballots().
 map_ballots <- function(voters, rows, use, cast = cast_ballots) {
-  chunks <- row_chunks(NROW(rows), voters$count)
-  results <- vector("list", length(chunks))
-  cells <- as.double(NROW(rows)) * voters$count
-  each_piece(length(chunks), cells, "Casting votes", function(k) {
-    part <- if (length(chunks) > 1) slice_rows(rows, chunks[[k]]) else rows
-    results[[k]] <<- use(cast(voters, part), chunks[[k]])
+  map_chunks(rows, voters$count, "Casting votes", function(part, i) {
+    use(cast(voters, part), i)
   })
-  results
 }
 
 # The votes of `voters` on `judged` rows that none of them has seen.
