@@ -16,9 +16,8 @@
 #' without looking at them; for the best of `k` values of `lambda`, use
 #' `delta / k`. `lambda` is the one that the evidence was computed at, and every
 #' row's loss lies in `range`. A log-likelihood has no range unless you clip it,
-#' so the evidence of [bayes_lm()] does not qualify. A [gibbs_posterior()] that
-#' holds a risk outside `range` is refused. A warning says if its sampler met
-#' one on the way, or found `risk` to be random.
+#' so the evidence of [bayes_lm()] does not qualify. A [gibbs_posterior()] is
+#' refused where it shows that one of these fails: see [certify_gibbs].
 #'
 #' An unbiased estimate may stand in for \eqn{Z}, such as the one that
 #' [gibbs_posterior()] samples. `delta` then covers the sampler's luck too. The
@@ -31,7 +30,9 @@
 #' @param log_evidence Numbers, \eqn{\ln Z}, or a result of [gibbs_posterior()].
 #' @param lambda Positive numbers: the `lambda` of each evidence. A
 #'   [gibbs_posterior()] brings its own, and any other is an error.
-#' @param range Two numbers: the lowest and the highest value of the loss.
+#' @param range Two numbers: the lowest and the highest value of one row's loss.
+#'   `NULL` is `c(0, 1)`, but a [gibbs_posterior()] needs a `range` unless every
+#'   risk is a whole number of errors out of `n`.
 #' @inheritParams pac_bound
 #' @inherit bound_test_set return
 #' @references `r cite_sources("germain2016")`
@@ -41,9 +42,10 @@
 #' bound_evidence(posterior, n = 1000)
 #' bound_catoni(posterior$risk, posterior$divergence, n = 1000, C = 200 / 1000)
 bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
-                           range = c(0, 1)) {
+                           range = NULL) {
   check_given(log_evidence)
-  range <- check_range(range)
+  is_stated <- !is.null(range)
+  range <- check_range(range %||% c(0, 1))
   if (inherits(log_evidence, "pacbayes_bayes_lm")) {
     stop_pacbayes(c(
       "{.arg log_evidence} must come from a bounded loss, and the
@@ -55,8 +57,7 @@ bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
   if (is_posterior) {
     log_evidence <- upgrade(log_evidence, "gibbs")
     if (!missing(lambda)) check_own_lambda(lambda, log_evidence$lambda)
-    fault <- check_own_risks(log_evidence, range)
-    if (!is.null(fault)) warn_pacbayes(c("The bound may be false.", fault))
+    check_boundable(log_evidence, check_n(n), if (is_stated) range)
     lambda <- log_evidence$lambda
     log_evidence <- log_evidence$log_evidence
   }
@@ -91,31 +92,78 @@ check_own_lambda <- function(lambda, own) {
   }
 }
 
-# Refuses a posterior that holds a risk outside the `range`. Gives the message
-# for a fault that only its sampler saw, or NULL.
-check_own_risks <- function(posterior, range) {
-  range_fault <- function(risks) {
-    slack <- 1e-12 * max(abs(range))
-    outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
-    if (length(outside) > 0) {
-      c(
-        paste0(
-          "The loss must lie in {.arg range}, [", toString(range), "], but ",
-          "the posterior has met a risk of ", signif(outside[1], 4), "."
-        ),
-        i = range_hint
-      )
-    }
-  }
+# Refuses a posterior that shows the bound's assumptions to be false, or in
+# doubt. `range` is NULL if the user gave none.
+check_boundable <- function(posterior, n, range) {
+  if (isTRUE(posterior[["is_random"]])) stop_pacbayes(random_risk_fault)
   is_finite_set <- is.null(posterior[["draws"]])
   weights <- posterior[[if (is_finite_set) "prior" else "posterior"]]
-  held <- range_fault(posterior$risks[weights > 0])
-  if (!is.null(held)) stop_pacbayes(held)
-  if (isTRUE(posterior[["is_random"]])) {
-    return(random_risk_fault)
+  risks <- c(posterior$risks[weights > 0], posterior[["risk_range"]])
+  check_risk_range(risks, range %||% c(0, 1))
+  if (is.null(range)) check_error_rates(risks, n)
+  if (is_finite_set) {
+    check_fixed_weights(weights[weights > 0], risks)
+  } else {
+    check_fixed_gaussian(posterior$prior, c("learned_from", "fitted_at"))
   }
-  met <- range_fault(posterior[["risk_range"]])
-  if (!is.null(met)) c(met, i = "To rule parameters out, return `Inf`.")
+}
+
+check_risk_range <- function(risks, range) {
+  slack <- 1e-12 * max(abs(range))
+  outside <- risks[risks < range[1] - slack | risks > range[2] + slack]
+  if (length(outside) > 0) {
+    stop_pacbayes(c(
+      "The loss must lie in {.arg range}, [{toString(range)}], but the posterior
+       has met a risk of {signif(outside[1], 4)}.",
+      i = range_hint, i = "To rule parameters out, return `Inf`."
+    ))
+  }
+}
+
+# A mean in [0, 1] says nothing of one row's loss, unless it counts errors.
+check_error_rates <- function(risks, n) {
+  for (size in unique(n[!is.na(n)])) {
+    if (any(abs(risks - round(risks * size) / size) > 1e-13)) {
+      stop_pacbayes(c(
+        "{.arg range} is needed, as the risks are not whole numbers of errors
+         out of {count_of(size, 'row')}.",
+        i = "Give the lowest and the highest loss that any one row could have,
+             as in `range = c(0, 1)`.",
+        i = "A loss that has no highest, such as a squared error, needs clipping
+             with `pmin()`."
+      ), class = "pacbayes_needs_range")
+    }
+  }
+}
+
+# The log weights of a posterior from a uniform prior fall in a straight line
+# with the risks that made it. Few risks, or a ladder, may do so by accident.
+check_fixed_weights <- function(prior, risks) {
+  is_exact <- prior > 1e-300
+  logs <- log(prior[is_exact])
+  risks <- risks[is_exact]
+  is_varied <- min(length(unique(logs)), length(unique(risks))) > 3 &&
+    is.unsorted(risks) && is.unsorted(-risks)
+  if (is_varied && isTRUE(stats::cor(logs, risks) < 1e-12 - 1)) {
+    stop_seen(c(
+      "The {.arg prior} is a posterior from these very risks.",
+      i = "Use the first prior, with the sum of the two values of `lambda`."
+    ))
+  }
+}
+
+# Refuses a Gaussian with one of the `marks` that fitting leaves, where its rows
+# cannot be compared with those that judge. A copy has no marks.
+check_fixed_gaussian <- function(prior, marks) {
+  if (length(without_nulls(unclass(prior)[marks])) > 0) {
+    stop_seen(c(
+      "The {.arg prior} was fitted to rows, which may be these.",
+      i = "A Gaussian from these rows can be the {.arg start} of
+           `gibbs_posterior()`, but not a {.arg prior}.",
+      i = "If it came from other rows, say so by fitting with
+           `prior = gaussian_distribution(prior$mean, prior$cov)`."
+    ))
+  }
 }
 
 random_risk_fault <- c(

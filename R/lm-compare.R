@@ -103,7 +103,9 @@ check_model <- function(x, arg) {
     stop_argument(arg, expected, x)
   }
   class <- if (inherits(x, "pacbayes_gibbs")) "gibbs" else "bayes_lm"
-  upgrade(x, class, arg)
+  x <- upgrade(x, class, arg)
+  if (isTRUE(x[["is_random"]])) stop_pacbayes(random_risk_fault)
+  x
 }
 
 model_labels <- function(fits, written) {

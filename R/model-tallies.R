@@ -10,7 +10,7 @@ model_adapter.pacbayes_votes <- function(object, ...) { # nolint
 }
 
 #' @export
-model_adapter.pacbayes_gibbs <- function(object, ..., n = NULL, range = c(0, 1)) { # nolint
+model_adapter.pacbayes_gibbs <- function(object, ..., n = NULL, range = NULL) { # nolint
   c(model_adapter.default(object), list(
     settings = c("n", "range"),
     structure = new_structure(

@@ -2,6 +2,7 @@
 
 # A prior that was typed in has no record of its rows.
 refuse_copied_prior <- function(fit) {
+  check_fixed_gaussian(fit$prior, "fitted_at")
   if (is.null(fit$prior[["learned_from"]]) && is_centred_on_rows(fit)) {
     stop_seen(c(
       "The fit's {.arg prior} was learned from the same rows as {.arg data}.",

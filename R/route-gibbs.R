@@ -9,7 +9,8 @@
 #'
 #' * `n`: a whole number, the rows that `risk` is a mean over.
 #' * `range`: two numbers, the lowest and the highest value that one row's loss
-#'   can take. The default is `c(0, 1)`.
+#'   can take. It may be left out only if every risk is a whole number of errors
+#'   out of `n`, and is then `c(0, 1)`.
 #' * `target`: `"model"` for one draw, or `"gibbs"` for a fresh draw for each
 #'   case. Both have the same bound. The draw follows [set.seed()].
 #' * `predictor`: a `function(parameters, newdata)` for `predict()` on the
@@ -44,10 +45,12 @@
 #' number.
 #'
 #' The prior, the loss and `lambda` were fixed without looking at the rows; only
-#' `start` may be fitted to them. A prior may be learned from other rows, and a
-#' warning says if those were just as many. Each call draws anew. To keep the
-#' best of `k` draws, results of the sampler or values of `lambda`, give each
-#' `tries = k`.
+#' `start` may be fitted to them. So a Laplace start or the posterior of a
+#' [bayes_lm()] is refused as the prior. If it came from other rows, state that
+#' by giving `gaussian_distribution(prior$mean, prior$cov)` in its place.
+#'
+#' Each call draws anew. To keep the best of `k` draws, results of the sampler
+#' or values of `lambda`, give each `tries = k`.
 #'
 #' @return A [certificate] in the units of the loss, with the posterior's
 #'   `lambda` and `log_evidence`. With `target = "model"` it has the draw in
@@ -105,13 +108,14 @@ run_gibbs <- function(adapter, request) {
          `certify(fit, n = 1000)`."
   ))
   n <- check_number(n, 1, limits$n, whole = TRUE)
-  range <- check_range(adapter$structure$range)
-  fault <- if (object$lambda == 0) {
-    "The posterior must have a {.arg lambda} above 0 to be certified."
-  } else {
-    check_own_risks(object, range)
+  stated <- adapter$structure$range
+  range <- check_range(stated %||% c(0, 1))
+  if (object$lambda == 0) {
+    stop_pacbayes(
+      "The posterior must have a {.arg lambda} above 0 to be certified."
+    )
   }
-  if (!is.null(fault)) stop_pacbayes(fault)
+  check_boundable(object, n, if (!is.null(stated)) range)
   taken <- take_draws(object, request)
   evidence <- unclass(object)[c("log_evidence", "lambda")]
   found <- list(n = n, delta = request$delta_per_try, unit = "row")
@@ -165,7 +169,6 @@ gibbs_assumptions <- function(object, n, range, request) {
          and all allowed parameters."),
     say("The prior, the loss and lambda = {format_setting(object$lambda)} were
          fixed in advance, without looking at the rows."),
-    if (is_sampled(object)) learned_prior_assumption(object$prior, n),
     paste0(
       if (request$target == "model") "The draw" else "The posterior",
       " was not picked from several",
@@ -176,22 +179,4 @@ gibbs_assumptions <- function(object, n, range, request) {
       "`predictor` makes the very predictions whose loss the risk measures."
     }
   )
-}
-
-# The posterior does not know its rows, so only their number can hint that they
-# also made the `prior`. For a Laplace start, that is usually its `lambda`.
-learned_prior_assumption <- function(prior, n) {
-  rows <- prior[["learned_from"]]$rows$n %||% prior[["fitted_at"]]
-  if (is.null(rows)) {
-    return(NULL)
-  }
-  if (rows == n) {
-    warn_pacbayes(c(
-      "The prior was learned from {count_of(n, 'row')}, as many as the posterior
-       has. If they are the same rows, the certificate is false.",
-      i = "A Gaussian that was fitted to these rows can be the {.arg start}, but
-           not the {.arg prior}."
-    ), class = "pacbayes_learned_prior")
-  }
-  "The prior was learned from rows, and none of them is among these."
 }

@@ -19,7 +19,7 @@
 #'
 #' `rbind()` joins the tallies of disjoint sets of rows for the same voters, so
 #' the predictions never need to be in memory at once. Equal `groups` values in
-#' different shards are one group.
+#' different shards are one group. A shard that is given twice is refused.
 #'
 #' @param predictions A matrix or data frame of labels (factors, strings,
 #'   logicals or whole numbers), rows by voters.
@@ -92,7 +92,7 @@ rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint
   shards <- lapply(shards, upgrade, "votes", "...")
   for (shard in shards) check_same_voters(shard, shards[[1]])
   field <- function(name) lapply(shards, `[[`, name)
-  warn_repeated_shards(field("errors"))
+  check_other_shards(field("errors"))
   levels <- unique(unlist(field("levels")))
   truth <- unlist(lapply(shards, function(x) as.character(true_labels(x))))
   new_votes(
@@ -113,15 +113,15 @@ check_same_voters <- function(shard, first) {
   }
 }
 
-# Warns of equal shards, except those with so few errors that they can be equal
+# Refuses equal shards, except those with so few errors that they can be equal
 # by chance.
-warn_repeated_shards <- function(errors) {
+check_other_shards <- function(errors) {
   is_telling <- function(bits) sum(bits != 0 & bits != 255) >= 16
   if (any(vapply(errors[duplicated(errors)], is_telling, TRUE))) {
-    warn_pacbayes(
-      "Two shards have the very same errors. If they hold the same rows, the
-       certificate will count those twice and be false."
-    )
+    stop_pacbayes(c(
+      "Two shards have the very same errors, so their rows would count twice.",
+      i = "Give each shard once."
+    ), class = "pacbayes_repeated_rows")
   }
 }
 

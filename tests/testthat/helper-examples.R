@@ -129,12 +129,19 @@ example_draws <- function(prior) {
   list(
     started = started, diagonal = gaussian_distribution(numeric(5001), 2),
     gibbs_evidence = compare_evidence(started, gibbs_posterior(0:1, 2)),
-    certificate_draw = certify(started, n = 50, predictor = rule),
+    certificate_draw = certify(started, n = 50, range = 0:1, predictor = rule),
     certificate_draws = certify(
       started,
-      n = 50, target = "gibbs", predictor = rule
+      n = 50, range = 0:1, target = "gibbs", predictor = rule
     )
   )
+}
+
+# Votes with the same errors, on other rows: two bytes of them are swapped.
+other_shard <- function(x) {
+  x$errors[1:2, ] <- x$errors[2:1, ]
+  x$valid[1:2, ] <- x$valid[2:1, ]
+  x
 }
 
 # Calls that use an example, which they know as `x`. Each gives numbers, labels
@@ -144,7 +151,7 @@ uses_by_kind <- local({
   summarises <- alist(tidy(x), glance(x))
   certifies <- alist(certify(x, newdata = new)$bound)
   pool <- c(predicts, alist(adaboost(y ~ ., train, 3, voters = x)$weights))
-  gibbs <- c(summarises, alist(bound_evidence(x, 100)))
+  gibbs <- c(summarises, alist(bound_evidence(x, 100, range = 0:1)))
   draws <- alist(withr::with_seed(1, predict(x, new)))
   boosted <- c(predicts, summarises, certifies, alist(
     predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
@@ -152,7 +159,9 @@ uses_by_kind <- local({
   ))
   list(
     pool = pool, stumps = pool, gibbs = gibbs, sampled = gibbs,
-    started = c(gibbs, alist(withr::with_seed(1, certify(x, n = 9)$risk))),
+    started = c(gibbs, alist(
+      withr::with_seed(1, certify(x, n = 9, range = 0:1)$risk)
+    )),
     certificate_drawn = draws, certificate_draws = draws,
     diagonal = alist(+kl_divergence(x, gaussian_distribution(1:5001, 1))),
     adaboost = boosted, validated = boosted,
@@ -173,7 +182,7 @@ uses_by_kind <- local({
     cross_vote = c(predicts, certifies, alist(certify(x)$bound, tidy(x))),
     votes = alist(
       tidy(x), certify(x, posterior = "tandem")$bound,
-      tidy(suppressWarnings(rbind(x, x)))
+      tidy(rbind(x, other_shard(x)))
     ),
     median = c(predicts, certifies, alist(
       certify(x, tolerance = 1)$bound, tidy(x)

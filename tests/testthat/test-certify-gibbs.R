@@ -62,7 +62,7 @@ test_that("the identity behind the bound is exact for a poor sampler", {
         loss, 8, gaussian_distribution(0, 1), start,
         particles = 2, runs = 2, moves = 1
       ))
-      exp(fit$log_evidence) * g(certify(fit, n = 50)$parameters)
+      exp(fit$log_evidence) * g(certify(fit, n = 50, range = 0:1)$parameters)
     })
     expect_lt(abs(mean(products) - exact), 3 * sd(products) / 30)
     expect_lt(sd(products) / 30, 0.08 * exact)
@@ -131,7 +131,7 @@ test_that("an unbounded loss is refused, though its draws lie in the range", {
   for (fit in fits) {
     expect_lt(max(fit$risks), 1)
     expect_refusal(certify(fit, n = 248), "needs clipping")
-    expect_warning(bound_evidence(fit, 248), "may be false.*needs clipping")
+    expect_refusal(bound_evidence(fit, 248), "needs clipping")
   }
 })
 
@@ -151,21 +151,65 @@ test_that("a risk from a random batch of rows is refused", {
       class = "pacbayes_random_risk"
     )
     expect_refusal(certify(fit, n = 2000), "all the rows")
-    expect_warning(bound_evidence(fit, 2000), "far too high")
+    expect_refusal(bound_evidence(fit, 2000), "far too high")
+    expect_refusal(compare_evidence(fit), "far too high")
   }
 })
 
-test_that("a prior that was learned from rows is named as such", {
+test_that("a loss needs a `range`, unless its risks count errors", {
+  set.seed(12)
+  y <- rnorm(200, sd = 0.2)
+  squares <- function(w) colMeans(pmin(outer(y, w[, 1], "-")^2, 100))
+  prior <- gaussian_distribution(0, 0.001)
+  fits <- list(
+    gibbs_posterior(squares(cbind(-1:1 / 10)), 2),
+    gibbs_posterior(squares, 2, prior, particles = 50)
+  )
+  for (fit in fits) {
+    expect_error(certify(fit, n = 200), class = "pacbayes_needs_range")
+    expect_error(bound_evidence(fit, 200), class = "pacbayes_needs_range")
+    expect_equal(
+      certify(fit, n = 200, range = c(0, 100))$bound,
+      100 * (1 - (0.05 * exp(fit$log_evidence))^(1 / 200)) / (1 - exp(-1))
+    )
+  }
+  counted <- gibbs_posterior(1 - c(170, 150) / 199, 50)
+  expect_equal(
+    certify(counted, n = 199)$bound,
+    bound_evidence(counted, 199, range = c(0, 1))
+  )
+  expect_error(bound_evidence(counted, 199:200), class = "pacbayes_needs_range")
+})
+
+test_that("a fitted prior is refused, until it is said to be from other rows", {
   set.seed(10)
   model <- gaussian_model(2, n = 60)
-  clipped <- function(w) pmin(abs(w[, 1]), 1)
   laplace <- sample_model(model, "laplace", particles = 20)$start
+  errors <- function(w) as.numeric(w[, 1] > w[, 2])
   for (prior in list(model$exact$posterior, laplace)) {
-    fit <- gibbs_posterior(clipped, 5, prior, particles = 50)
-    expect_warning(certify(fit, n = 60), class = "pacbayes_learned_prior")
-    other <- expect_no_warning(certify(fit, n = 200))
-    expect_match(other$assumptions, "prior was learned", all = FALSE)
+    fit <- gibbs_posterior(errors, 5, prior, particles = 50)
+    expect_refusal(certify(fit, n = 200), "fitted to rows")
+    expect_refusal(bound_evidence(fit, 200), "fitted to rows")
+    stated <- gaussian_distribution(prior$mean, prior$cov)
+    expect_equal(stated$precision_root, prior$precision_root)
+    fit <- gibbs_posterior(errors, 5, stated, particles = 50)
+    expect_silent(certify(fit, n = 200))
   }
+  rows <- data.frame(x = rnorm(50), y = rnorm(50))
+  names(laplace$mean) <- NULL
+  fit <- bayes_lm(y ~ x, rows, sigma = 1, prior = laplace)
+  expect_refusal(certify(fit, data = rows, tolerance = 1), "fitted to rows")
+})
+
+test_that("a finite posterior is no prior for the risks that made it", {
+  set.seed(13)
+  draw <- function() rbinom(500, 100, 0.5) / 100
+  risks <- draw()
+  first <- gibbs_posterior(risks, 300)$posterior
+  again <- gibbs_posterior(risks, 50, first)
+  expect_refusal(certify(again, n = 100), "these very risks")
+  expect_equal(again$posterior, gibbs_posterior(risks, 350)$posterior)
+  expect_gt(certify(gibbs_posterior(draw(), 50, first), n = 100)$bound, 0.5)
 })
 
 test_that("probabilities keep their classes, for one draw or many", {

@@ -57,7 +57,10 @@ test_that("Ctrl-C stops long work", {
   jobs <- threaded_jobs(6e4)
   ballots <- matrix(runif(1.5e6) < 0.4, 100)
   shard <- votes(ballots, ballots[, 1], matrix(runif(1.5e6) < 0.9, 100))
-  tallied <- suppressWarnings(do.call(rbind, rep(list(shard), 500)))
+  tallied <- do.call(rbind, lapply(1:500, function(voter) {
+    shard$errors[, voter + 1] <- as.raw(0)
+    shard
+  }))
   long_work <- list(
     function() jobs$boost(2, rounds = 1e6),
     function() jobs$pool(2, size = 1e6),

@@ -92,7 +92,7 @@ test_that("an upgrade reaches nested objects, and is what gets stored", {
     upgrade(old$certificate_folds, "certificate"), certify(old$cross_vote),
     adaboost(y ~ ., saved$train, 2, voters = old$pool),
     certify(old$pooled, newdata = saved$new),
-    suppressWarnings(rbind(old$votes, old$votes)),
+    rbind(old$votes, other_shard(old$votes)),
     bayes_lm(size ~ a + log1p(b) + g, saved$new, prior = old$bayes_lm)
   )
   for (x in made) expect_setequal(versions(x), format_version)

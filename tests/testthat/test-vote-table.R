@@ -95,7 +95,7 @@ test_that("shards join into the tally of all their rows", {
   flipped <- votes(x$predictions[i, ], x$truth[i], !x$valid[i, ], groups[i])
   expect_refusal(rbind(part(1:300), flipped), "whole groups")
   expect_refusal(rbind(x$votes, 1), "pacbayes_votes")
-  expect_warning(rbind(x$votes, x$votes), "twice")
+  expect_refusal(rbind(x$votes, x$votes), "twice")
 })
 
 test_that("the tally is a tenth of the size of the predictions or less", {
