@@ -26,12 +26,13 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   has_metric <- length(c(metrics[[1]], settings$metric)) > 0 && is.null(rate)
   given <- setdiff(names(without_nulls(optional)), always_taken)
   metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
-  scale_request(c(optional, list(
+  request <- c(optional, list(
     verb = verb, home = home, adapter = adapter,
     given = c(given, "metric"[has_metric]), metrics = metrics,
     type = metrics[[1]]$input, target = target, rate = rate, delta = delta,
     tries = tries, delta_per_try = delta / tries
-  )))
+  ))
+  trials_request(scale_request(request))
 }
 
 always_taken <- c("by", "estimate", "scale", "split")

@@ -57,8 +57,20 @@
 #' @export
 model_adapter <- function(object, ...) {
   check_given(object)
+  # After readRDS(), nothing has loaded the model's methods.
+  is_needed <- names(class_packages) %in% class(object)
+  lapply(class_packages[is_needed], loadNamespace)
   UseMethod("model_adapter")
 }
+
+class_packages <- c(
+  cforest = "partykit", constparty = "partykit", cv.glmnet = "glmnet",
+  gam = "mgcv", gbm = "gbm", glmmPQL = "MASS", glmnet = "glmnet",
+  knn3 = "caret", lda = "MASS", lgb.Booster = "lightgbm", model_fit = "parsnip",
+  naiveBayes = "e1071", nnet = "nnet", polr = "MASS", qda = "MASS",
+  randomForest = "randomForest", ranger = "ranger", rpart = "rpart",
+  svm = "e1071", train = "caret", workflow = "workflows"
+)
 
 #' @rdname model_adapter
 #' @export
@@ -79,6 +91,7 @@ model_adapter.default <- function(object, ...) {
     },
     prob = function(newdata) as.matrix(ask(newdata, type = "prob")),
     numeric = ask, has_types = FALSE,
+    obstacle = if (predicts_link(object)) "link",
     fields = formula_fields(model_terms(object), model_field(object, "model")),
     levels = attr(object, "ylevels")
   )

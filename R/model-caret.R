@@ -43,4 +43,20 @@ caret_without_rows <- function(object) {
   without_rows(object, 1, c("trainingData", "pred"))
 }
 
+#' @export
+model_adapter.knn3 <- function(object, ...) { # nolint
+  terms <- model_terms(object)
+  inputs <- colnames(object$learn$X)
+  way <- function(type) {
+    function(newdata) {
+      predict(object, model_rows(newdata, terms, object$xlevels, inputs), type)
+    }
+  }
+  adapter_fields(
+    class = way("class"), prob = way("prob"), levels = levels(object$learn$y),
+    n = length(object$learn$y), model = object,
+    fields = c(formula_fields(terms), list(inputs = inputs))
+  )
+}
+
 package_learners$caret <- list(response = "factor", wants_factors = TRUE)

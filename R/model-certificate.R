@@ -48,6 +48,7 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
     home = attr(origin$response, ".Environment") %||% held$home,
     inputs = origin$inputs %||% held$inputs, levels = held$levels,
     has_case_weights = origin$has_case_weights %||% held$has_case_weights,
+    caveats = held$caveats,
     is_own = held$is_own, scale = origin$scale, seen = new_seen(
       c(restore_traces(origin$traces, traces), traces),
       origin[["n"]] %||% held$n, origin$groups

@@ -43,7 +43,8 @@ processed_trace <- function(rows, truth, step) {
 }
 
 # The rows, with `NA` for each label that is not among the training `levels` of
-# its column. One such label would otherwise stop the whole batch.
+# its column. One such label would otherwise stop the whole batch. It signals
+# those rows, for with_answers().
 blank_unseen <- function(rows, levels) {
   if (!is.list(levels) || length(levels) == 0) {
     return(rows)
@@ -53,6 +54,9 @@ blank_unseen <- function(rows, levels) {
   for (j in which(names %in% names(rows))) {
     x <- rows[[names[j]]]
     is_unseen <- !label_text(x) %in% c(levels[[j]], NA)
+    if (any(is_unseen)) {
+      rlang::signal("", "pacbayes_blanked", rows = which(is_unseen))
+    }
     if (names[j] != names(levels)[j]) {
       rows[[names[j]]][is_unseen] <- NA
     } else if (any(is_unseen) || !column_kind(x) %in% label_kinds) {
@@ -65,15 +69,15 @@ blank_unseen <- function(rows, levels) {
 }
 
 # The rows for a model that reads its columns by position, as a matrix unless
-# `takes_frame`. Rows of the right width go as they are, as they would in
-# deployment. From wider ones, the `inputs` are picked by name.
+# `takes_frame`. From wider rows, the `inputs` are picked by name. Rows of the
+# right width in another order may be deployed so or not, and are refused.
 model_columns <- function(rows, inputs, takes_frame = FALSE) {
   names <- colnames(rows)
   if (length(inputs) > 0 && all(inputs %in% names)) {
     if (length(names) > length(inputs)) {
       rows <- rows[, match(inputs, names), drop = FALSE]
     } else if (!identical(names, inputs)) {
-      warn_pacbayes(c(
+      stop_pacbayes(c(
         "The columns of {.arg newdata} are not in the training order, and this
          model reads them by position.",
         i = "Put them in the order {.val {inputs}}."

@@ -7,6 +7,8 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
   } else if (loss %in% c("bernoulli", "adaboost", "huberized")) {
     c("0", "1")
   }
+  has_offset <- !is.null(attr(object[["Terms"]], "offset")) ||
+    any(object[["data"]]$offset != 0, na.rm = TRUE)
   ask <- function(newdata, type = "response") {
     frame <- gbm_frame(object, newdata)
     object$Terms <- NULL
@@ -20,6 +22,10 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
     prob = if (loss != "huberized") chances_of(ask, classes),
     numeric = if (is.null(classes)) ask,
     levels = classes, n = object$nTrain, settings = "n.trees",
+    obstacle = if (loss == "coxph") "censored" else if (has_offset) "offset",
+    caveats = if (is.null(n.trees) && isTRUE(object$train.fraction < 1)) {
+      stopping_caveat
+    },
     seen = new_seen(list(gbm_rows(object))),
     model = replace(without_rows(object, 2), "data", list(NULL)),
     fields = c(

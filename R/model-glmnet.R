@@ -1,10 +1,12 @@
 #' @export
-model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
+model_adapter.glmnet <- function(object, ..., s = NULL, classes = NULL) { # nolint
   path <- object[["glmnet.fit"]] %||% object
   if (!is.null(s) && !rlang::is_string(s)) check_number(s, 0)
   beta <- if (is.list(path$beta)) path$beta[[1]] else path$beta
-  is_binomial <- is.list(path[["family"]]) && path$family$family == "binomial"
-  classes <- path[["classnames"]] %||% if (is_binomial) c("0", "1")
+  is_binomial <- is.list(path[["family"]]) &&
+    path$family$family == "binomial"
+  lacks_classes <- is_binomial && is.null(classes)
+  classes <- path[["classnames"]] %||% if (is_binomial) two_classes(classes)
   ask <- function(newdata, type = "response") {
     if (is.null(s) && inherits(object, "glmnet") && length(path$lambda) > 1) {
       stop_pacbayes(c(
@@ -22,8 +24,22 @@ model_adapter.glmnet <- function(object, ..., s = NULL) { # nolint
   }
   adapter_fields(
     prob = chances_of(ask, classes), numeric = if (is.null(classes)) ask,
-    levels = classes, inputs = rownames(beta), n = path$nobs, settings = "s"
+    levels = classes, inputs = rownames(beta), n = path$nobs,
+    settings = c("s", if (is_binomial) "classes"),
+    lacks_classes = lacks_classes, obstacle = glmnet_obstacle(path)
   )
+}
+
+two_classes <- function(classes) {
+  labels <- if (is.atomic(classes %||% 0)) label_text(classes %||% 0:1)
+  if (length(labels) != 2 || !are_class_names(labels)) {
+    stop_argument("classes", "two different labels", classes)
+  }
+  labels
+}
+
+glmnet_obstacle <- function(path) {
+  if (inherits(path, "coxnet")) "censored" else if (path$offset) "offset"
 }
 
 #' @export

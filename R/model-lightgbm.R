@@ -17,15 +17,44 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     object$data_processor$factor_levels %||% label_text(seq_len(count) - 1)
   }
   inputs <- setting("feature_names")
-  ask <- function(newdata) predict(object, model_columns(newdata, inputs))
+  ask <- function(newdata, round = NULL) {
+    predict(object, model_columns(newdata, inputs), num_iteration = round)
+  }
+  has_field <- function(name) {
+    rows <- object$.__enclos_env__$private$train_set
+    length(quietly(rows$get_field(name))) > 0
+  }
   adapter_fields(
     # Its own rule gives a probability of exactly a half to the second class.
     class = if (length(classes) == 2 && setting("num_class") == "1") {
       function(newdata) factor(classes[1 + (ask(newdata) >= 0.5)], classes)
     },
     prob = chances_of(ask, classes),
-    numeric = if (!is_classifier) ask, levels = classes, inputs = inputs
+    numeric = if (!is_classifier) ask, levels = classes, inputs = inputs,
+    has_case_weights = has_field("weight"),
+    obstacle = if (setting("objective")[1] %in% c(NA, "custom")) {
+      "objective"
+    } else if (has_field("init_score")) {
+      "offset"
+    },
+    # It predicts with the best round on `valids` even if it did not stop there.
+    fields = if (isTRUE(object$best_iter > 0)) {
+      stopping_fields(lightgbm_logs(object), ask, classes)
+    }
   )
+}
+
+lightgbm_logs <- function(object) {
+  sets <- unname(Filter(is.list, object$record_evals))
+  lapply(unlist(sets, recursive = FALSE), function(log) unlist(log$eval))
+}
+
+#' @export
+own_copy.lgb.Booster <- function(x) { # nolint
+  copy <- lightgbm::lgb.load(model_str = x$save_model_to_string(-1L))
+  fields <- c("params", "best_iter", "record_evals", "data_processor")
+  for (name in fields) copy[[name]] <- x[[name]]
+  lightgbm::lgb.make_serializable(copy)
 }
 
 package_learners$lightgbm <- function(names, arguments) {

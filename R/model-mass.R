@@ -28,4 +28,12 @@ model_adapter.polr <- function(object, ...) { # nolint
   )
 }
 
+# Its `terms` are those of the working response.
+#' @export
+model_adapter.glmmPQL <- function(object, ...) { # nolint
+  fields <- NextMethod()
+  fields[c("response", "inputs")] <- list(stats::formula(object)[[2]], NULL)
+  fields
+}
+
 package_learners$MASS <- list(response = "factor")

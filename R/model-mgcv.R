@@ -17,6 +17,8 @@ model_adapter.gam <- function(object, ...) { # nolint
   levels <- c(object$xlevels, levels)
   respond <- function(newdata) {
     rows <- model_rows(newdata, object$terms, levels[unique(names(levels))])
+    # bam() would round each column to a grid that depends on the batch.
+    object$dinfo <- NULL
     predict(object, rows, type = "response")
   }
   adapter_fields(
@@ -26,6 +28,11 @@ model_adapter.gam <- function(object, ...) { # nolint
     numeric = if (is.null(codes)) respond,
     levels = classes, is_ordered = is.ordered(object$model[[1]]),
     n = nrow(object$model),
+    obstacle = if (family$family == "Cox PH") {
+      "censored"
+    } else if ("(offset)" %in% names(object$model)) {
+      "offset"
+    },
     fields = formula_fields(object$terms, object$model)
   )
 }

@@ -23,6 +23,7 @@ model_adapter.Learner <- function(object, ...) { # nolint
     response = if (length(target) == 1) as.name(target),
     levels = if (is_classifier) task$levels(target)[[1]],
     inputs = task$feature_names,
+    obstacle = if (object$task_type == "surv") "censored",
     has_case_weights = any(c("weights", "weights_learner") %in% task$properties)
   )
 }

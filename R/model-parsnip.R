@@ -45,7 +45,6 @@ NULL
 
 #' @export
 model_adapter.model_fit <- function(object, ...) { # nolint
-  loadNamespace("parsnip")
   engine <- read_adapter(object$fit, list(...))
   terms <- object$preproc$terms
   tidymodel_fields(
@@ -64,6 +63,7 @@ model_adapter.model_fit <- function(object, ...) { # nolint
 # from wrapper_fields(), and `...` are lists of further fields.
 tidymodel_fields <- function(object, fit, wrapped, model, ...) {
   is_classifier <- fit$spec$mode == "classification"
+  if (fit$spec$mode == "censored regression") wrapped$obstacle <- "censored"
   wrapper <- wrapped$wrapper
   way <- function(type) {
     if (length(wrapper$engine$arguments) > 0) {

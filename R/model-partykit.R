@@ -13,6 +13,7 @@ model_adapter.constparty <- function(object, ...) { # nolint
     class = if (is.factor(y)) way("response"),
     prob = if (is.factor(y)) way("prob"),
     numeric = if (!is.factor(y)) way("response"),
+    obstacle = if (inherits(y, "Surv")) "censored",
     levels = levels(y), is_ordered = is.ordered(y), n = NROW(y),
     model = without_rows(replace(object, c("update", "trafo"), list(NULL)), 1),
     fields = formula_fields(terms, frame)

@@ -23,7 +23,6 @@ model_adapter.randomForest <- function(object, ...) { # nolint
 package_learners$randomForest <- list(response = "factor", is_strict = TRUE)
 
 ask_breiman <- function(object, rows, type) {
-  loadNamespace("randomForest")
   values <- predict(object, rows, type = type)
   if (type == "prob") unclass(values) else values
 }

@@ -13,6 +13,11 @@ model_adapter.rpart <- function(object, ...) { # nolint
     class = if (is_classifier) way("class"),
     prob = if (is_classifier) way("prob"),
     numeric = if (!is_classifier) way("vector"),
+    obstacle = if (object$method == "exp") {
+      "censored"
+    } else if (has_offset(object)) {
+      "offset"
+    },
     levels = classes, n = length(object$where), takes_new_labels = TRUE,
     is_ordered = attr(object$terms, "dataClasses")[[1]] == "ordered",
     fields = formula_fields(object$terms, object[["model"]])

@@ -24,7 +24,7 @@ model_adapter.glm <- function(object, ...) { # nolint
       of two classes. Otherwise, give a `predictor`.",
     fields = c(
       glm_rows(object), linear_fields(object, frame),
-      score_fields(object, classes)
+      score_fields(object, if (NCOL(frame[[1]]) == 1) classes)
     )
   )
 }
@@ -39,7 +39,7 @@ binomial_classes <- function(object, frame) {
     return(c("FALSE", "TRUE"))
   }
   if (is.numeric(y)) {
-    return(if (NCOL(y) == 1 && all(y %in% 0:1)) c("0", "1"))
+    return(if (NCOL(y) == 2 || all(y %in% 0:1)) c("0", "1"))
   }
   levels(if (length(y) > 0) droplevels(y) else y)
 }

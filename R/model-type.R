@@ -9,6 +9,8 @@ adapter_kinds <- c(
   # How it predicts
   model = "any", # the object without its training rows
   predictor = "any", # what a result stores, if not the `model`
+  object = "any", # the model itself, if the object only holds it
+  obstacle = "strings", # why that cannot be judged: see model-obstacles.R
   is_rowwise = "a flag", # whether it reads one row at a time by construction
   takes_new_labels = "a flag", # whether it predicts a label it never saw
   is_own = "a flag", # whether it reads rows through data-bridge.R
@@ -17,6 +19,7 @@ adapter_kinds <- c(
   home = "any", # where the response's functions and constants are
   find_response = "a function", # of rows and a frame, if the fit only hints
   is_ordered = "a flag",
+  lacks_classes = "a flag", # whether it needs their names, as `classes`
   scale = "any", # of a transformed response: see model-scale.R
   undo = "an expression", # what turns its predictions into the `response`
   # What else it is made of
@@ -24,7 +27,8 @@ adapter_kinds <- c(
   has_case_weights = "a flag", # whether its record shows any
   # Words for the certificate, and for when it lacks a type or needs new rows
   subject = "strings", assumptions = "strings", hint = "strings",
-  rows_hint = "strings"
+  rows_hint = "strings",
+  caveats = "strings" # assumptions that the user's `predictor` needs too
 )
 
 kind_tests <- list(
@@ -50,6 +54,12 @@ new_adapter <- function(fields, object, arguments = list()) {
   adapter <- lapply(rlang::set_names(names(adapter_kinds)), function(name) {
     fields[[name]]
   })
+  object <- adapter$object %||% object
+  if (is_survival(object, adapter$response)) adapter$obstacle <- "censored"
+  if (identical(adapter$obstacle, "censored")) {
+    adapter$caveats <- "No outcome is censored, or missing for that reason."
+    adapter["response"] <- list(NULL)
+  }
   adapter["model"] <- list(lean_model(object, adapter))
   record <- attr(object, "pacbayes_seen")
   if (!is.null(record)) {
@@ -114,6 +124,7 @@ type_words <- c(class = "classes", prob = "probabilities", numeric = "numbers")
 
 # The model must predict what the `metric` is about.
 check_type <- function(adapter, metric) {
+  check_obstacle(adapter)
   types <- adapter$types %||% metric$input
   if (!metric$input %in% types) {
     stop_pacbayes(c(

@@ -1,6 +1,5 @@
 #' @export
 model_adapter.workflow <- function(object, ...) { # nolint
-  loadNamespace("workflows")
   fit <- workflows::extract_fit_parsnip(object)
   inner <- model_adapter(fit, ...)$wrapper
   mold <- workflows::extract_mold(object)

@@ -26,7 +26,7 @@ wrapper_fields <- function(engine, prepare, learned, own = NULL,
   ))
   c(
     list(seen = new_seen(traces, if (is_partial) 0)),
-    engine[c("n", "has_case_weights")],
+    engine[c("n", "has_case_weights", "obstacle", "caveats")],
     if (!has_postprocessor) {
       list(
         wrapper = list(engine = engine, prepare = prepare, learned = learned),

@@ -18,6 +18,12 @@ model_adapter.xgb.Booster <- function(object, ...) { # nolint
     }
     predict(object, newdata, ...)
   }
+  ask_then <- function(rows, round) {
+    if (inherits(object, "xgboost") && !inherits(rows, "xgb.DMatrix")) {
+      return(ask(rows, iteration_range = c(1, round)))
+    }
+    ask(rows, iterationrange = c(1, round))
+  }
   gives_codes <- objective %in% c("binary:hinge", "multi:softmax")
   link <- if (objective == "binary:logitraw") stats::plogis else identity
   adapter_fields(
@@ -27,8 +33,38 @@ model_adapter.xgb.Booster <- function(object, ...) { # nolint
     prob = if (is_classifier && !gives_codes) {
       chances_of(function(newdata) link(ask(newdata)), classes)
     },
-    numeric = if (!is_classifier) ask, levels = classes, inputs = inputs
+    numeric = if (!is_classifier) ask, levels = classes, inputs = inputs,
+    obstacle = xgboost_obstacle(object, learner),
+    fields = if (!is.null(xgboost::xgb.attr(object, "best_iteration"))) {
+      stopping_fields(xgboost_logs(object), ask_then, classes)
+    }
   )
+}
+
+# Only the last set of rows stops a fit. Its columns are named <set>_<metric>.
+xgboost_logs <- function(object) {
+  logs <- as.list(attr(object, "evaluation_log"))
+  sets <- sub("_[^_]*$", "", names(logs))
+  names(logs) <- sub(".*_", "", names(logs))
+  logs[sets == sets[length(sets)]]
+}
+
+# A fit keeps no objective that is a function. Its call may show one, and so
+# does an intercept that was never estimated.
+xgboost_obstacle <- function(object, learner) {
+  params <- attr(object, "params")
+  base <- gsub("[][]", "", learner$learner_model_param$base_score)
+  is_custom <- !is.null(params) && is.null(params$objective) && (
+    is_called_with(object, "objective") ||
+      is.null(params$base_score) && identical(base, "5E-1")
+  )
+  if (startsWith(learner$objective$name, "survival:")) {
+    "censored"
+  } else if (is_called_with(object, "base_margin")) {
+    "offset"
+  } else if (is_custom) {
+    "objective"
+  }
 }
 
 package_learners$xgboost <- function(names, arguments) {
@@ -53,4 +89,9 @@ row_values.xgb.DMatrix <- function(rows) { # nolint
   values <- methods::as(xgboost::xgb.get.DMatrix.data(rows), "CsparseMatrix")
   colnames(values) <- colnames(rows)
   structure(values, single = TRUE)
+}
+
+#' @export
+own_copy.xgb.Booster <- function(x) { # nolint
+  `attributes<-`(xgboost::xgb.copy.Booster(x), attributes(x))
 }

@@ -25,6 +25,7 @@ score_rows <- function(adapter, request) {
 # `own` is the user's `predictor`. If that gives one column of probabilities,
 # they are those of the event that it is asked for.
 score_model <- function(adapter, own, judged, request) {
+  if (is.null(own)) adapter <- name_classes(adapter, judged)
   kinds <- vapply(request$metrics, function(metric) {
     toString(c(metric$input, if (!is.null(own)) metric$event))
   }, "")
@@ -36,7 +37,7 @@ score_model <- function(adapter, own, judged, request) {
   list(
     answers = answers[match(kinds, unique(kinds))],
     is_checked = checked$is_checked,
-    assumptions = c(field("assumptions"), checked$assumptions)
+    assumptions = c(field("assumptions"), checked$assumptions, adapter$caveats)
   )
 }
 
@@ -57,10 +58,7 @@ answer_rows <- function(adapter, own, judged, metric, request) {
   }
   live <- model$predictor %||% live_predictor(adapter, own, judged, metric)
   model$levels <- model$levels %||% known_levels(adapter, own, judged$truth)
-  model$predicted <- suppressWarnings(
-    run_predictor(live, judged$rows),
-    classes = "pacbayes_missing_prediction"
-  )
+  model <- with_answers(model, live, judged$rows)
   if (is.null(model$predictor)) {
     model$predictor <- keep_predictor(live, judged$rows, model$predicted)
   } else if (is.null(model$voters) && !isTRUE(adapter$is_rowwise)) {

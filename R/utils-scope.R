@@ -15,23 +15,31 @@ keep_values <- function(x, columns = NULL, copies = new.env(),
     is_users <- !is_inside || identical(topenv(environment(x)), globalenv())
     return(if (is_users) keep_scope(x, columns, copies) else x)
   }
+  x <- own_copy(x)
   if (is.environment(x)) {
     return(keep_environment(x, copies, is_inside))
   }
   if (inherits(attr(x, "terms", exact = TRUE), "formula")) {
     attr(x, "terms") <- keep_scope(attr(x, "terms"), columns, copies)
   }
-  if (inherits(x, "data.table")) x <- rlang::duplicate(x)
   if (may_hold_code(x)) {
     x <- keep_parts(x, columns, copies, is_inside || is.object(x))
   }
   x
 }
 
-keep_environment <- function(x, copies, is_inside) {
+# A copy of an object that could change in place. Any other is left as it is.
+own_copy <- function(x) UseMethod("own_copy")
+
+#' @export
+own_copy.default <- function(x) {
   if (inherits(x, "R6") && is.function(x[["clone"]])) {
     return(x$clone(deep = TRUE))
   }
+  if (inherits(x, "data.table")) rlang::duplicate(x) else x
+}
+
+keep_environment <- function(x, copies, is_inside) {
   if (is_inside || is.object(x) || nzchar(environmentName(x))) {
     return(x)
   }

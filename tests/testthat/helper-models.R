@@ -31,7 +31,7 @@ expect_classifier <- function(fit, rows, labels, actual, prob = NULL, ...) {
   testthat::expect_lt(certificate$risk, 0.45)
   saved <- unserialize(serialize(certificate, NULL))
   testthat::expect_identical(as.character(predict(saved, rows)), labels)
-  settings <- list(...)[intersect(...names(), c("s", "n.trees"))]
+  settings <- list(...)[intersect(...names(), c("s", "n.trees", "classes"))]
   adapter <- do.call(model_adapter, c(list(fit), settings))
   given <- adapter$predict(rows, "class")
   testthat::expect_identical(as.character(given), labels)

@@ -32,13 +32,32 @@ test_that("glmnet gives its own predictions", {
   expect_learner(glmnet::glmnet, family = "binomial", lambda = 0.01)
 })
 
-test_that("columns in another order are read by position, as it reads them", {
+test_that("columns in another order are refused", {
   fit <- glmnet::glmnet(x, train$y, "binomial", lambda = 0.01)
-  expect_warning(
-    certificate <- certify(fit, newdata = new[, 2:1], truth = test$y), "order"
-  )
-  labels <- predict(fit, new[, 2:1], type = "class")
-  expect_equal(certificate$risk, mean(labels != test$y))
+  expect_refusal(certify(fit, newdata = new[, 2:1], truth = test$y), "order")
+})
+
+test_that("with a family object, the classes are in glmnet's order", {
+  for (classes in list(c("1", "0"), c("no", "yes"), c("yes", "no"))) {
+    label <- function(rows) factor(classes[rows$code + 1], classes)
+    fit <- glmnet::glmnet(x, label(train), binomial(), lambda = 0.01)
+    chances <- predict(fit, new, type = "response")
+    labels <- classes[1 + (chances > 0.5)]
+    truth <- label(test)
+    expect_classifier(fit, new, labels, truth, truth = truth, classes = classes)
+    judge <- function(...) {
+      certify(fit, newdata = new, metric = "recall", event = classes[1], ...)
+    }
+    found <- judge(truth = truth)
+    expect_equal(found$estimate, mean(chances[truth == classes[1]] <= 0.5))
+    expect_identical(as.character(predict(found, new)), labels)
+    expect_output(print(found), paste0("that of \"", classes[2]))
+    swapped <- factor(truth, rev(classes))
+    advice <- sprintf("classes = c..%s., .%s..", classes[1], classes[2])
+    expect_refusal(judge(truth = swapped), advice)
+    expect_equal(judge(truth = swapped, classes = classes)$bound, found$bound)
+  }
+  expect_refusal(judge(truth = truth, classes = "no"), "two different")
 })
 
 test_that("overlap is found in a wide sparse matrix", {

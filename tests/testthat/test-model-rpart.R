@@ -16,6 +16,12 @@ test_that("rpart() gives its own predictions", {
 test_that("a label that it never saw is routed as a missing one", {
   fit <- rpart::rpart(y ~ a + g, train)
   odd <- transform(test, g = replace(as.character(g), 1:9, "new"))
+  expect_error(predict(fit, odd), "new level")
+  expect_match(format(certify(fit, newdata = odd)), "on this certificate is")
+  expect_match(format(certify(fit, newdata = test)), "this model is")
+  # A model that has no answer there is wrong there, either way.
+  linear <- glm(y ~ a + g, binomial, train)
+  expect_match(format(certify(linear, newdata = odd)), "this model is")
   test$g[1:9] <- NA
   expect_identical(
     predict(certify(fit, newdata = odd), odd),
