@@ -90,7 +90,7 @@ mixed_auc <- function(limit, is_event, units, strata, metric, delta) {
     return(max(limits))
   }
   ranked <- order(limits, decreasing = TRUE)
-  reached <- pmin(cumsum(population_shares(rest, delta)[ranked]), 1)
+  reached <- pmin(cumsum(population_shares(rest, delta)$upper[ranked]), 1)
   min(1, sum(diff(c(0, reached)) * limits[ranked]) * (1 + 1e-12))
 }
 

@@ -63,9 +63,9 @@
 #' those labels less.
 #'
 #' For more strata, four fifths of `delta` limit the loss at the test set's own
-#' mix, and the rest limits the strata's shares. The loss is then placed in the
-#' strata that the test set may show too little of. A stratum without a test row
-#' counts as always wrong.
+#' mix, and the rest limits the strata's shares from both sides. The loss is then
+#' placed in the strata that the test set may show too little of. A stratum
+#' without a test row counts as always wrong.
 #'
 #' @inheritSection certify Assumptions
 #' @examples

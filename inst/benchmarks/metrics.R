@@ -1,4 +1,4 @@
-# How wide are the limits on metrics, and how fast is bound_mean()? The
+# How wide are the limits on metrics, and how fast are they? The
 # yardsticks are the t, DeLong and bootstrap limits, which are approximations.
 # Needs kernlab and modeldata.
 # Rscript inst/benchmarks/metrics.R
@@ -82,17 +82,36 @@ times <- apply(replicate(7, c(
 )), 1, stats::median)
 bootstrap <- seconds(function() bootstrap_limit(small))
 
+# A certificate on 1000 rows of a stratified split, and the plain one.
+strata_seconds <- function(classes, metric) {
+  y <- factor(sample(classes, 1000, TRUE, seq_len(classes)))
+  scores <- 2 * diag(classes)[y, ] + stats::rnorm(classes * 1000)
+  chances <- proportions(exp(scores), 1)
+  colnames(chances) <- paste0(".pred_", levels(y))
+  table <- data.frame(y, chances)
+  train <- data.frame(y = rep(y, 3))
+  apply(replicate(5, vapply(list("y", FALSE), function(split) {
+    seconds(batch = 3, function() {
+      certify(table, truth = y, data = train, metric = metric, strata = split)
+    })
+  }, 0)), 1, stats::median)
+}
+splits <- expand.grid(classes = c(2, 20), metric = c("error", "brier"))
+strata <- mapply(strata_seconds, splits$classes, as.character(splits$metric))
+
 results <- data.frame(
   ratio_of = c(
-    "bootstrap / bound_mean(), 1e5 values", "bound_mean(), 1e6 / 1e5 values"
+    "bootstrap / bound_mean(), 1e5 values", "bound_mean(), 1e6 / 1e5 values",
+    sprintf("stratified / plain, %s, %d classes", splits$metric, splits$classes)
   ),
-  first = c(bootstrap, times[["large"]]), second = times[["small"]],
-  target = c(">= 30", "<= 12")
+  first = c(bootstrap, times[["large"]], strata[1, ]),
+  second = c(rep(times[["small"]], 2), strata[2, ]),
+  target = c(">= 30", "<= 12", rep("<= 50", 4))
 )
 results$ratio <- results$first / results$second
 cat("\nProcessor seconds\n")
 print(results, digits = 3, right = FALSE, row.names = FALSE)
 stopifnot(
   medians[, "brier_over_t"] <= 1.3,
-  results$ratio[1] >= 30, results$ratio[2] <= 12
+  results$ratio[1] >= 30, results$ratio[2] <= 12, results$ratio[-(1:2)] <= 50
 )

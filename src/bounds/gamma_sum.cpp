@@ -194,9 +194,9 @@ double log_positive_chance(const std::vector<GammaTerm>& terms, Monitor& monitor
     s += step;
     // Straight up from here every factor shrinks, and those of the two poles bound what remains.
     const double rest = std::abs(integrand.value(s)) * (std::abs(s) + pole / saddle.width) * pi / 2;
-    if (rest < 1e-13 * area) {
-      return chernoff.value() + std::log((area + rest) * saddle.width / (pi * saddle.point));
-    }
+    const double result =
+        chernoff.value() + std::log((area + rest) * saddle.width / (pi * saddle.point));
+    if (rest < 1e-13 * area || (mark && (result < *mark || rest < 1e-4 * area))) return result;
     step = integrand.downhill(s);
     monitor.tick();
   }

@@ -16,8 +16,8 @@ struct GammaTerm {
 
 // ln Pr(the sum of the independent terms > 0). The weights lie in [-1, 1], and the largest is at
 // least 1e-17. The error is below 1e-11, apart from what a few roundings of each weight would do.
-// Under -1000 the result is only an upper bound. So it is where it lies far from a `mark`, for a
-// caller that asks only whether it is below that.
+// Under -1000 the result is only an upper bound. So it is with a `mark`, for a caller that asks
+// only whether it is below that: the work ends as soon as that is clear.
 double log_positive_chance(const std::vector<GammaTerm>& terms, Monitor& monitor,
                            std::optional<double> mark = std::nullopt);
 

@@ -52,7 +52,7 @@ test_that("a sample that is empty, or has no share, leaves the other's limit", {
 
 # The highest chance, over a grid of two error rates, that a matrix of `limits`
 # by the two counts of errors falls below the `truth` at those rates.
-worst_failure <- function(limits, truth) {
+worst_over_rates <- function(limits, truth) {
   rates <- seq(0, 1, 0.01)
   chances <- lapply(dim(limits) - 1, function(n) {
     outer(0:n, rates, function(errors, rate) dbinom(errors, n, rate))
@@ -70,7 +70,7 @@ all_limits <- function(n, limit) {
 test_that("on all small samples, a mean and a ratio fail within delta", {
   n <- c(4, 7)
   limits <- all_limits(n, function(errors) counted_limit(errors, n, 0.3, 0.2))
-  worst <- worst_failure(limits, function(a, b) 0.3 * a + 0.7 * b)
+  worst <- worst_over_rates(limits, function(a, b) 0.3 * a + 0.7 * b)
   expect_lte(worst, 0.2)
   expect_gt(worst, 0.1)
   # The false share of the calls, from the misses and the false alarms.
@@ -81,7 +81,7 @@ test_that("on all small samples, a mean and a ratio fail within delta", {
     two_sample_limit(samples, c(0.3, 0.7), 0.2)
   })
   false <- function(a, b) 0.7 * b / max(0.7 * b + 0.3 * (1 - a), 1e-9)
-  expect_lte(worst_failure(limits, false), 0.2)
+  expect_lte(worst_over_rates(limits, false), 0.2)
 })
 
 test_that("no learner that knows a stratified split's counts beats delta", {
@@ -91,7 +91,7 @@ test_that("no learner that knows a stratified split's counts beats delta", {
       n <- ceiling(totals / 2)
       limits <- all_limits(n, function(errors) limit(errors, n, totals))
       dbinom(first, 8, 0.3) *
-        worst_failure(limits, function(a, b) 0.3 * a + 0.7 * b)
+        worst_over_rates(limits, function(a, b) 0.3 * a + 0.7 * b)
     }, 0))
   }
   expect_lte(failure(function(errors, n, totals) {
@@ -113,23 +113,21 @@ test_that("the levels of a split's shares average to delta at most", {
 
 test_that("many strata put the loss where the test set shows least of it", {
   strata <- list(sizes = c(50, 30, 20, 0), totals = c(200, 120, 78, 2))
-  shares <- qbeta(1 - 0.01 / 4, strata$totals + 1, 400 - strata$totals)
-  losses <- as.matrix(expand.grid(rep(list(seq(0, 1, 1 / 30)), 4)))
-  is_allowed <- losses %*% strata$sizes / 100 <= 0.3 + 1e-9
-  plain <- max(losses[is_allowed, ] %*% shares)
-  expect_equal(remix_limit(0.3, strata, 0.05), plain)
-  shares <- qbeta(0.01 / 4, strata$totals, 401 - strata$totals)
-  is_allowed <- losses %*% strata$sizes / 100 >= 0.6 - 1e-9
-  plain <- min(losses[is_allowed, ] %*% shares)
-  expect_equal(remix_limit(0.6, strata, 0.05, FALSE), plain, tolerance = 0.01)
+  upper <- qbeta(1 - 0.01 / 8, strata$totals + 1, 400 - strata$totals)
+  lower <- qbeta(0.01 / 8, strata$totals, 401 - strata$totals)
+  losses <- as.matrix(expand.grid(rep(list(0:30 / 30), 4)))
+  for (own in c(0.1, 0.3, 0.8)) {
+    allowed <- losses[losses %*% strata$sizes / 100 <= own + 1e-9, ]
+    plain <- min(max(allowed %*% upper), max(1 - (1 - allowed) %*% lower))
+    expect_equal(remix_limit(own, strata, 0.05), plain)
+  }
 })
 
 test_that("rows whose means differ fail within delta", {
   # Of 12 rows, so many are always wrong, and the others at one rate.
-  counted <- vapply(0:12, uneven_count_limit, 0, 12, 0.3)
-  betted <- vapply(0:12, function(k) uneven_mean_limit(1:0, c(k, 12 - k), 0.3), 0)
   cases <- expand.grid(sure = 0:11, rate = seq(0.005, 1, 0.005))
-  for (limits in list(counted, betted)) {
+  for (limit in list(uneven_count_limit, uneven_mean_limit)) {
+    limits <- vapply(0:12, function(k) limit(1:0, c(k, 12 - k), 0.3), 0)
     expect_lte(max(mapply(function(sure, rate) {
       truth <- (sure + (12 - sure) * rate) / 12
       sum(dbinom(0:12 - sure, 12 - sure, rate)[limits < truth])

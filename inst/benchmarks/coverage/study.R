@@ -20,6 +20,9 @@ coverage_parts <- function() {
     ),
     gibbs = list(
       seed = 4, samples = 1000, cases = gibbs_cases, plan = gibbs_plan()
+    ),
+    sampling = list(
+      seed = 5, samples = 500, cases = metric_cases, plan = sampling_plan()
     )
   )
 }
