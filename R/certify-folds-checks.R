@@ -1,6 +1,7 @@
 # Whether a learner's models can be judged on their folds.
 
 check_fold_type <- function(adapter, type) {
+  check_obstacle(adapter)
   has_type <- type %in% (adapter$types %||% type)
   if (!has_type && type == "class") {
     stop_pacbayes(c(

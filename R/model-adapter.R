@@ -10,14 +10,14 @@
 #' | stats, mgcv | `lm()`, `glm()`, `gam()`, `bam()` | binomial: cut at 0.5 |
 #' | rpart, partykit | `rpart()`, `ctree()`, `cforest()` | |
 #' | nnet | `nnet()`, `multinom()` | |
-#' | MASS | `lda()`, `qda()`, `polr()` | |
+#' | MASS | `lda()`, `qda()`, `polr()`, `glmmPQL()` | |
 #' | e1071, kernlab | `svm()`, `naiveBayes()`, `ksvm()` | |
 #' | gbm | `gbm()` | takes `n.trees` |
-#' | glmnet | `glmnet()`, `cv.glmnet()` | takes `s` |
+#' | glmnet | `glmnet()`, `cv.glmnet()` | takes `s` and `classes` |
 #' | ranger, randomForest | forests | see [certify_forest] |
 #' | xgboost | `xgboost()`, `xgb.train()` | |
 #' | lightgbm | `lightgbm()`, `lgb.train()` | |
-#' | caret, mlr3 | `train()`, a trained `Learner` | |
+#' | caret, mlr3 | `train()`, `knn3()`, a trained `Learner` | |
 #' | tidymodels | fits, workflows, `last_fit()` | see [certify_tidymodels] |
 #' | base | a data frame of predictions | see [certify_table] |
 #' | pacbayes | every fit, and certificates | `adaboost()` takes `rounds` |
@@ -25,7 +25,24 @@
 #' What a model "takes" is given by name to `certify()`. The default method
 #' calls `predict(object, newdata)`, and reads the response from the model's
 #' formula. A model that was fitted to class codes, such as 0 and 1, is judged
-#' against `truth` in those codes.
+#' against `truth` in those codes. For a response such as `log(price)`, see
+#' [certify_scale].
+#'
+#' @section Particular models:
+#' * A `predictor` is needed where `predict()` leaves out an offset, or answers
+#'   on the scale of a link or of a booster's own objective. Survival models are
+#'   refused, since censored outcomes are not covered.
+#' * glmnet with `family = binomial()` does not record its classes. They are
+#'   taken to be the levels of `truth`, in that order, unless `classes` gives
+#'   the two training levels.
+#' * With a response such as `cbind(yes, no)`, a success is the class 1. Without
+#'   `truth`, each new row is a group, and its successes and failures the cases.
+#' * The rows that stopped xgboost or lightgbm early are refused as `newdata`
+#'   where the fit's log of scores shows them. That may fail for a part of them,
+#'   or for weighted rows, so the certificate names the assumption.
+#' * A `bam()` predicts as with `discrete = FALSE`, each row by itself.
+#' * A label that training lacked is taken as missing. Where rpart then answers,
+#'   the sentence is about `predict()` on the certificate.
 #'
 #' @param object A fitted model.
 #' @param ... The method's `settings`, if it has any.

@@ -31,7 +31,7 @@ model_adapter.pacbayes_certificate <- function(object, ...) { # nolint
   held <- inner_adapter(predictor)
   traces <- held_traces(predictor, held)
   if (!is.null(origin$scale$redo) && is.null(held$scale)) {
-    traces <- with_redo(traces, origin$scale$redo)
+    traces <- with_redo(traces, origin$scale)
   }
   # Only its answers show what the `predictor` of a Gibbs posterior gives.
   is_open <- identical(object$prediction, "any")

@@ -10,9 +10,11 @@
 #' `parsnip::set_engine("ranger", keep.inbag = TRUE)`. The engines `"glm"` and
 #' `"lm"` have those of [certify_linear].
 #'
-#' The outcomes are read from your rows. If a step of the recipe may change
-#' them, give `truth`, as the model should predict it. A recipe that reorders
-#' new rows, as `step_arrange()` does, is refused.
+#' The outcomes are read from your rows, and a logarithm or a root of them is
+#' undone: see [certify_scale]. If any other step of the recipe may change them,
+#' give `truth`, as the model should predict it. A recipe that reorders new
+#' rows, as `step_arrange()` does, is refused. With a `last_fit()`, a
+#' `predictor` is handed its workflow.
 #'
 #' @section Recipes that learn:
 #' A recipe is part of the model. If it learned from the training rows, as

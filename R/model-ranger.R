@@ -19,6 +19,7 @@ model_adapter.ranger <- function(object, ...) { # nolint
       )
     },
     inputs = forest$independent.variable.names,
+    obstacle = if (object$treetype == "Survival") "censored",
     hint = if (is_classifier) ranger_hint else forest_hint,
     fields = forest_fields(if (is_classifier) import, object$num.samples)
   )
@@ -43,7 +44,6 @@ ranger_classes <- function(forest) {
 
 # Probabilities come with their columns named and in the order of the classes.
 ranger_predictions <- function(object, rows) {
-  loadNamespace("ranger")
   values <- predict(
     object, rows,
     num.threads = default_threads(), verbose = FALSE

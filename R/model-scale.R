@@ -62,23 +62,31 @@ on_scale <- function(adapter, scale = NULL, truth = NULL) {
   }
   traces <- adapter$seen$traces
   is_own <- is.null(truth) | !vapply(traces, has_rows, TRUE)
-  adapter$seen$traces <- c(with_redo(traces[is_own], own$redo), traces[!is_own])
+  adapter$seen$traces <- c(with_redo(traces[is_own], own), traces[!is_own])
   replace(adapter, c("response", "undo", "predictor"), list(
     own$outcome, own$undo, with_undo(adapter$predictor, own$undo)
   ))
 }
 
-# The `traces`, for judged outcomes that `redo` must bring to the model's scale.
+# The `traces`, for judged outcomes that are not yet on the model's `scale`.
 # The empty one has the form of the raw rows that a stored model has lost.
-with_redo <- function(traces, redo) {
+with_redo <- function(traces, scale) {
   lapply(c(traces, list(new_trace())), function(trace) {
     inner <- trace$process %||% identity
     trace$process <- function(judged) {
-      inner(replace(judged, "truth", list(rescale(judged$truth, redo))))
+      inner(replace(judged, "truth", list(rescale(judged$truth, scale$redo))))
     }
     if (trace$form == "") trace$form <- "rescaled"
-    trace
+    replace(trace, "undo", list(scale$undo))
   })
+}
+
+# A trace's outcomes in the units that are judged. Rounding restores their ties.
+trace_outcomes <- function(trace) {
+  if (is.null(trace$undo) || !is.numeric(trace$truth)) {
+    return(trace$truth)
+  }
+  signif(rescale(trace$truth, trace$undo), 12)
 }
 
 # Any `predictor` of numbers, followed by the call `undo`. Either may be NULL.

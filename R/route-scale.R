@@ -1,7 +1,41 @@
-# The scale on which a request judges a regression: see model-scale.R.
+#' Models of a transformed response
+#'
+#' A model such as `lm(log(price) ~ .)` is judged in price. The `tolerance`, the
+#' `cap` and the limit are in those units, and so is `predict()` on the
+#' certificate. With `scale = "model"`, all of them are in `log(price)`. The
+#' sentence names the units either way.
+#'
+#' `log()`, `log2()`, `log10()`, `log1p()` and `sqrt()` are undone, also of a
+#' column plus a number. So are `step_log()` and `step_sqrt()` on a recipe's
+#' outcome, which need `skip = TRUE` for the workflow to predict. The inverse is
+#' applied as it is, with no correction for bias, and a negative prediction of a
+#' square root becomes 0.
+#'
+#' Any other expression is judged as it stands. To judge it in the outcome's
+#' units, give that as `truth`, and a `predictor` that undoes the expression.
+#'
+#' @section What you supply:
+#' `truth`, the answers of a `predictor` and a table that is a `baseline` must
+#' be in the units that are judged. Numbers that plainly belong on the other
+#' scale are refused. A model that is a `baseline` is undone in the same way.
+#'
+#' @section Without new rows:
+#' The median of [cross_vote()] is certified on either scale, though `predict()`
+#' on that fit gives what its formula says. An `lm()` or a [bayes_lm()] on its
+#' training rows, and `target = "gibbs"`, need `scale = "model"`.
+#'
+#' @examples
+#' set.seed(1)
+#' homes <- data.frame(size = rnorm(600))
+#' homes$price <- exp(12 + homes$size / 2 + rnorm(600, sd = 0.2))
+#' fit <- lm(log(price) ~ size, homes[1:300, ])
+#' certify(fit, newdata = homes[301:600, ], tolerance = 50000)
+#' certify(fit, data = homes[1:300, ], tolerance = 0.5, scale = "model")
+#' @name certify_scale
+NULL
 
-# The `request` with its adapter on that scale, and with the `units` that the
-# sentence names in each metric.
+# The `request` with its adapter on the scale that is judged, and with the
+# `units` that the sentence names in each metric.
 scale_request <- function(request) {
   choice <- request$scale
   if (!is.null(choice)) check_choice(choice, c("outcome", "model"), "scale")
@@ -15,6 +49,9 @@ scale_request <- function(request) {
     request["truth"] <- list(NULL)
   }
   adapter <- on_scale(request$adapter, choice, request$truth)
+  if (is_users && is.null(scale$undo) && rlang::is_string(request$truth)) {
+    adapter$response <- as.name(request$truth)
+  }
   units <- truth_name(if (is_users) request$truth, adapter$response)
   request$metrics <- lapply(request$metrics, replace, "units", units)
   replace(request, "adapter", list(adapter))
@@ -51,7 +88,8 @@ check_model_scale <- function(adapter, instead) {
 check_scored_scale <- function(adapter, own, predicted, truth, request) {
   scale <- adapter$scale %||% request$adapter$scale
   is_supplied <- any(c("truth", "predictor", "baseline") %in% request$given)
-  if (is_supplied && is.double(truth) && is_off_scale(predicted, truth, scale)) {
+  is_checked <- is_supplied && request$type == "numeric"
+  if (is_checked && is_off_scale(predicted, truth, scale)) {
     stop_pacbayes(c(
       "The predictions and the outcomes seem to be on different scales.",
       i = "By default, {.arg truth} and the answers of a {.arg predictor} or a

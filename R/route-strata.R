@@ -79,7 +79,7 @@ training_strata <- function(column, adapter, request) {
   for (set in sets) {
     if (set$role == "given") set$rows <- request$data
     values <- if (isTRUE(column$is_outcome)) {
-      set$truth
+      trace_outcomes(set)
     } else if (is_column_name(column$name, set$rows)) {
       strata_values(set$rows, column$name)
     }

@@ -29,7 +29,7 @@ test_that("survival models are refused", {
   fits <- list(
     survival::coxph(formula, train), survival::survreg(outcome ~ a, train),
     rpart::rpart(outcome ~ a, train),
-    ranger::ranger(survival::Surv(time, code) ~ a, train, num.trees = 2),
+    ranger::ranger(formula, train, num.trees = 2),
     gbm::gbm(outcome ~ a, "coxph", train, n.trees = 2),
     mgcv::gam(time ~ a, mgcv::cox.ph(), train, weights = code),
     suppressWarnings(glmnet::glmnet(x, train$outcome, "cox", lambda = 0.1)),
@@ -53,6 +53,9 @@ test_that("an offset that predict() leaves out needs a `predictor`", {
   }
   fit <- gbm::gbm(count ~ a + offset(b), "poisson", train, n.trees = 9)
   expect_obstacle(fit, "offset", adding)
+  expect_refusal(
+    cross_vote(size ~ a + offset(b), train, rpart::rpart), "offset"
+  )
   fit <- mgcv::gam(count ~ a, poisson, train, offset = b)
   expect_obstacle(fit, "offset", adding)
   fit <- mgcv::gam(count ~ a + offset(b), poisson, train)

@@ -66,11 +66,12 @@ test_that("what cannot be undone is named, or is undone by the user", {
     expect_equal(own$estimate, mean(errors > 1))
   }
   expect_refusal(certify(fit, newdata = test, scale = "outcome"), "`predictor`")
-  expect_in_price(
+  own <- expect_in_price(
     fit, predict(fit, test)^5,
     scale = "outcome", truth = "price",
     predictor = function(model, newdata) predict(model, newdata)^5
   )
+  expect_equal(certify(own, newdata = test, tolerance = 3e4)$bound, own$bound)
 })
 
 test_that("`truth` and `predictor` are in the units that are judged", {
@@ -95,6 +96,18 @@ test_that("`truth` and `predictor` are in the units that are judged", {
     expect_equal(certificate$estimate, mean(abs(logs - test$logged) > 0.3))
     expect_match(format(certificate), "measured in log")
   }
+})
+
+test_that("a split by strata of price shows in a model of its logarithm", {
+  rows <- priced(2000)
+  rows <- rows[order(rows$price), ]
+  is_new <- seq_len(2000) %% 4 == 0
+  judge <- function(...) {
+    fit <- lm(log(price) ~ ., rows[!is_new, ])
+    certify(fit, newdata = rows[is_new, ], tolerance = 6e4, ...)$bound
+  }
+  expect_equal(judge(), judge(data = rows[!is_new, ]))
+  expect_gt(judge(), judge(strata = FALSE))
 })
 
 test_that("a price without a logarithm is judged too", {
