@@ -44,8 +44,8 @@ mean_over_groups <- function(x, units) {
 # The value at each `rank` in `x`, whose elements occur `counts` times, or `NA`.
 ranked_value <- function(x, counts, rank, decreasing = FALSE) {
   sorted <- order(x, decreasing = decreasing)
-  if (!is.null(counts)) rank <- findInterval(rank - 1, cumsum(counts[sorted])) + 1
-  unname(x[sorted[rank]])
+  ends <- if (is.null(counts)) seq_along(x) else cumsum(counts[sorted])
+  unname(x[sorted[findInterval(rank - 1, ends) + 1]])
 }
 
 # The strata of the `values` of a column, as rsample and caret make them: its

@@ -6,8 +6,8 @@
 #   score      function(run, metric): a list of vectors with a value for each
 #              row: its `loss`, and for a ratio whether it is `counted` in the
 #              denominator. For `run`, see read_run().
-#   limit      function(scores, delta, units, strata, metric): see
-#              bound_metric()
+#   limit      function(scores, delta, units, strata, metric), as
+#              in bound_metric()
 #   value      function(loss, metric): the metric at that loss
 #   side       "upper" if that rises with the loss, or else "lower"
 #   scale      "percent" or "number"

@@ -7,7 +7,7 @@ routes$threshold <- function() {
     function(adapter, request) TRUE, run_threshold,
     needs = "newdata", metrics = "any", verbs = "certify_threshold",
     takes = c("data", "truth", "predictor", "counts", "prevalence", "strata"),
-    reasons = c(groups = "Of clustered rows, keep one at random from each group.")
+    reasons = c(groups = "Keep one row at random from each group.")
   )
 }
 

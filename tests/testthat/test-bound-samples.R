@@ -1,4 +1,4 @@
-errors_of <- function(errors, n) list(a = 1:0, b = 1, count = c(errors, n - errors))
+errors_of <- function(k, n) list(a = 1:0, b = 1, count = c(k, n - k))
 
 counted_limit <- function(errors, n, share = 0.5, delta = 0.05) {
   two_sample_limit(Map(errors_of, errors, n), c(share, 1 - share), delta)
@@ -33,7 +33,7 @@ test_that("the limit is the largest mean that a plain search leaves", {
     sum(shares * c(first, second))
   }
   plain <- max(vapply(seq(0.05, tops[1], length.out = 60), highest, 0))
-  samples <- lapply(x, function(x) list(a = x, b = 1, count = rep(1, length(x))))
+  samples <- lapply(x, function(x) list(a = x, b = 1, count = x^0))
   limit <- two_sample_limit(samples, shares, 0.05)
   expect_gte(limit, plain - 1e-4)
   expect_lt(limit, plain + 0.003)

@@ -418,7 +418,7 @@ test_that("a workflow may not lose complete rows to its preprocessing", {
   expect_equal(found$dropped, sum(is.na(rows$z)))
 })
 
-test_that("the prior's rows are spread over the file, and hardly move a limit", {
+test_that("the prior's rows are spread out, and their order hardly matters", {
   set.seed(11)
   rows <- linear_rows(2000)
   bound <- function(rows) {

@@ -64,7 +64,7 @@ test_that("a prevalence sets the mix of the classes", {
   own <- bound_test_set(tapply(is_wrong, loans$loan, sum), table(loans$loan))
   expect_gt(found$bound, sum(c(0.02, 0.98) * c(rates[1], own[2])) - 0.002)
   expect_lt(found$bound, sum(c(0.02, 0.98) * own) + 0.002)
-  rare <- function(metric, ...) judge(loans, metric = metric, event = "bad", ...)
+  rare <- function(type, ...) judge(loans, metric = type, event = "bad", ...)
   found <- rare("precision", prevalence = c(good = 0.98, bad = 0.02))
   calls <- c(0.02 * (1 - rates[[1]]), 0.98 * rates[[2]])
   expect_equal(found$estimate, calls[1] / sum(calls))
@@ -94,8 +94,8 @@ test_that("a fit with case weights is said to be judged without them", {
   alike <- "every row counts alike"
   expect_match(format(certify(fit, newdata = rows[101:200, ])), alike)
   expect_match(format(certify(fit, data = rows[1:100, ])), alike)
-  weighed <- certify(fit, newdata = rows[101:200, ], weights = w, max_weight = 2)
-  expect_no_match(format(weighed), alike)
+  found <- certify(fit, newdata = rows[101:200, ], weights = w, max_weight = 2)
+  expect_no_match(format(found), alike)
 })
 
 # A table with so many `errors` among the `n` rows of each class.

@@ -32,7 +32,8 @@ test_that("a split's strata are read from it", {
   expect_match(binned$assumptions, "stratified on \"x\"", all = FALSE)
   three <- rsample::initial_validation_split(rows, strata = y)
   expect_identical(on_split(three)$method, "stratified")
-  expect_match(certify(finished(three))$assumptions, "stratified on", all = FALSE)
+  last <- certify(finished(three))
+  expect_match(last$assumptions, "stratified on", all = FALSE)
 })
 
 test_that("a split's groups are the units", {
@@ -44,7 +45,8 @@ test_that("a split's groups are the units", {
     test <- rsample::testing(split)
     last <- finished(split)
     is_wrong <- last$.predictions[[1]]$.pred_class != test$y
-    expect_equal(certify(last)$bound, bound_mean(tapply(is_wrong, test$id, mean)))
+    errors <- tapply(is_wrong, test$id, mean)
+    expect_equal(certify(last)$bound, bound_mean(errors))
     expect_match(format(on_split(split)), "new group")
   }
   expect_refusal(certify(last, metric = "auc"), "clustered rows")

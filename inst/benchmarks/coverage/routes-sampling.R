@@ -69,7 +69,8 @@ stratified_rows <- function(strata, share) {
   ranks <= ceiling(share * stats::ave(ranks, strata, FUN = length))
 }
 
-# The `names` of metrics on the test rows of a split, with no word of its strata.
+# The `names` of metrics on the test rows of a split, with no word of its
+# strata.
 judge_split <- function(rows, is_train, names, truths, label, case,
                         truth = "class") {
   judge_each(
@@ -108,7 +109,8 @@ route_knowing_learner <- function(case) {
     is_train <- stratified_rows(class, 0.2)
     rate <- worst_rates(tabulate(class[!is_train], 2))
     is_wrong <- stats::runif(125) < rate[class]
-    rows <- data.frame(class, .pred_class = as_label((class == "a") != is_wrong))
+    is_called <- (class == "a") != is_wrong
+    rows <- data.frame(class, .pred_class = as_label(is_called))
     truths <- c(error = sum(shares * rate))
     judge_split(
       rows, is_train, "error", truths, "2 strata, a knowing learner's %s", case
@@ -116,7 +118,8 @@ route_knowing_learner <- function(case) {
   })
 }
 
-# Nineteen classes have 1% of the rows each, and the model never gets them right.
+# Nineteen classes have 1% of the rows each, and the model never gets them
+# right.
 route_twenty_strata <- function(case) {
   classes <- letters[1:20]
   shares <- c(0.81, rep(0.01, 19))
@@ -161,7 +164,7 @@ route_validated <- function(case) {
     rows <- draw_rows(population, 2 * case$n)
     is_train <- stratified_rows(rows$class, 0.5)
     train <- rows[is_train, ]
-    fit <- adaboost(class ~ ., train, rounds = 20, validation = 0.2, threads = 1)
+    fit <- adaboost(class ~ ., train, rounds = 20, validation = 0.2)
     truths <- true_losses(fit, population)
     judge_each(
       fit, names(truths), truths, "validated AdaBoost, %s", case,
