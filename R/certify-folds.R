@@ -25,8 +25,9 @@
 #' inside `learner`. It gets only the levels of a predictor that its own rows
 #' have. Trees route a row with another label; any other model counts as wrong
 #' on it. A model whose answer for a row changes with the other rows is refused,
-#' and so is one that was plainly fitted to more than its `data`. Folds are not
-#' stratified, as that would look at the labels.
+#' and so is one that was plainly fitted to more than its `data`, or never read
+#' it. Oversample inside `learner` too: copied rows are refused, as in
+#' [certify()]. Folds are not stratified, as that would look at the labels.
 #'
 #' With `groups`, whole groups go to folds, a group's mean error is the loss,
 #' and \eqn{n} counts groups.

@@ -37,11 +37,9 @@
 #' Every new row is hashed and compared with every training row, from `data` or
 #' from the model if it keeps them. The call is refused if more rows are equal
 #' than chance explains, or if three or more rows of precise measurements
-#' (eight, with one such column) are equal and no others repeat. Fewer such
-#' rows, or equal rows in data that has repeats of its own, get a warning. Rows
-#' of a few discrete values can be told apart only by a further column, such as
-#' an identifier; without one, overlap among them may pass. With `groups`, a
-#' group that training had is refused too.
+#' (eight, with one such column) are equal and no others repeat. With `groups`,
+#' a group that training had is refused too. A model that was trained on groups
+#' needs `groups` for the new rows, unless their column shows one row for each.
 #'
 #' Without all the training rows, the certificate says that overlap was not
 #' checked. Those that made a pool of voters or a prior count among them. This
@@ -49,6 +47,24 @@
 #' hashes of 512. So they know whether `data` is those very rows, and where it
 #' has further rows, whether it holds the 512. Without `data` they compare that
 #' sample, and a forest that classifies recognises its whole training set.
+#'
+#' @section Copied rows:
+#' Copies are refused, both among the rows that judge a model and between those
+#' and the training rows. They show in two ways:
+#'
+#' * A fifth of the rows, or of one class, repeat precise measurements (over six
+#'   digits), or half of them repeat coarser ones that chance would not.
+#' * Most different rows of one class repeat, far more than chance explains and
+#'   than those of another class do. That is what oversampling leaves, in
+#'   factors too. Oversample only the training rows, after the split.
+#'
+#' Give `groups` for cases with several rows. If equal rows are separate cases,
+#' say so with `groups` that number the rows.
+#'
+#' Honest data repeat too, so some copying cannot be seen: a few duplicates, a
+#' few dozen rows, made-up rows as from SMOTE, and columns with so few
+#' combinations that most rows repeat anyway, such as five factors of three
+#' levels. Only a further column, such as an identifier, shows overlap there.
 #'
 #' @section Assumptions:
 #' The rows (or groups) are independent draws from the population that new

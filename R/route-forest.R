@@ -14,13 +14,21 @@ open_forest <- function(adapter, judged, data) {
   list(
     predictor = forest_predictor(voters, forest$cutoff), levels = forest$levels,
     voters = hard_voters(voters), posterior = uniform_weights(voters$count),
-    noun = "tree", subject = "this forest", has_gaps = verdict == "gaps",
+    noun = "tree", subject = forest_subject(voters, verdict),
+    has_gaps = verdict == "gaps",
     coded = if (is.null(data)) voters$recoded,
     assumptions = c(
       import_assumptions(forest, voters, verdict, arg),
       if (!has_shares(voters)) tie_assumption
     )
   )
+}
+
+# Where the forest's own predict() may differ from the copy, the claim says
+# which of the two it is about.
+forest_subject <- function(voters, verdict) {
+  is_same <- verdict == "same" && length(voters$recoded) == 0
+  if (is_same) "this forest" else "predict() on this certificate"
 }
 
 tie_assumption <- "A tied vote goes to the earliest tree, as in `predict()` on
@@ -30,7 +38,7 @@ tie_assumption <- "A tied vote goes to the earliest tree, as in `predict()` on
 # `arg` gave the coding of the forest's labels.
 import_assumptions <- function(forest, voters, verdict, arg) {
   c(
-    coding_assumption(forest, voters, arg),
+    coding_assumption(forest, voters$recoded, arg),
     if (verdict != "same") {
       say("You predict with `predict()` on this certificate, since
            {forest$package}'s own stops at some of these rows.")
@@ -38,21 +46,13 @@ import_assumptions <- function(forest, voters, verdict, arg) {
   )
 }
 
-# Warns of character columns that the forest's package recodes at each call.
-coding_assumption <- function(forest, voters, arg) {
-  recoded <- voters$recoded
-  if (length(recoded) == 0) {
-    return(NULL)
+coding_assumption <- function(forest, recoded, arg) {
+  if (length(recoded) > 0) {
+    paste0(
+      say("You predict with the certificate, which keeps one coding of
+           {toString(recoded)}. {forest$package} codes text anew at each call,
+           so it may give a row another label alone than in a batch."),
+      if (arg == "newdata") " `newdata` has just the training labels."
+    )
   }
-  warn_pacbayes(c(
-    "{forest$package} codes the character {cli::qty(recoded)}column{?s}
-     {.val {recoded}} anew at each call, so its own `predict()` may give a row
-     another label alone than in a batch.",
-    i = "Use `predict()` on the certificate, or fit the forest on factors."
-  ))
-  paste0(
-    "You predict with `predict()` on this certificate, which keeps one coding ",
-    "of ", toString(recoded),
-    if (arg == "newdata") ", and `newdata` has just their training labels", "."
-  )
 }

@@ -112,9 +112,10 @@ run_out_of_bag <- function(adapter, own, request) {
     voters = hard_voters(voters), posterior = uniform_weights(voters$count),
     noun = "tree"
   )
+  subject <- forest_subject(voters, verdict)
   vote_finding(
     votes, vote, request, "out-of-bag", NULL,
-    if (has_shares(voters)) "the trees' hard vote" else "this forest",
+    if (has_shares(voters)) "the trees' hard vote" else subject,
     unlabelled = unlabelled, c(
       bag_assumption, hidden, if (has_shares(voters)) hard_vote_assumption,
       import_assumptions(forest, voters, verdict, "data"),

@@ -49,21 +49,48 @@ lacking_labels <- function(x, forest, voters) {
 }
 
 # The levels of these `columns` may have been read from the `judged` rows too.
-# Warns if that is likely to matter, and gives the assumption to print.
-level_assumption <- function(columns, judged) {
+# Refuses if that matters for many rows, and gives the assumption to print.
+# `answer(rows)` has the model's predictions.
+level_assumption <- function(columns, judged, seen, answer) {
   is_response <- vapply(columns, identical, TRUE, judged$truth)
   lone <- count_lone_labels(columns[!is_response])
-  many <- names(lone)[lone >= max(20, length(judged$truth) / 10)]
-  if (length(many) > 0) {
-    warn_pacbayes(c(
-      "Many labels of {.val {many}} occur just once in {.arg newdata}.",
-      i = "If new cases bring labels that are not among the levels, the
-           certificate may be false. Drop such a column, make it numeric or
-           merge its rare labels."
-    ), class = "pacbayes_rare_labels")
+  most <- max(20, length(judged$truth) / 10)
+  for (name in names(lone)[lone >= most]) {
+    if (count_helped_rows(name, judged$rows, seen, answer) >= most) {
+      stop_pacbayes(c(
+        "Many labels of {.val {name}} occur just once in {.arg newdata}, and the
+         model would treat a label that is new to it in another way.",
+        i = "If the training rows have those labels too, give them as
+             {.arg data}.",
+        i = "Otherwise drop that column, make it numeric or merge its rare
+             labels, and refit."
+      ), class = "pacbayes_rare_labels")
+    }
   }
   if (any(lone > 0)) {
     say("The levels of {toString(names(lone)[lone > 0])} were not read from
          these rows, or new cases have no other labels.")
   }
+}
+
+# How many `rows` have a label in the column `name` that no other row is known
+# to have, and would get another answer if it were not among the levels.
+count_helped_rows <- function(name, rows, seen, answer) {
+  x <- row_frame(rows, name)[[1]]
+  known <- unlist(lapply(seen$traces, function(trace) {
+    if (is_column_name(name, trace$rows)) {
+      as.character(unique(row_frame(trace$rows, name)[[1]]))
+    }
+  }))
+  lone <- which(!has_twin(match(x, x)) & !x %in% c(known, NA))
+  before <- slice_rows(answer(rows), lone)
+  is_answered <- stats::complete.cases(before)
+  novel <- utils::tail(make.unique(c(levels(as.factor(x)), known, "new")), 1)
+  if (is.factor(x)) levels(x) <- c(levels(x), novel)
+  after <- quietly({
+    rows[[name]] <- replace(x, lone, novel)
+    slice_rows(answer(rows), lone)
+  })
+  is_same <- quietly(vctrs::vec_equal(before, after)) %in% TRUE
+  sum(is_answered) - sum(is_same)
 }

@@ -3,23 +3,30 @@
 # Refuses `judged` rows that are not new or not independent. Gives whether the
 # first `is_checked` in full, and what remains to assume.
 check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
-  overlap <- check_new_rows(request_seen(adapter, request), judged, "newdata")
+  seen <- request_seen(adapter, request)
+  overlap <- check_new_rows(seen, judged, "newdata")
   columns <- input_columns(judged$rows, adapter$inputs)
   is_table <- has_structure(adapter, "table")
   if (is.null(judged$groups)) {
     check_single_rows(adapter$seen$groups, judged$rows)
   }
-  # Equal predictions do not show that the rows behind them are equal.
-  if (is.null(judged$groups) && !(is_table && length(adapter$inputs) == 0)) {
+  # Equal predictions do not show that the rows behind them are equal, and with
+  # `counts` one set of values has a row for each outcome.
+  is_plain <- is.null(judged$groups %||% request$counts)
+  if (is_plain && !(is_table && length(adapter$inputs) == 0)) {
     check_repeats(columns, judged$truth)
   }
   # This package's own models treat a new label as they treat a missing one.
   is_foreign <- !is.null(own) || !is_table && !isTRUE(engine_of(adapter)$is_own)
   is_coded <- vapply(columns, is.factor, TRUE) | names(columns) %in% coded
+  answer <- function(rows) {
+    judged$rows <- rows
+    answer_rows(adapter, own, judged, request$metrics[[1]], request)$predicted
+  }
   list(is_checked = overlap$is_checked, assumptions = c(
     standing_assumptions[c("unseen", "rowwise")],
     if (is.null(own)) adapter$assumptions,
-    if (is_foreign) level_assumption(columns[is_coded], judged),
+    if (is_foreign) level_assumption(columns[is_coded], judged, seen, answer),
     overlap$assumption
   ))
 }

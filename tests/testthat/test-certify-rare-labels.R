@@ -77,14 +77,35 @@ test_that("any other learner is asked only about labels that it knows", {
   expect_true(is.na(predict(fit, new[2, ])))
 })
 
-test_that("levels that were read from the new rows are pointed out", {
+test_that("levels that were read from the new rows are refused if they help", {
   set.seed(5)
   rows <- stamped_rows(400)
-  is_train <- runif(400) < 0.7
-  forest <- grow_ranger(rows[is_train, ])
-  expect_warning(
-    certificate <- certify(forest, newdata = rows[!is_train, ]), "when",
+  train <- rows[runif(400) < 0.7, ]
+  test <- rows[!rows$when %in% train$when, ]
+  forest <- grow_ranger(train)
+  for (data in list(NULL, train)) {
+    expect_error(
+      certify(forest, data = data, newdata = test), "when",
+      class = "pacbayes_rare_labels"
+    )
+  }
+  expect_error(
+    certify(forest, newdata = test, posterior = "first_order"),
     class = "pacbayes_rare_labels"
   )
-  expect_match(printed(certificate), "levels of when were not read")
+  rule <- function(model, newdata) newdata$x > 0
+  expect_silent(certify(NULL, newdata = test, truth = "y", predictor = rule))
+})
+
+test_that("rare labels that training has too are no fault", {
+  set.seed(6)
+  draw <- function(n) {
+    site <- factor(sample(200, n, TRUE), 1:200)
+    data.frame(site, x = rnorm(n), y = factor(as.integer(site) > 100))
+  }
+  train <- draw(2000)
+  forest <- grow_ranger(train)
+  test <- draw(200)
+  expect_refusal(certify(forest, newdata = test), "give them as")
+  expect_silent(certify(forest, newdata = test, data = train))
 })

@@ -100,13 +100,11 @@ test_that("a probability forest on reversed iris is about the hard vote", {
 test_that("character columns predict alike alone and in a batch", {
   rows <- transform(train, f = as.character(f))
   fit <- grow_ranger(rows)
-  if (is.null(fit$forest$covariate.levels)) {
-    expect_warning(
-      certificate <- certify(fit, data = rows), "alone than in a batch"
-    )
-  } else {
-    certificate <- expect_silent(certify(fit, data = rows))
-  }
+  certificate <- expect_silent(certify(fit, data = rows))
+  expect_identical(
+    grepl("predict() on this", format(certificate)[1], fixed = TRUE),
+    is.null(fit$forest$covariate.levels)
+  )
   rows$f[1] <- "never seen"
   alone <- lapply(1:40, function(i) predict(certificate, rows[i, ]))
   expect_identical(unlist(alone), predict(certificate, rows)[1:40])
