@@ -42,7 +42,7 @@ read_optional <- function(frame, adapter) {
   checked <- function(name, check, value = frame[[name]]) {
     if (!is.null(value)) check(value, arg = name)
   }
-  new_rows <- function(rows, arg) check_has_rows(check_rows(rows, arg), arg)
+  with_rows <- function(rows, arg) check_has_rows(check_rows(rows, arg), arg)
   has_share <- "prior_share" %in% names(frame) &&
     !eval(quote(missing(prior_share)), frame)
   if (is.character(frame[["posterior"]])) {
@@ -52,10 +52,10 @@ read_optional <- function(frame, adapter) {
   newdata <- frame$newdata %||% adapter$newdata
   split <- if (is_split(newdata)) read_split(newdata)
   optional <- list(
-    data = checked("data", check_rows, frame$data %||% split$data),
-    newdata = checked("newdata", new_rows, split$newdata %||% newdata),
+    data = checked("data", with_rows, frame$data %||% split$data),
+    newdata = checked("newdata", with_rows, split$newdata %||% newdata),
     split = split[c("strata", "breaks")],
-    unlabelled = checked("unlabelled", new_rows),
+    unlabelled = checked("unlabelled", with_rows),
     predictor = checked("predictor", check_function),
     prior_share = if (has_share) {
       check_number(frame$prior_share, 0, 1, c(TRUE, TRUE), arg = "prior_share")

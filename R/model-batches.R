@@ -27,11 +27,12 @@ check_batches <- function(predictor, rows, predicted) {
   }
 }
 
-# Whether a predictor needs no such test: imported trees, or one of
-# our models of plain columns.
+# Whether a predictor needs no such test: imported trees, or a model that is
+# known to read one row at a time, and gets plain columns.
 is_rowwise_predictor <- function(predictor) {
   !inherits(predictor, "pacbayes_run_model") ||
-    is_bare_model(predictor) && isTRUE(held_adapter(predictor)$is_rowwise)
+    is.null(predictor[["predictor"]] %||% predictor[["blueprint"]]$terms) &&
+      isTRUE(held_adapter(predictor)$is_rowwise)
 }
 
 # Whether the rows go straight to the adapter's own `predict`.

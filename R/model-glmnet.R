@@ -26,6 +26,7 @@ model_adapter.glmnet <- function(object, ..., s = NULL, classes = NULL) { # noli
     prob = chances_of(ask, classes), numeric = if (is.null(classes)) ask,
     levels = classes, inputs = rownames(beta), n = path$nobs,
     settings = c("s", if (is_binomial) "classes"),
+    is_rowwise = !has_user_predict(object),
     lacks_classes = lacks_classes, obstacle = glmnet_obstacle(path)
   )
 }

@@ -55,7 +55,7 @@ model_adapter.model_fit <- function(object, ...) { # nolint
       engine, function(rows) parsnip::prepare_data(object, rows),
       function(rows) learning_terms(terms)
     ),
-    model = replace(object, "fit", list(engine$model)),
+    model = replace(object, "fit", list(lean_model(engine))),
     formula_fields(terms), engine[c("response", "home", "inputs")]
   )
 }
@@ -105,6 +105,7 @@ learner_adapter.model_spec <- function(learner, arguments) { # nolint
   }
   list(
     fit = fit, wants_factors = TRUE,
+    packages = quietly(generics::required_pkgs(learner)),
     response = if (learner$mode != "regression") "factor"
   )
 }

@@ -59,12 +59,16 @@ glm_rows <- function(object) {
 linear_fields <- function(object, frame) {
   c(formula_fields(object$terms, frame), list(
     n = if (is.numeric(object$residuals)) NROW(object$residuals),
-    model = if (class(object)[1] %in% c("lm", "glm")) trim_linear(object, frame)
+    model = if (class(object)[1] %in% c("lm", "glm", "aov")) {
+      trim_linear(object, frame)
+    }
   ))
 }
 
 # The fit without its rows. The model `frame` still shows the classes.
 trim_linear <- function(object, frame) {
+  # An aov() predicts as an lm() does, but cannot print without its residuals.
+  class(object) <- setdiff(class(object), "aov")
   object$model <- frame
   if (is.factor(frame[[1]]) && nrow(frame) > 0) {
     object$model[[1]] <- droplevels(frame[[1]])

@@ -23,17 +23,15 @@ without_rows <- function(object, n, fields = row_fields) {
   `oldClass<-`(parts, oldClass(object))
 }
 
-# The `object` without its rows, unless the user's own adapter or method of
-# predict() may read them: no test on some rows could rule that out.
-lean_model <- function(object, adapter) {
-  methods <- lapply(class(object), find_method, generic = "predict")
-  homes <- lapply(lapply(without_nulls(methods), environment), topenv)
-  is_known <- all(vapply(homes, isNamespace, TRUE)) &&
-    identical(topenv(environment(adapter$predict)), topenv())
-  size <- adapter$n %||% nrow(adapter$training_rows)
-  if (!is_known) {
+# The adapter's object without its rows, unless the user's own adapter or method
+# of predict() may read them: no test on some rows could rule that out.
+lean_model <- function(adapter) {
+  object <- adapter$object
+  is_ours <- identical(topenv(environment(adapter$predict)), topenv())
+  if (!is_ours || has_user_predict(object)) {
     return(object)
   }
+  size <- adapter$n %||% nrow(adapter$training_rows)
   is_long <- is.object(object) && is.list(object) && isTRUE(size > 1)
   adapter$model %||% if (is_long) without_rows(object, size) else object
 }
@@ -55,7 +53,7 @@ reads_model <- function(predictor) {
 # The predictor to store in place of the `live` one, which `predicted` that for
 # the `rows`, or NULL. It is refused if its answers depend on the batch. `lean`
 # takes the model without its rows from the adapter.
-keep_predictor <- function(live, rows, predicted, lean = function(x) x$model) {
+keep_predictor <- function(live, rows, predicted, lean = lean_model) {
   adapter <- attr(live, "opened")
   copy_with <- function(model) {
     model <- keep_values(model, colnames(rows))
@@ -64,7 +62,7 @@ keep_predictor <- function(live, rows, predicted, lean = function(x) x$model) {
     ))
     if (identical(model, adapter$object)) copy else open_predictor(copy)
   }
-  is_whole <- identical(adapter$model, adapter$object) ||
+  is_whole <- identical(lean_model(adapter), adapter$object) ||
     !is.null(live[["predictor"]]) && reads_model(live$predictor)
   copy <- if (!is_whole) quietly(copy_with(lean(adapter)))
   if (is.null(copy) || !answer_alike(copy, live, some_rows(rows, 200))) {
@@ -99,5 +97,16 @@ fixed_predictor <- function(adapter, rows, type) {
 # record of them, so that they are still refused as new rows.
 with_record <- function(adapter) {
   record <- replace(adapter$seen, "traces", list(plain_traces(adapter$seen)))
-  structure(adapter$model, pacbayes_seen = record)
+  structure(lean_model(adapter), pacbayes_seen = record)
+}
+
+has_user_predict <- function(model) {
+  !all(vapply(method_homes(model, "predict"), isNamespace, TRUE))
+}
+
+# Where the methods of the `generics` for a model's classes were written.
+method_homes <- function(model, generics) {
+  classes <- rep(class(model), each = length(generics))
+  methods <- without_nulls(unname(Map(find_method, generics, classes)))
+  lapply(lapply(methods, environment), topenv)
 }

@@ -7,7 +7,7 @@ adapter_kinds <- c(
   training_rows = "a table", types = "strings", inputs = "strings",
   n = "a number", settings = "strings",
   # How it predicts
-  model = "any", # the object without its training rows
+  model = "any", # the object without its rows, for lean_model()
   predictor = "any", # what a result stores, if not the `model`
   object = "any", # the model itself, if the object only holds it
   obstacle = "strings", # why that cannot be judged: see model-obstacles.R
@@ -60,7 +60,6 @@ new_adapter <- function(fields, object, arguments = list()) {
     adapter$caveats <- "No outcome is censored, or missing for that reason."
     adapter["response"] <- list(NULL)
   }
-  adapter["model"] <- list(lean_model(object, adapter))
   record <- attr(object, "pacbayes_seen")
   if (!is.null(record)) {
     held <- adapter$seen$traces

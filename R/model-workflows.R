@@ -39,7 +39,7 @@ model_adapter.workflow <- function(object, ...) { # nolint
 }
 
 workflow_without_rows <- function(object, engine) {
-  object$fit$fit$fit <- engine$model
+  object$fit$fit$fit <- lean_model(engine)
   pre <- without_rows(object$pre, 1, "case_weights")
   pre$mold <- without_rows(pre$mold, 1, c("predictors", "outcomes"))
   pre$mold["extras"] <- list(NULL)
@@ -71,5 +71,9 @@ workflow_response <- function(preprocessor, mold, own) {
 #' @export
 learner_adapter.workflow <- function(learner, arguments) { # nolint
   check_learner_arguments(arguments, character())
-  list(fit = function(formula, data) parsnip::fit(learner, data))
+  loadNamespace("workflows")
+  list(
+    fit = function(formula, data) parsnip::fit(learner, data),
+    packages = c("workflows", quietly(generics::required_pkgs(learner)))
+  )
 }

@@ -80,3 +80,15 @@ test_that("cross_vote() takes a family object, and a class without rows", {
   )
   expect_lt(fit$error, 0.3)
 })
+
+test_that("a user's own method or term is tested for batches", {
+  fit <- glmnet::glmnet(x, train$size, lambda = 0.01)
+  class(fit) <- c("centred", class(fit))
+  centre <- function(object, newx, ...) scale(NextMethod(), scale = FALSE)
+  rlang::local_bindings(
+    predict.centred = rlang::set_env(centre, globalenv()), .env = globalenv()
+  )
+  expect_refusal(certify(fit, newdata = new, truth = test$size), "other rows")
+  fit <- function(x, y) glmnet::glmnet(x, y, lambda = 0.01)
+  expect_refusal(cross_vote(size ~ b + rank(a), train, fit), "other rows")
+})

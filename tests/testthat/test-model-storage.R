@@ -17,6 +17,7 @@ fits <- alist(
   stats = glm(y ~ a + b, binomial, train),
   stats = do.call(glm, list(y ~ a + b, binomial, train)),
   stats = lm(size ~ a + g, train, x = TRUE),
+  stats = aov(size ~ a + g, train),
   MASS = MASS::polr(kind ~ a + b, train),
   mgcv = mgcv::gam(y ~ a + b, binomial, train),
   rpart = rpart::rpart(y ~ a + b, train, model = TRUE, x = TRUE),
@@ -41,6 +42,8 @@ for (i in seq_along(fits)) {
     expect_true(holds_rows(fit))
     certificate <- certify(fit, newdata = test)
     expect_false(holds_rows(certificate))
+    # This is how it prints before our own package is loaded.
+    expect_output(print(unclass(certificate)), "is wrong on|misses|at most")
     expect_refusal(certify(certificate, newdata = train), "trained on")
   })
 }
@@ -138,4 +141,12 @@ test_that("a saved certificate prints where the package is not loaded", {
   expect_null(attr(lines, "status"))
   expect_match(lines, "is wrong on at most", all = FALSE)
   expect_no_match(lines[length(lines)], "pacbayes")
+})
+
+test_that("`data` without rows is refused as such", {
+  fit <- glm(y ~ a, binomial, train)
+  expect_refusal(certify(fit, data = train[0, ]), "`data` has no rows")
+  expect_refusal(
+    certify(fit, data = train[0, ], newdata = test), "`data` has no rows"
+  )
 })

@@ -126,3 +126,14 @@ test_that("a last fit is judged on its own test set", {
   )
   expect_refusal(certify(last, newdata = train), "trained on")
 })
+
+test_that("cross_vote() of a workflow is the same in worker processes", {
+  flow <- workflows::workflow(recipes::step_normalize(plain, "a"), tree)
+  run <- function() {
+    fit <- withr::with_seed(1, cross_vote(y ~ a + b + g, train, flow))
+    list(fit$votes, predict(fit, test))
+  }
+  expected <- run()
+  local_workers()
+  expect_identical(run(), expected)
+})
