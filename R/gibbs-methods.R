@@ -51,7 +51,11 @@ print.pacbayes_gibbs <- function(x, ...) {
     cat("Gibbs posterior, from ", size, " draws\n", sep = "")
     cat(evidence_split(x), "\n", sep = "")
     cat("Standard error of the log evidence:", signif(x$std_error, 2), "\n")
-    if (x$std_error == Inf) cat("The runs disagree: see ?gibbs_posterior.\n")
+    if (isTRUE(x[["is_random"]])) {
+      cat("The risk is random: see ?gibbs_posterior.\n")
+    } else if (x$std_error == Inf) {
+      cat("The runs disagree: see ?gibbs_posterior.\n")
+    }
     cat("\n")
     print_rows(table)
   } else {

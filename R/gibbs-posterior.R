@@ -20,8 +20,9 @@
 #' reweights them, resamples them and makes some Metropolis moves. It uses no
 #' gradients, so `risk` may have jumps, as the 0-1 loss has. It must give the
 #' same answer whenever it is asked about the same parameters, so it cannot use
-#' a random batch of rows. Some draws are asked about twice, with a warning if
-#' their risks change.
+#' a random batch of rows. Some draws are asked about twice. If their risks
+#' change, there is a warning, `std_error` is `Inf`, and the result can be
+#' neither certified nor compared.
 #'
 #' A pilot run with twice the particles chooses the temperatures and the moves,
 #' and is thrown away. Then `runs` fresh runs follow that fixed plan, and their
