@@ -8,6 +8,7 @@ model_adapter.lda <- function(object, ...) { # nolint
   adapter_fields(
     class = function(newdata) ask(newdata)$class,
     prob = function(newdata) ask(newdata)$posterior, levels = object$lev,
+    outcomes = rep(names(object$counts), object$counts),
     n = object$N, fields = c(formula_fields(terms), list(inputs = inputs))
   )
 }

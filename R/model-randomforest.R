@@ -9,7 +9,7 @@ model_adapter.randomForest <- function(object, ...) { # nolint
     prob = if (is_classifier) way("prob"),
     numeric = if (!is_classifier) way("response"),
     levels = if (is_classifier) as.character(object$classes),
-    is_ordered = is.ordered(object$y),
+    is_ordered = is.ordered(object$y), outcomes = if (is_classifier) object$y,
     find_response = function(rows, home) {
       confirm_response(object, NULL, inputs, rows, home)
     },

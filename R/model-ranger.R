@@ -5,6 +5,7 @@ model_adapter.ranger <- function(object, ...) { # nolint
   is_classifier <- is_soft || object$treetype == "Classification"
   classes <- if (is_classifier) ranger_classes(forest)
   ask <- function(newdata) ranger_predictions(object, newdata)
+  tallied <- object[["confusion.matrix"]]
   import <- function(labels) import_ranger(object, labels)
   adapter_fields(
     class = if (is_classifier && !is_soft) {
@@ -19,6 +20,7 @@ model_adapter.ranger <- function(object, ...) { # nolint
       )
     },
     inputs = forest$independent.variable.names,
+    outcomes = if (is.table(tallied)) rep(rownames(tallied), rowSums(tallied)),
     obstacle = if (object$treetype == "Survival") "censored",
     hint = if (is_classifier) ranger_hint else forest_hint,
     fields = forest_fields(if (is_classifier) import, object$num.samples)

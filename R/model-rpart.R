@@ -19,6 +19,7 @@ model_adapter.rpart <- function(object, ...) { # nolint
       "offset"
     },
     levels = classes, n = length(object$where), takes_new_labels = TRUE,
+    outcomes = if (is_classifier) classes[object[["y"]]],
     is_ordered = attr(object$terms, "dataClasses")[[1]] == "ordered",
     fields = formula_fields(object$terms, object[["model"]])
   )

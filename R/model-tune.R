@@ -2,9 +2,13 @@
 model_adapter.last_fit <- function(object, ...) { # nolint
   split <- object$splits[[1]]
   workflow <- object$.workflow[[1]]
+  fields <- model_adapter(workflow, ...)
+  rows <- rsample::analysis(split)
+  for (name in attr(split, "group")) {
+    fields$seen$groups <- record_groups(name, rows[[name]])
+  }
   replace(
-    model_adapter(workflow, ...), c("newdata", "training_rows", "object"),
-    list(split, rsample::analysis(split), workflow)
+    fields, c("newdata", "training_rows", "object"), list(split, rows, workflow)
   )
 }
 

@@ -18,6 +18,7 @@ adapter_kinds <- c(
   # Its outcome
   home = "any", # where the response's functions and constants are
   find_response = "a function", # of rows and a frame, if the fit only hints
+  outcomes = "any", # the classes of the training rows, in any order
   is_ordered = "a flag",
   lacks_classes = "a flag", # whether it needs their names, as `classes`
   scale = "any", # of a transformed response: see model-scale.R

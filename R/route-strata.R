@@ -76,14 +76,18 @@ strata_values <- function(rows, name) {
 # It is NULL unless all of them are known, since a split looks at them all.
 training_strata <- function(column, adapter, request) {
   seen <- request_seen(adapter, request)
-  is_whole <- length(model_field(adapter$object, "na.action")) == 0
+  engine <- engine_of(adapter)
+  omitted <- model_field(engine$object, "na.action")
+  # Behind steps that drop or add rows, `n` is 0.
+  is_whole <- !identical(seen$n, 0) && length(engine$outcomes) > 0
   sets <- c(
     lapply(traces_of(seen, "given"), replace, "rows", list(request$data)),
-    if (is_whole) traces_of(seen, "training")
+    traces_of(seen, "training"),
+    if (is_whole) list(new_trace(truth = as_labels(engine$outcomes, "y")))
   )
   for (set in sets) {
     values <- strata_in(set, column)
-    if (length(values) >= max(1, seen$n)) {
+    if (length(values) >= max(1, seen$n + length(omitted))) {
       own <- list(rows = set$rows, values = values)
       is_kept <- !is.na(set$truth)
       return(if (all(is_kept)) own else lapply(own, slice_rows, is_kept))

@@ -217,3 +217,24 @@ test_that("other weights of voters allow for strata too", {
   expect_gt(vote(data = iris[is_train, ])$bound, 1.1 * vote()$bound)
   expect_refusal(vote(prevalence = c(setosa = 1)), "as it is")
 })
+
+test_that("a model that keeps its outcomes needs no `data` for its strata", {
+  for (package in c("MASS", "randomForest", "ranger", "rpart")) {
+    skip_if_not_installed(package)
+  }
+  set.seed(4)
+  train <- iris[c(TRUE, FALSE), ]
+  learners <- list(
+    MASS::lda, randomForest::randomForest, ranger::ranger, rpart::rpart
+  )
+  for (learner in learners) {
+    fit <- learner(Species ~ ., data = train)
+    found <- certify(fit, newdata = iris[c(FALSE, TRUE), ], truth = Species)
+    expect_identical(found$method, "stratified")
+  }
+  # The counts of a fit that left rows out do not show the split.
+  train$Sepal.Width[1:5] <- NA
+  fit <- lm(Petal.Width ~ ., train)
+  found <- certify(fit, newdata = iris[c(FALSE, TRUE), ])
+  expect_match(found$assumptions, "was not stratified", all = FALSE)
+})

@@ -50,6 +50,8 @@ test_that("a split's groups are the units", {
     expect_match(format(on_split(split)), "new group")
   }
   expect_refusal(certify(last, metric = "auc"), "clustered rows")
+  test <- rsample::testing(splits[[1]])
+  expect_refusal(certify(finished(splits[[1]]), newdata = test), "`groups`")
   rows$site <- rows$id %% 2 == 0
   both <- on_split(rsample::group_initial_split(rows, id, strata = site))
   expect_identical(c(both$method, both$limits$unit), c("stratified", "group"))
