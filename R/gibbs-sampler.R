@@ -20,8 +20,8 @@ sample_posterior <- function(risk, lambda, prior, start, settings) {
   }
   fit <- pool_runs(sample, lambda, prior)
   is_random <- is_random_risk(loss, sample, lambda, 2 * settings$particles)
-  fit$std_error <- Inf
-  if (!is_random) fit$std_error <- checked_error(fit, loss, start, settings)
+  fit$std_error <-
+    if (is_random) Inf else checked_error(fit, loss, start, settings)
   c(fit, list(start = start, risk_range = loss$range(), is_random = is_random))
 }
 
