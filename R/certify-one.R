@@ -59,7 +59,8 @@
 #'   factors too. Oversample only the training rows, after the split.
 #'
 #' Give `groups` for cases with several rows. If equal rows are separate cases,
-#' say so with `groups` that number the rows.
+#' say so with `counts` of 1, or in [cross_vote()] with `groups` that number
+#' the rows.
 #'
 #' Honest data repeat too, so some copying cannot be seen: a few duplicates, a
 #' few dozen rows, made-up rows as from SMOTE, and columns with so few

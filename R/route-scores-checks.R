@@ -12,9 +12,10 @@ check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
   }
   # Equal predictions do not show that the rows behind them are equal, and with
   # `counts` one set of values has a row for each outcome.
-  is_plain <- is.null(judged$groups %||% request$counts)
-  if (is_plain && !(is_table && length(adapter$inputs) == 0)) {
-    check_repeats(columns, judged$truth)
+  is_summed <- !is.null(request$counts) || is_table &&
+    (length(adapter$inputs) == 0 || length(frequency_column(judged$rows)) > 0)
+  if (is.null(judged$groups) && !is_summed) {
+    check_repeats(columns, judged$truth, repeats_hint(request))
   }
   # This package's own models treat a new label as they treat a missing one.
   is_foreign <- !is.null(own) || !is_table && !isTRUE(engine_of(adapter)$is_own)
@@ -47,4 +48,12 @@ check_single_rows <- function(groups, rows) {
       }
     ))
   }
+}
+
+repeats_hint <- function(request) {
+  if (!has_own_weights(request) || !is.null(request$prior)) {
+    return(groups_hint)
+  }
+  "If they come in groups, give {.arg groups}, or keep one random row of each.
+   If each is a case of its own, say so with `counts = rep(1, nrow(newdata))`."
 }

@@ -238,3 +238,13 @@ test_that("a model that keeps its outcomes needs no `data` for its strata", {
   found <- certify(fit, newdata = iris[c(FALSE, TRUE), ])
   expect_match(found$assumptions, "was not stratified", all = FALSE)
 })
+
+test_that("equal rows pass once they are said to be cases of their own", {
+  set.seed(5)
+  table <- cbind(loan_table(150), x = rnorm(150))[rep(1:150, 2), ]
+  expect_refusal(judge(table, metric = "auc"), "`counts = rep")
+  expect_identical(judge(table, metric = "auc", counts = rep(1, 300))$n, 300)
+  skip_if_not_installed("hardhat")
+  table$n <- hardhat::frequency_weights(rep(2, 300))
+  expect_identical(judge(table)$n, 600)
+})
