@@ -123,7 +123,8 @@
 #'   (0, 1): the share of them that makes the prior.
 #' @param estimate For a table, its column of predictions: see [certify_table].
 #' @param scale For a transformed response such as `log(price)`, a string:
-#'   `"outcome"` judges in price, and `"model"` in its log.
+#'   `"outcome"` judges in price, and `"model"` in its log. `NULL` is the first
+#'   where the transformation can be undone: see [certify_scale].
 #' @param counts,weights,max_weight,prevalence,strata How the rows of `newdata`
 #'   were sampled, if not plainly at random: see [certify_sampling].
 #' @return A [certificate].

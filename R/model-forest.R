@@ -57,18 +57,21 @@ confirm_response <- function(object, recorded, inputs, rows, home) {
     return(NULL)
   }
   response <- as.name(name)
-  names_it <- function(argument) {
+  shown_by <- function(argument) {
     if (rlang::is_call(argument, c("$", "[[", "["))) {
-      return(identical(as.character(argument[[length(argument)]]), name))
+      is_named <- identical(as.character(argument[[length(argument)]]), name)
+      return(if (is_named) response)
     }
     makers <- c("as.formula", "formula", "paste", "paste0", "reformulate")
     is_plain <- is.name(argument) || rlang::is_call(argument, makers)
     value <- if (is_plain) quietly(eval(argument, home))
-    identical(value, name) || identical(left_side(value), response)
+    left <- if (identical(value, name)) response else left_side(value)
+    if (identical(read_scale(left)$outcome %||% left, response)) left
   }
-  if (is.null(home) || any(vapply(call_arguments(object), names_it, TRUE))) {
-    response
+  if (is.null(home)) {
+    return(response)
   }
+  Find(Negate(is.null), lapply(call_arguments(object), shown_by))
 }
 
 # The left side of a formula or of a string that spells one, or else NULL.

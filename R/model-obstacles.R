@@ -18,6 +18,11 @@ obstacles <- list(
          `function(model, newdata) predict(model, newdata, type = \"response\")`
          for numbers or probabilities."
   ),
+  unskipped = c(
+    "The recipe transforms the outcome of new rows too, so the workflow cannot
+     predict.",
+    i = "Give the outcome a step of its own with `skip = TRUE`, and fit again."
+  ),
   objective = c(
     "The model has an objective of its own, so its `predict()` gives raw
      scores.",

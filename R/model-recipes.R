@@ -19,6 +19,15 @@ recipe_response <- function(recipe) {
   response
 }
 
+# Whether a step would transform the outcome of rows that are to be predicted.
+needs_outcome <- function(recipe) {
+  outcome <- read_scale(recipe_response(recipe))$outcome
+  is_run <- function(step) {
+    !step$skip && may_change_column(step, as.character(outcome))
+  }
+  !is.null(outcome) && any(vapply(recipe$steps, is_run, TRUE))
+}
+
 # What a step makes of the `column`, as a call, or NULL if that is not known.
 step_code <- function(step, column) {
   switch(class(step)[1],

@@ -31,6 +31,7 @@ model_adapter.workflow <- function(object, ...) { # nolint
   if (!is.null(object$pre$actions$case_weights)) {
     wrapped$has_case_weights <- TRUE
   }
+  if (needs_outcome(recipe)) wrapped$obstacle <- "unskipped"
   home <- if (inherits(preprocessor, "formula")) environment(preprocessor)
   tidymodel_fields(
     object, fit, wrapped, workflow_without_rows(object, inner$engine),

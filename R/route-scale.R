@@ -37,10 +37,8 @@ NULL
 # The `request` with its adapter on the scale that is judged, and with the
 # `units` that the sentence names in each metric.
 scale_request <- function(request) {
-  choice <- request$scale
-  if (!is.null(choice)) check_choice(choice, c("outcome", "model"), "scale")
-  scale <- read_scale(request$adapter$response)
-  if (request$type != "numeric" || is.null(scale)) {
+  scale <- request_scale(request)
+  if (is.null(scale)) {
     return(request)
   }
   is_users <- check_users_scale(scale, request)
@@ -48,13 +46,25 @@ scale_request <- function(request) {
   if (!is_users && identical(request$truth, variable_names(scale$response))) {
     request["truth"] <- list(NULL)
   }
-  adapter <- on_scale(request$adapter, choice, request$truth)
+  adapter <- replace(request$adapter, "response", list(scale$response))
+  adapter <- on_scale(adapter, request$scale, request$truth)
   if (is_users && is.null(scale$undo) && rlang::is_string(request$truth)) {
     adapter$response <- as.name(request$truth)
   }
   units <- truth_name(if (is_users) request$truth, adapter$response)
   request$metrics <- lapply(request$metrics, replace, "units", units)
   replace(request, "adapter", list(adapter))
+}
+
+# The scale of the model's response, or NULL if that has no bearing.
+request_scale <- function(request) {
+  check_choice(request$scale %||% "outcome", c("outcome", "model"), "scale")
+  adapter <- request$adapter
+  if (request$type == "numeric") {
+    read_scale(adapter$response %||% if (!is.null(adapter$find_response)) {
+      adapter$find_response(request$newdata, request$home)
+    })
+  }
 }
 
 # Whether the user's `truth` and `predictor` set the scale between them.
@@ -103,8 +113,7 @@ check_scored_scale <- function(adapter, own, predicted, truth, request) {
 
 undo_assumption <- function(adapter) {
   if (!is.null(adapter$undo)) {
-    code <- deparse1(replace_code(adapter$undo, quote(.), quote(p)))
     say("A prediction p of {deparse1(adapter$scale$response)} is used as
-         {code}.")
+         {deparse1(replace_code(adapter$undo, quote(.), quote(p)))}.")
   }
 }

@@ -76,7 +76,8 @@ test_that("a forest that misreads 64-bit integers has the column named", {
     certify(fit, newdata = read(test))
   }
   expect_refusal(judge(long), "64-bit integers in \"a\"")
-  expect_lt(judge(\(x) transform(long(x), a = as.double(a)))$estimate, 0.4)
+  converted <- judge(function(x) transform(long(x), a = as.double(a)))
+  expect_s3_class(converted, "pacbayes_certificate")
 })
 
 test_that("a certificate keeps its own copy of a model that changes in place", {

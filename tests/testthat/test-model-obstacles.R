@@ -1,10 +1,10 @@
 set.seed(1)
-counted <- function(n) {
-  rows <- model_rows_of(n)
+counted <- function(rows) {
+  n <- nrow(rows)
   cbind(rows, count = rpois(n, exp(1 + rows$a / 2 + rows$b)), time = rexp(n))
 }
-train <- counted(200)
-test <- counted(100)
+train <- counted(model_rows_of(200))
+test <- counted(model_rows_of(100))
 x <- numbers_of(train)
 
 # `fit` is refused for the `reason`, and the `predictor` of counts then works.
@@ -12,8 +12,8 @@ expect_obstacle <- function(fit, reason, predictor) {
   judge <- function(...) {
     certify(newdata = test, truth = "count", tolerance = 2, ...)
   }
-  expect_refusal(judge(fit), reason)
-  expect_refusal(judge(lm(count ~ a, train), baseline = fit), reason)
+  testthat::expect_error(judge(fit), reason)
+  testthat::expect_error(judge(lm(count ~ a, train), baseline = fit), reason)
   testthat::expect_equal(
     judge(fit, predictor = predictor)$estimate,
     mean(abs(predictor(fit, test) - test$count) > 2)

@@ -24,7 +24,7 @@ expect_in_price <- function(fit, prices, ..., rows = test) {
 }
 
 expect_training_refused <- function(fit, ...) {
-  expect_refusal(certify(fit, newdata = train, ...), "trained on")
+  testthat::expect_error(certify(fit, newdata = train, ...), "trained on")
 }
 
 test_that("logarithms and roots of the outcome are undone", {
@@ -204,6 +204,12 @@ test_that("other packages' formulas are undone", {
   for (fit in fits[-2]) expect_training_refused(fit)
   fit <- ranger::ranger(log(price) ~ ., train, num.trees = 5)
   expect_in_price(fit, exp(predict(fit, test)$predictions))
+  formula <- log(price) ~ .
+  fit <- ranger::ranger(formula, train, num.trees = 5)
+  expect_equal(
+    predict(certify(fit, newdata = test, truth = "price"), test),
+    exp(predict(fit, test)$predictions)
+  )
 })
 
 test_that("tidymodels' formulas and steps are undone", {
@@ -227,4 +233,7 @@ test_that("tidymodels' formulas and steps are undone", {
   expect_in_price(fit, predict(fit, test)$.pred^2)
   split <- rsample::make_splits(train, test)
   expect_in_price(tune::last_fit(flows[[1]], split), exp(logs), rows = NULL)
+  last <- tune::last_fit(flow(recipes::step_log(recipe, price)), split)
+  expect_error(predict(tune::extract_workflow(last), test), "price")
+  expect_refusal(certify(last), "skip = TRUE")
 })

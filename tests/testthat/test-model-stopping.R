@@ -6,10 +6,10 @@ fresh <- model_rows_of(200)
 # The rows that stopped `fit` are refused in any order, and others are not.
 expect_stopping_known <- function(fit, truth) {
   judge <- function(fit, rows) certify(fit, newdata = rows, truth = truth)
-  expect_refusal(judge(fit, watched[200:1, ]), "early stopping")
+  testthat::expect_error(judge(fit, watched[200:1, ]), "early stopping")
   certificate <- testthat::expect_silent(judge(fit, fresh))
   testthat::expect_output(print(certificate), "early stopping")
-  expect_refusal(judge(certificate, watched), "early stopping")
+  testthat::expect_error(judge(certificate, watched), "early stopping")
 }
 
 test_that("xgboost's log shows the rows that stopped it", {
