@@ -64,7 +64,7 @@ augment.pacbayes_adaboost <- function(x, data = NULL, newdata = NULL,
   predictors <- bridge_replay(x$blueprint, given, arg)$predictors
   scores <- boost_scores(x, predictors, rounds, default_threads())
   probabilities <- softmax_rows(scores)
-  colnames(probabilities) <- paste0(".pred_", colnames(scores))
+  colnames(probabilities) <- pred_names(colnames(scores))
   added <- data.frame(
     .pred_class = top_class(scores, x$blueprint), probabilities,
     check.names = FALSE

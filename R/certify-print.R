@@ -141,11 +141,20 @@ number_names <- c("estimate", "n", "risk", "divergence")
 #' @exportS3Method knitr::knit_print
 knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
   x <- upgrade(x, "certificate")
-  if (!is_knitting_markdown()) {
-    return(if (inline) format(x) else NextMethod())
-  }
+  escape <- switch(knitr::opts_knit$get("out.format") %||% "markdown",
+    markdown = ,
+    jekyll = escape_markdown,
+    latex = ,
+    sweave = ,
+    listings = escape_latex,
+    html = escape_html,
+    identity
+  )
   if (inline) {
-    return(knitr::asis_output(escape_markdown(format(x))))
+    return(knitr::asis_output(escape(format(x))))
+  }
+  if (!identical(escape, escape_markdown)) {
+    return(NextMethod())
   }
   prose <- function(text) {
     code <- "\\\\`(\\\\?[a-z?_]+(\\(\\)| =)?)\\\\`"
@@ -166,9 +175,4 @@ knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
     paste("*", prose(x$assumptions))
   )
   knitr::asis_output(paste0("\n", paste0("> ", lines, "\n", collapse = "")))
-}
-
-is_knitting_markdown <- function() {
-  (knitr::opts_knit$get("out.format") %||% "markdown") %in%
-    c("markdown", "jekyll")
 }

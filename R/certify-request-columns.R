@@ -1,4 +1,20 @@
-# Arguments that name columns.
+# Arguments that name columns, and tables of predictions.
+
+# Those arguments in the verb's `frame`. Where the object is no table,
+# `estimate` can only be about the baseline.
+read_columns <- function(frame, optional, is_table) {
+  rows <- optional$newdata %||% optional$data
+  names <- c("truth", "groups", "by", "counts", "weights", "strata")
+  table <- if (is_table || !is.data.frame(optional$baseline)) {
+    rows
+  } else {
+    optional$baseline
+  }
+  c(
+    lapply(rlang::set_names(names), read_column_argument, frame, rows),
+    list(estimate = read_column_argument("estimate", frame, table))
+  )
+}
 
 # An argument that may name a column of `rows` bare, or several in c(). A
 # variable of that name comes first, if it could be meant.
@@ -6,19 +22,28 @@ read_column_argument <- function(arg, frame, rows) {
   if (!arg %in% names(frame)) {
     return(NULL)
   }
-  quosure <- eval(rlang::call2(rlang::enquo, as.name(arg)), frame)
-  read <- function(code) {
-    value <- function() eval(code, rlang::quo_get_env(quosure))
+  names <- colnames(rows)
+  read <- function(code, env) {
+    if (rlang::is_quosure(code)) {
+      return(read(rlang::quo_get_expr(code), rlang::quo_get_env(code)))
+    }
     if (rlang::is_call(code, "c") && arg == "estimate") {
-      return(unlist(lapply(as.list(code)[-1], read)))
+      return(unlist(lapply(as.list(code)[-1], read, env)))
     }
-    if (!is.name(code) || !is_column_name(as.character(code), rows)) {
-      return(with_context(value(), paste0("`", arg, "` could not be found.")))
+    value <- function() rlang::eval_tidy(code, env = env)
+    name <- if (is.name(code)) as.character(code)
+    if (is_column_name(name, rows)) {
+      variable <- tryCatch(value(), error = identity)
+      return(column_or_variable(name, variable, rows, arg))
     }
-    variable <- tryCatch(value(), error = identity)
-    column_or_variable(as.character(code), variable, rows, arg)
+    with_context(value(), paste(
+      paste0("`", arg, "` could not be found."),
+      if (!is.null(name) && length(names) > 0) {
+        paste("It is no column of the table.", column_hint(name, names))
+      }
+    ))
   }
-  read(rlang::quo_get_expr(quosure))
+  read(eval(rlang::call2(rlang::enquo, as.name(arg)), frame))
 }
 
 column_or_variable <- function(name, variable, rows, arg) {
@@ -35,4 +60,55 @@ column_or_variable <- function(name, variable, rows, arg) {
     ))
   }
   name
+}
+
+# The `adapter`, which if it is a table's is read by the `optional` arguments.
+# `metrics` and their `settings` are as the `verb` got them.
+read_table <- function(adapter, optional, metrics, settings, verb) {
+  if (!is_plain_table(adapter$object) || !is.null(optional$predictor)) {
+    if (!is_plain_table(optional$baseline)) {
+      refuse_arguments(optional, "estimate", "It names the columns of a table of
+        predictions. A model makes its own.")
+    }
+    return(adapter)
+  }
+  # Without predictions, the lack of a `truth` is the lesser fault.
+  delayedAssign("outcomes", outcome_values(
+    optional$truth, adapter$response, optional$newdata, adapter$home, "object"
+  ))
+  arg <- if (verb == "certify") "metric" else "metrics"
+  metrics <- lapply(metrics, function(x) x %||% default_metric(settings))
+  metrics <- lapply(without_nulls(metrics), as_metric, settings, arg)
+  with_estimate(adapter, optional$estimate, outcomes, metrics)
+}
+
+# The augment() of a tuning result has the columns of one model's, so only the
+# call can show what it is.
+check_not_tuned <- function(code, home) {
+  source <- if (rlang::is_call(code, "augment")) as.list(code)[-1][1][[1]]
+  source <- if (is.name(source)) get0(as.character(source), home)
+  if (inherits(source, "tune_results") && !inherits(source, "last_fit")) {
+    stop_pooled("`augment()` of a tuning result")
+  }
+}
+
+# A grouped table's groups are subgroups too, unless they are its `groups`.
+# Gives `by` for the `rows` as they came.
+with_table_groups <- function(by, groups, rows) {
+  names <- if (inherits(rows, "grouped_df")) names(attr(rows, "groups"))
+  names <- setdiff(names, c(".rows", group_column(groups, rows)))
+  if (is_column_name(by, rows)) {
+    names <- union(names, by)
+    by <- NULL
+  }
+  if (length(names) + length(by[1]) < 2) {
+    return(by %||% if (length(names) == 1) names)
+  }
+  parts <- lapply(names, function(name) {
+    paste(name, "=", label_text(column_or_vector(name, rows, nrow(rows), "by")))
+  })
+  if (!is.null(by)) {
+    parts <- c(parts, list(column_or_vector(by, rows, nrow(rows), "by")))
+  }
+  do.call(paste, c(parts, sep = ", "))
 }

@@ -7,13 +7,8 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
   delayedAssign("input", with_own_stream(model_input(adapter, optional)))
   arg <- if (verb == "certify") "metric" else "metrics"
   metrics <- lapply(metrics, function(metric) {
-    metric <- metric %||% if (!is.null(settings$tolerance)) {
-      "miss_rate"
-    } else if (input == "numeric") {
-      "error_quantile"
-    } else {
-      "error"
-    }
+    metric <- metric %||% default_metric(settings) %||%
+      if (input == "numeric") "error_quantile" else "error"
     metric <- as_metric(metric, settings, arg)
     metric$input <- metric_input(metric) %||% input
     metric$is_compared <- !is.null(optional$baseline)
@@ -40,6 +35,15 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
   names <- ifelse(is_repeated, vapply(metrics, metric_label, ""), types)
   names <- ifelse(nzchar(rlang::names2(metrics)), names(metrics), names)
   unname(Map(replace, metrics, "name", make.unique(names)))
+}
+
+# The metric that the `settings` alone imply, or NULL.
+default_metric <- function(settings) {
+  implied <- c(
+    tolerance = "miss_rate", share = "error_quantile", event = "error",
+    threshold = "error"
+  )
+  Find(nzchar, implied[names(implied) %in% names(settings)])
 }
 
 # Whether the model predicts "numeric" or "class". Where the adapter cannot say,

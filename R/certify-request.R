@@ -9,6 +9,8 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   frame <- parent.frame()
   home <- parent.frame(2)
   check_given(object)
+  check_not_tuned(substitute(object, frame), home)
+  object <- as_table(object)
   adapter <- read_adapter(object)
   settings <- read_settings(adapter$settings, verb, frame)
   if (length(settings$model) > 0) {
@@ -23,6 +25,7 @@ new_request <- function(verb, object, metrics, rate = NULL) {
     stop_argument("delta", "at least 1e-200 per try", delta)
   }
   optional <- read_optional(frame, adapter)
+  adapter <- read_table(adapter, optional, metrics, settings$metric, verb)
   has_metric <- length(c(metrics[[1]], settings$metric)) > 0 && is.null(rate)
   given <- setdiff(names(without_nulls(optional)), always_taken)
   metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
@@ -35,7 +38,7 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   trials_request(scale_request(request))
 }
 
-always_taken <- c("by", "estimate", "scale", "split")
+always_taken <- c("estimate", "scale", "split")
 
 # The arguments in the verb's `frame` that may be NULL, as are those it lacks.
 read_optional <- function(frame, adapter) {
@@ -49,7 +52,9 @@ read_optional <- function(frame, adapter) {
     choices <- c("tandem", "first_order", "margin")
     check_choice(frame$posterior, choices, "posterior")
   }
-  newdata <- frame$newdata %||% adapter$newdata
+  is_table <- is_plain_table(adapter$object) && is.null(frame$predictor)
+  brought <- if (is_table) adapter$object else adapter$newdata
+  newdata <- frame$newdata %||% brought
   split <- if (is_split(newdata)) read_split(newdata)
   optional <- list(
     data = checked("data", with_rows, frame$data %||% split$data),
@@ -57,20 +62,17 @@ read_optional <- function(frame, adapter) {
     split = split[c("strata", "breaks")],
     unlabelled = checked("unlabelled", with_rows),
     predictor = checked("predictor", check_function),
+    baseline = as_table(frame[["baseline"]]),
     prior_share = if (has_share) {
       check_number(frame$prior_share, 0, 1, c(TRUE, TRUE), arg = "prior_share")
     }
   )
   plain <- rlang::set_names(c(
-    "baseline", "posterior", "prior", "scale", "max_weight", "prevalence"
+    "posterior", "prior", "scale", "max_weight", "prevalence"
   ))
-  columns <- rlang::set_names(c(
-    "truth", "estimate", "groups", "by", "counts", "weights", "strata"
-  ))
-  rows <- optional$newdata %||% optional$data %||%
-    if (is.data.frame(adapter$object)) adapter$object
-  columns <- lapply(columns, read_column_argument, frame, rows)
+  columns <- read_columns(frame, optional, is_table)
   columns["groups"] <- list(columns$groups %||% split$groups)
+  columns["by"] <- list(with_table_groups(columns$by, columns$groups, newdata))
   c(optional, lapply(plain, function(name) frame[[name]]), columns)
 }
 

@@ -37,7 +37,7 @@ augment_rows <- function(x, newdata) {
   predicted <- predict(x, newdata)
   if (is.matrix(predicted)) {
     columns <- colnames(predicted) %||% seq_len(ncol(predicted))
-    rows[paste0(".pred_", columns)] <- as.data.frame(predicted)
+    rows[pred_names(columns)] <- as.data.frame(predicted)
   } else {
     rows[[if (is.numeric(predicted)) ".pred" else ".pred_class"]] <- predicted
   }

@@ -3,7 +3,7 @@
 #' Picks the threshold on new rows so that the rate you ask for holds, and
 #' certifies the other rate at that threshold. Both are true together with
 #' probability `1 - delta`. The label is `event` where its probability is at
-#' least the threshold.
+#' least the threshold. Scores in other units do as well: see [certify_table].
 #'
 #' For a sensitivity \eqn{s}, the threshold is the \eqn{k}-th smallest
 #' probability among the \eqn{n} events, for the largest \eqn{k} with

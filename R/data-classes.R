@@ -56,9 +56,15 @@ check_label_overlap <- function(predicted, actual) {
     i = "Predicted: {.val {utils::head(predicted, 8)}}.",
     i = "True: {.val {utils::head(actual, 8)}}."
   )
-  if (length(actual) > 1 && length(missed) == length(actual)) {
+  is_apart <- length(actual) > 1 && length(missed) == length(actual)
+  if (is_apart || are_shifted(predicted, actual)) {
     stop_pacbayes(c(
-      "The predictions and {.arg truth} have no label in common.", shown,
+      if (is_apart) {
+        "The predictions and {.arg truth} have no label in common."
+      } else {
+        "Of the predictions and {.arg truth}, one counts from 0 and one from 1."
+      },
+      shown,
       i = "A model fitted to class codes needs {.arg truth} in those codes."
     ))
   }
@@ -67,6 +73,80 @@ check_label_overlap <- function(predicted, actual) {
      by label.",
     shown
   ))
+}
+
+# Whether one side has the codes from 0 on, and the other those from 1 on.
+are_shifted <- function(predicted, actual) {
+  codes <- suppressWarnings(lapply(list(predicted, actual), function(labels) {
+    as.double(printable(labels[!is_missing_mark(labels)]))
+  }))
+  if (anyNA(unlist(codes)) || any(lengths(codes) < 2)) {
+    return(FALSE)
+  }
+  setequal(vapply(codes, min, 0), 0:1) &&
+    diff(vapply(codes, max, 0)) == diff(vapply(codes, min, 0))
+}
+
+# The outcomes of the `judged` rows that a model does not know. It has the
+# classes `levels`, and gave the `answers`. Of those, it may know only that all
+# but the first are "the rest", and is then `is_open` to any class.
+unknown_outcomes <- function(judged, levels, answers, is_open = FALSE) {
+  truth <- judged$truth
+  present <- levels(truth)[tabulate(truth, nlevels(truth)) > 0]
+  known <- union(levels, setdiff(answers, export_marks))
+  unknown <- setdiff(present, known)
+  marks <- unknown[is_missing_mark(unknown)]
+  if (length(marks) > 0) stop_missing_mark(marks[1], judged)
+  check_spelling(present, known, setdiff(answers, present))
+  check_label_overlap(known, levels(truth))
+  if (!is_open) unknown
+}
+
+stop_missing_mark <- function(mark, judged) {
+  rows <- (judged$kept %||% seq_along(judged$truth))[judged$truth == mark]
+  more <- if (length(rows) > 3) paste(format_count(length(rows) - 3), "more")
+  rows <- c(utils::head(rows, 3), more)
+  stop_pacbayes(c(
+    "The outcome is {if (is_blank(mark)) 'blank' else quote_typed(mark)} in
+     {cli::qty(length(rows))}row{?s} {rows}. That is no class of the model.",
+    i = "If it is missing, make it `NA`, as with {.code read.csv(file,
+         na.strings = c(\"NA\", {quote_labels(mark)}))}.",
+    i = "If it is a class, give it another name."
+  ))
+}
+
+# A label in another case would pass for another class. `stray` are the answers
+# that no row has. Where rows and model both tell two such labels apart, as "a"
+# from "A", they are meant.
+check_spelling <- function(present, known, stray) {
+  keys <- function(labels) label_codes(label_keys(labels))
+  if (anyDuplicated(keys(intersect(present, known)))) {
+    return(warn_similar_labels(present, "truth"))
+  }
+  labels <- union(present, known)
+  is_twin <- keys(labels) %in% keys(labels)[duplicated(keys(labels))]
+  for (label in intersect(c(stray, setdiff(present, known)), labels[is_twin])) {
+    pair <- quote_labels(union(label, labels[keys(labels) == keys(label)]))
+    side <- if (label %in% stray) "prediction" else "outcome"
+    stop_pacbayes(c(
+      "The {side} {pair[1]} is {pair[2]} but for case or spaces.",
+      i = "Spell them alike, as with `tolower()` and `trimws()`. If they are two
+           classes, give them names that differ by more."
+    ))
+  }
+}
+
+# A model that lacks the `event`, and has a `stray` label that no row has, may
+# call the event by that name.
+check_event_spelling <- function(event, unknown, stray) {
+  if (isTRUE(event %in% unknown) && length(stray) > 0) {
+    stop_pacbayes(c(
+      "The model never answers {.val {event}}, but it has {.val {stray}}, which
+       no row has.",
+      i = "Spell the predictions as the outcomes are. If these are classes of
+           their own, make the predictions a factor with every class."
+    ))
+  }
 }
 
 # Warns of a test set that has one class, or lacks one of the model's `levels`.

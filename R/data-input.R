@@ -107,7 +107,13 @@ column_hint <- function(lost, names) {
     return(paste0("It has ", listed(near), "."))
   }
   if (length(names) != 1) {
-    return(paste0("Its first columns are ", listed(utils::head(names, 4)), "."))
+    return(paste0(
+      "Its first columns are ", listed(utils::head(names, 4)), ".",
+      # What read.csv() and readr call the empty cells beside a title.
+      if (isTRUE(printable(names[2]) %in% c("X", "...2", ""))) {
+        " If a title stands above the header, see `skip` in `?read.csv`."
+      }
+    ))
   }
   paste0(
     "Its only column is ", listed(names), ".",

@@ -67,21 +67,41 @@ drop_blank_labels <- function(y) {
   if (any(are_blank)) factor(y, levels(y)[!are_blank]) else y
 }
 
-# Someone else's model may have learned the blank as a class, so its rows stay.
-warn_blank_labels <- function(y) {
-  blanks <- sum(tabulate(y, nlevels(y))[is_blank(levels(y))])
-  if (blanks > 0) {
-    warn_pacbayes(c(
-      "{blanks} label{?s} {?is/are} blank, which counts as a class of its own.",
-      i = "If blank means missing, see `na.strings` in `?read.csv`."
-    ))
-  }
-}
-
 # Labels as strings, with 100000 written alike as an integer and as a double.
 label_text <- function(x) {
   if (is.integer(x) && !is.object(x)) x <- as.double(x)
   as.character(x)
+}
+
+# Labels as the codes that they stand for. R and Python count false and true as
+# 0 and 1, and a column with a gap is written as 0.0 and 1.0.
+label_codes <- function(labels) {
+  codes <- sub("^(-?[0-9]+)[.]0+$", "\\1", printable(labels))
+  flag <- match(tolower(codes), c("false", "true"))
+  replace(codes, !is.na(flag), flag[!is.na(flag)] - 1)
+}
+
+# The distinct `labels` as `levels` spells them, if they have no class in common
+# but stand for the same codes.
+respell <- function(labels, levels) {
+  if (!all(is_missing_mark(intersect(labels, levels)))) {
+    return(labels)
+  }
+  own <- label_codes(labels)
+  codes <- label_codes(levels)
+  unclear <- c(NA, own[duplicated(own)], codes[duplicated(codes)])
+  at <- match(own, codes, incomparables = unclear)
+  replace(labels, !is.na(at), levels[at[!is.na(at)]])
+}
+
+# The names of the columns with the `classes`' probabilities, as in tidymodels.
+# `.pred_class` holds the labels, so a class of that name gains an underscore.
+pred_names <- function(classes) {
+  paste0(".pred_", sub("^(class_*)$", "\\1_", classes))
+}
+
+pred_classes <- function(names) {
+  sub("^[.]pred_", "", sub("^([.]pred_class_*)_$", "\\1", names))
 }
 
 # The position of each label of `x` in the strings `levels`, or `NA`.

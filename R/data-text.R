@@ -4,10 +4,16 @@
 reading_hint <- "If it holds numbers that were read as text, see `dec` and
   `na.strings` in `?read.csv`."
 
-# What people type for a missing value, in lower case.
+# What programs write for a missing value. Unlike "None", none is a class.
+export_marks <- c("", "NULL", "nan", "NaN", "\\N", "<NA>", "#N/A", "(null)")
+
+# What people type for one too, in lower case.
 missing_marks <- c(
-  "", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "?", "-", "--", "."
+  tolower(encodeString(export_marks)), "na", "n/a", "n.a.", "none", "?", "-",
+  "--", "."
 )
+
+is_missing_mark <- function(labels) label_keys(labels) %in% missing_marks
 
 # `factors` is a named list, and `is_text` says which came as strings. All their
 # labels are screened at once, since each pattern is slow to compile.
@@ -98,8 +104,8 @@ warn_respelled <- function(unseen, levels, name) {
 
 # Warns of classes that are more likely to stand for a missing label.
 warn_missing_marks <- function(classes, name) {
-  is_mark <- label_keys(classes) %in% c("n/a", "#n/a", "n.a.", "?") |
-    classes %in% c("NA", "NULL", "NaN")
+  is_mark <- label_keys(classes) %in% c("n/a", "n.a.", "?") |
+    classes %in% c("NA", export_marks)
   if (any(is_mark)) {
     warn_pacbayes(c(
       "Column {.val {name}} has the label {quote_labels(classes[is_mark])},

@@ -19,6 +19,10 @@ read_outcome <- function(values, type, name) {
   } else {
     as_labels(values, name)
   }
+  if (nlevels(outcomes) > limits$classes) {
+    outcomes <- droplevels(outcomes)
+    check_limit(nlevels(outcomes), "classes", name)
+  }
   if (is.ordered(values)) class(outcomes) <- c("ordered", "factor")
   outcomes
 }
@@ -31,6 +35,8 @@ truth_name <- function(truth, response) {
 }
 
 outcome_values <- function(truth, response, rows, home, arg) {
+  used <- if (rlang::is_string(truth)) truth else variable_names(response)
+  check_unique_names(colnames(rows), used, arg)
   if (!is.null(truth)) {
     if (is.data.frame(truth) && ncol(truth) == 1) truth <- truth[[1]]
     return(column_or_vector(truth, rows, nrow(rows), "truth"))
@@ -81,7 +87,6 @@ check_fixed_response <- function(response, rows, home, values, type) {
 # outcome.
 judged_rows <- function(rows, truth, groups, name) {
   groups <- read_groups(groups, rows)
-  if (is.factor(truth)) warn_blank_labels(truth)
   kept <- rows_with_response(truth, name)
   if (is.null(kept)) {
     return(list(rows = rows, truth = truth, groups = groups, dropped = 0))

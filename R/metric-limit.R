@@ -1,15 +1,5 @@
 # From the rows' scores to a limit.
 
-# The scores of one model's `runs`, or of a model's and its baseline's, as a
-# data frame for each.
-score_runs <- function(runs, metric) {
-  lapply(runs, function(run) {
-    scores <- metric_entry(metric)$score(run, metric)
-    scores$unanswered <- run$unanswered
-    new_data_frame(without_nulls(scores))
-  })
-}
-
 # What new_limit() takes as `found`, for the rows `within`, or for all if that
 # is NULL. `sampling` has their `units` and `strata`. A metric's `limit` gives
 # the `candidates`, the `observed` loss and `n`, and perhaps the classes that are
@@ -154,8 +144,7 @@ report_gaps <- function(metric, found, where = NULL) {
 # reported under its name. It has their `n`, the `unit` that this counts ("row"
 # or "group") and the `risk`. It may have a `divergence`, the predictor's own
 # `observed` loss, the `sample` behind that in words, the count of `unanswered`
-# rows, the classes that are `absent`, `is_restricted`, a `proviso` to end the claim, and
-# `notes`.
+# rows, the classes that are `absent`, `is_restricted` and `notes`.
 new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
   entry <- metric_entry(metric)
   stopifnot(!anyNA(found$candidates), found$candidates >= 0, found$delta > 0)
@@ -176,7 +165,7 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
     label = metric_label(metric), scale = metric_scale(metric),
     claim = paste0(
       claim, if (!is.null(where)) paste(", in the subgroup", where),
-      group_clause(found, claim), found$proviso
+      group_clause(found, claim)
     ),
     observed = metric_observation(metric, estimate, bound, sample),
     is_main = TRUE, candidates = list(candidates),

@@ -1,13 +1,18 @@
 # From predictions and the truth to a loss for each row.
 
 # A model's answers on some rows, as a metric reads them. `model` has what it
-# `predicted`, and its `levels` if known. The result adds the `truth`, the
-# `classes` of either, which rows are `unanswered`, and the `event`.
-# After a threshold, the predictions are labels.
+# `predicted`, its `levels` if known, the outcomes that are `unknown` to it, and
+# whether it `is_baseline`. The result adds the `truth`, the `classes` of
+# either, which rows are `unanswered`, for which the outcome `is_unknown`, and
+# the `event`. After a threshold, the predictions are labels, and `noun` says
+# what it was applied to.
 read_run <- function(model, truth, metric) {
-  run <- list(truth = truth, predicted = model$predicted)
-  predicted <- run$predicted
-  run$unanswered <- !stats::complete.cases(predicted)
+  predicted <- model$predicted
+  run <- list(
+    truth = truth, predicted = predicted, is_unknown = FALSE,
+    unanswered = !stats::complete.cases(predicted),
+    is_baseline = isTRUE(model$is_baseline)
+  )
   if (!is.factor(run$truth)) {
     return(run)
   }
@@ -20,10 +25,32 @@ read_run <- function(model, truth, metric) {
     levels(droplevels(run$truth)), model$levels, colnames(predicted)
   )))
   run$event <- find_event(metric, run$classes, count)
+  stray <- setdiff(run$classes, levels(truth))
+  check_event_spelling(run$event, model$unknown, stray)
+  # Elsewhere, a label that the model never gives is wrong by itself.
+  if (!is.null(run$event) || metric$type %in% c("cost", "custom")) {
+    named <- c(run$event, rownames(metric$costs))
+    run$is_unknown <- truth %in% setdiff(model$unknown, named)
+  }
   if (!is.null(metric$threshold)) {
+    run$noun <- threshold_noun(predicted, run$event, metric)
     run$predicted <- threshold_labels(predicted, run$event, metric$threshold)
   }
   run
+}
+
+# The scores of one model's `runs`, or of a model's and its baseline's, as a
+# data frame for each. A row without a prediction, or with an unknown outcome,
+# counts against the claim: the model takes the worst loss, the baseline the
+# best. A loss that is no share is infinite there already.
+score_runs <- function(runs, metric) {
+  lapply(runs, function(run) {
+    scores <- metric_entry(metric)$score(run, metric)
+    is_open <- (run$unanswered | run$is_unknown) & !is.infinite(scores$loss)
+    scores$loss[is_open] <- as.double(!run$is_baseline)
+    scores$unanswered <- run$unanswered & !run$is_baseline
+    new_data_frame(without_nulls(scores))
+  })
 }
 
 # Whether each label is wrong. `truth` is a factor.
@@ -36,16 +63,17 @@ score_labels <- function(run, metric) {
   if (is.null(run$event)) {
     return(list(loss = label_losses(run$predicted, run$truth)))
   }
-  score_event(run, function(is_event, is_called) NULL)
+  score_event(run, NULL)
 }
 
-# `counted(is_event, is_called)` picks the rows of the denominator.
+# `counted(is_event, is_called)` picks the rows of the denominator. An unknown
+# outcome may be the event or not, so it is in either.
 score_event <- function(run, counted) {
-  is_event <- run$truth == run$event
+  is_event <- replace(run$truth == run$event, run$is_unknown, NA)
   is_called <- run$predicted == run$event
   list(
     loss = as.double(!(is_called == is_event) %in% TRUE),
-    counted = counted(is_event, is_called)
+    counted = if (!is.null(counted)) !counted(is_event, is_called) %in% FALSE
   )
 }
 
@@ -61,8 +89,9 @@ cost_losses <- function(run, metric) {
     at
   }
   costs <- metric$costs
+  truth <- replace(run$truth, run$is_unknown, NA)
   costs[cbind(
-    position(run$truth, rownames(costs), "row for the true class"),
+    position(truth, rownames(costs), "row for the true class"),
     position(run$predicted, colnames(costs), "column for the predicted class")
   )]
 }
@@ -83,7 +112,7 @@ miss_losses <- function(residual, sd, tolerance) {
   pmin(misses, 1, na.rm = TRUE)
 }
 
-# The user's function is not shown the rows without a prediction.
+# The user's function is shown only rows with a prediction and a known outcome.
 custom_losses <- function(run, metric) {
   rows <- list(truth = run$truth, estimate = run$predicted)
   if (is.matrix(run$predicted)) {
@@ -91,7 +120,8 @@ custom_losses <- function(run, metric) {
   } else if (is.factor(run$truth)) {
     rows <- lapply(rows, factor, run$classes, ordered = is.ordered(run$truth))
   }
-  rows <- slice_rows(new_data_frame(rows), !run$unanswered)
+  is_asked <- !run$unanswered & !run$is_unknown
+  rows <- slice_rows(new_data_frame(rows), is_asked)
   ask <- function(rows) metric$loss(rows$truth, rows$estimate)
   losses <- if (nrow(rows) > 0) {
     with_context(ask(rows), "The loss function failed.")
@@ -109,7 +139,7 @@ custom_losses <- function(run, metric) {
     hint = "`range` must hold every loss that could occur. Cap the loss with
       `pmin()` if it has no limit."
   )
-  replace(rep(NA_real_, length(run$truth)), !run$unanswered, losses)
+  replace(rep(NA_real_, length(run$truth)), is_asked, losses)
 }
 
 score_classes <- function(run, metric) {
@@ -122,13 +152,20 @@ score_classes <- function(run, metric) {
   list(loss = score_labels(run, metric)$loss, class = class)
 }
 
-# Here `loss` is a rank of the event's probability. A row without one ranks
-# wrongly against every row of the other class. Two classes need no event, since
-# swapping both the classes and the probabilities leaves the AUC as it is.
+# Here `loss` is a rank of the event's score. A row that counts against the
+# claim ranks wrongly against every row of the other class, or for a baseline
+# rightly. Two classes need no event, since swapping both the classes and the
+# probabilities leaves the AUC as it is. For that, the other's probability must
+# settle ties: 1 - 1e-20 is 1.
 score_ranks <- function(run, metric) {
   event <- run$event %||% intersect(run$classes, colnames(run$predicted))[1]
   is_event <- run$truth == event
-  ranks <- rank(event_chances(run$predicted, event), "keep")
-  ranks[run$unanswered] <- ifelse(is_event[run$unanswered], -Inf, Inf)
+  keys <- list(own = event_chances(run$predicted, event))
+  if (ncol(run$predicted) == 2) {
+    keys$other <- -run$predicted[, colnames(run$predicted) != event]
+  }
+  ranks <- as.double(vctrs::vec_rank(new_data_frame(keys)))
+  is_open <- run$unanswered | run$is_unknown
+  ranks[is_open] <- ifelse(is_event[is_open] == run$is_baseline, Inf, -Inf)
   list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
 }

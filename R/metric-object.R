@@ -12,7 +12,7 @@
 #' | `"cost"` | `costs` | upper |
 #' | `"brier"` | probabilities | upper |
 #' | `"log_loss"` | probabilities, `cap` | upper |
-#' | `"auc"` | probabilities; `event` for over two classes | lower |
+#' | `"auc"` | scores; `event` for over two classes | lower |
 #' | `"miss_rate"` | `tolerance` | upper |
 #' | `"error_quantile"` | `share` | upper |
 #' | `"mae"`, `"rmse"` | `cap` | upper |
@@ -23,15 +23,21 @@
 #' sum of squares over the classes. Balanced accuracy is the mean of the
 #' classes' recalls, which with over two classes is yardstick's macro `recall()`
 #' and not its `bal_accuracy()`. In the AUC a tie counts a half, and a higher
-#' probability always stands for the event, so it can be below 0.5.
+#' score always stands for the event, so it can be below 0.5. The AUC and
+#' thresholds take probabilities, or scores in any units.
 #'
 #' No sample can bound the mean of a loss that has no ceiling. So log loss, MAE
 #' and RMSE need a `cap`, and the estimate and the limit are both about the
 #' capped loss. A high cap widens the limit by about `3 * cap / n`.
 #'
-#' An `NA` prediction takes the worst loss. For precision and npv it is in no
-#' denominator. A denominator without rows gives no estimate and the trivial
-#' limit, with a warning.
+#' An `NA` prediction takes the worst loss, and a `baseline`'s the best. For
+#' precision and npv it is in no denominator. A denominator without rows gives
+#' no estimate and the trivial limit, with a warning.
+#'
+#' An outcome that is none of the model's classes, such as "pending", might be
+#' the event or not. Its row counts against the model in every metric, for
+#' sensitivity and specificity alike, unless `costs` has a row for it. The
+#' certificate says how many such rows there are.
 #'
 #' @section How the limits are found:
 #' Most of these metrics are a mean, or a ratio of two means, and get the limit
@@ -66,11 +72,13 @@
 #'   no `threshold`, `estimate` is the event's probability.
 #' @param event One class's label. It is never guessed. With more than two
 #'   classes, it stands against all the rest.
-#' @param threshold `NULL` for the model's own labels, or one number in
-#'   \[0, 1\]. The label is then `event` where its probability is at least that,
-#'   and otherwise the likeliest other class.
+#' @param threshold `NULL` for the model's own labels, or one finite number, in
+#'   \[0, 1\] for probabilities. The label is then `event` where its probability
+#'   or score is at least that, and otherwise the likeliest other class.
 #' @param costs A numeric matrix with the true classes as row names and the
-#'   predicted ones as column names.
+#'   predicted ones as column names. Where its dimensions have names such as
+#'   `predicted` and `truth`, as confusion matrices do, those say which is
+#'   which.
 #' @param tolerance One positive number: the largest absolute error that is not
 #'   a miss.
 #' @param share One number in (0, 1): the share of the absolute errors that are

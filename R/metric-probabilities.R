@@ -7,23 +7,49 @@ event_chances <- function(probabilities, event) {
   probabilities[, at]
 }
 
-# Only the AUC can do with scores on another scale.
-check_probabilities <- function(probabilities) {
-  check_numbers(
-    probabilities, 0, 1,
-    arg = "probability",
-    hint = "Percentages and log odds must be turned into probabilities."
-  )
+# The AUC and thresholds can do with scores in any units.
+are_probabilities <- function(scores) {
+  !any(scores < 0 | scores > 1, na.rm = TRUE)
 }
 
-# The `event` where its probability is at least the `threshold`, and elsewhere
-# the likeliest other class.
-threshold_labels <- function(probabilities, event, threshold) {
-  check_probabilities(probabilities)
-  is_called <- event_chances(probabilities, event) >= threshold
-  classes <- colnames(probabilities)
-  probabilities[, match(event, classes)] <- ifelse(is_called, 2, -1)
-  likeliest_class(probabilities)
+# The first column comes first, since the second may only complete it.
+check_probabilities <- function(probabilities) {
+  for (values in list(probabilities[, 1], probabilities)) {
+    check_numbers(
+      values, 0, 1,
+      arg = "probability",
+      hint = "Percentages and log odds must be turned into probabilities. The
+        AUC and thresholds take scores in any units."
+    )
+  }
+}
+
+# What the `metric`'s threshold is applied to, as a word.
+threshold_noun <- function(scores, event, metric) {
+  if (are_probabilities(scores)) {
+    # One that was picked, and has a `rule`, may lie just above 1.
+    if (is.null(metric$rule)) {
+      check_number(
+        metric$threshold, 0, 1,
+        hint = "These scores are probabilities.", arg = "threshold"
+      )
+    }
+    return("probability")
+  }
+  # One class's score says nothing of the units of the other's.
+  is_completed <- identical(colnames(scores)[-1], event) &&
+    identical(scores[, 2], 1 - scores[, 1])
+  if (is_completed) stop_no_chances(event, colnames(scores)[1], "score")
+  "score"
+}
+
+# The `event` where its score is at least the `threshold`, and elsewhere the
+# likeliest other class.
+threshold_labels <- function(scores, event, threshold) {
+  is_called <- event_chances(scores, event) >= threshold
+  others <- scores[, colnames(scores) != event, drop = FALSE]
+  labels <- factor(likeliest_class(others), colnames(scores))
+  replace(labels, which(is_called), event)
 }
 
 likeliest_class <- function(probabilities) {
@@ -58,9 +84,9 @@ check_columns <- function(columns, truth) {
   }
 }
 
-stop_no_chances <- function(classes, columns) {
+stop_no_chances <- function(classes, columns, noun = "probability") {
   stop_pacbayes(c(
-    "The model gives no probability for {.val {classes}}, only for
+    "The model gives no {noun} for {.val {classes}}, only for
      {.val {columns}}.",
     i = if (any(make.names(paste0("_", printable(classes))) %in%
       paste0("X_", columns))) {

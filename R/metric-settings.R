@@ -9,7 +9,7 @@ setting_checks <- list(
     as.vector(event)
   },
   threshold = function(threshold) {
-    check_number(threshold, 0, 1)
+    check_number(threshold, open = c(TRUE, TRUE))
   },
   costs = function(costs) check_costs(costs),
   tolerance = function(tolerance) check_positive(tolerance),
@@ -56,6 +56,7 @@ check_setting_names <- function(type, given) {
 type_code <- function(type) if (type == "custom") "loss" else quote_labels(type)
 
 check_costs <- function(costs) {
+  if (inherits(costs, "conf_mat")) costs <- costs$table
   if (is.data.frame(costs)) costs <- as.matrix(costs)
   is_named <- vapply(dimnames(costs), are_class_names, TRUE)
   if (!is.matrix(costs) || !is.numeric(costs) || sum(is_named) != 2) {
@@ -68,20 +69,36 @@ check_costs <- function(costs) {
   if (all(values == values[1])) {
     stop_pacbayes("{.arg costs} must not all be equal.")
   }
-  matrix(values, nrow(costs), dimnames = dimnames(costs))
+  truth_in_rows(matrix(values, nrow(costs), dimnames = dimnames(costs)))
+}
+
+# The names of the dimensions may say that the columns are the true classes, as
+# in the confusion matrices of yardstick, caret and mlr3.
+truth_in_rows <- function(costs) {
+  names <- rlang::names2(dimnames(costs))
+  keys <- label_keys(names)
+  is_answer <- grepl("pred|estim|guess|decision|decid|fitted|hat$", keys)
+  is_truth <- grepl("tru[et]|actual|refer|^obs|^real|outcome|target", keys)
+  role <- ifelse(is_answer, 1, -is_truth)
+  if (role[1] == role[2] && role[1] != 0) {
+    stop_pacbayes(
+      "The dimensions of {.arg costs} are named {.val {names}}. Name one
+       \"truth\" and the other \"predicted\"."
+    )
+  }
+  if (role[1] > role[2]) t(costs) else costs
 }
 
 # The one of the `labels` that is the metric's event, or NULL if it has none and
-# needs none for `count` classes. R counts FALSE and TRUE as the codes 0 and 1.
+# needs none for `count` classes.
 find_event <- function(metric, labels, count = length(labels)) {
   event <- metric$event
   most <- metric_entry(metric)$classes_without_event
   if (is.null(event) && is.null(metric$threshold) && count <= most) {
     return(NULL)
   }
-  twins <- c("FALSE" = "0", "TRUE" = "1", "0" = "FALSE", "1" = "TRUE")
   found <- if (!is.null(event)) {
-    twin <- if (all(labels %in% twins)) twins[label_text(event)]
+    twin <- respell(label_text(event), labels)
     stats::na.omit(labels[c(match_labels(event, labels), match(twin, labels))])
   }
   if (length(found) == 0) stop_event(event, labels)

@@ -1,12 +1,13 @@
 # The `threshold` at which the `rate`, "sensitivity" or "specificity", is at
 # least `share`, except with chance `delta`, and its `rule` in words. Only the
-# rows of the rate's own class are looked at. A row without a probability is
-# wrong at any threshold.
+# rows of the rate's own class are looked at. A row without a score, or with an
+# unknown outcome, is wrong at any threshold.
 pick_threshold <- function(run, metric, share, delta, sampling) {
   rate <- metric$type
   is_sensitivity <- rate == "sensitivity"
   chances <- event_chances(run$predicted, run$event)
-  is_own <- (run$truth == run$event) == is_sensitivity
+  chances[run$is_unknown] <- NA
+  is_own <- (run$truth == run$event) == is_sensitivity | run$is_unknown
   units <- if (!is.null(sampling$units)) slice_rows(sampling$units, is_own)
   sign <- if (is_sensitivity) -1 else 1
   own <- pmin(sign * chances[is_own], Inf, na.rm = TRUE)
@@ -29,12 +30,13 @@ pick_threshold <- function(run, metric, share, delta, sampling) {
   edge <- sign * ranked_value(own, units$count, rank)
   if (is.infinite(edge)) {
     stop_pacbayes(
-      "No threshold gives a {rate} of {share}, since the model has no
-       probability for {sum(own == Inf)} of {length(own)} rows."
+      "No threshold gives a {rate} of {share}, since {sum(is.infinite(own))}
+       of {length(own)} rows have no finite score, or an outcome that the model
+       does not know."
     )
   }
   # For a specificity, the rows tied at the edge must be cleared too.
-  above <- max(edge * (1 + .Machine$double.eps), 2^-1022)
+  above <- edge + max(abs(edge) * .Machine$double.eps, 2^-1022)
   threshold <- if (is_sensitivity) edge else above
   text <- sprintf("%.4g", edge)
   rule <- if (as.double(text) != edge) {
@@ -44,7 +46,8 @@ pick_threshold <- function(run, metric, share, delta, sampling) {
   } else {
     paste("above", text)
   }
-  list(threshold = threshold, rule = rule)
+  noun <- threshold_noun(run$predicted, run$event, list(rule = rule))
+  list(threshold = threshold, rule = rule, noun = noun)
 }
 
 # A short form that does no harm if it is used: it is on the side that keeps the
@@ -65,7 +68,7 @@ quote_threshold <- function(threshold, chances, is_down) {
 threshold_claim <- function(metric, bounds, subject) {
   fill_words(
     "{subject} finds at least {found} of the cases that are {event} and clears
-     at least {cleared} of the others, when it answers {event} at a probability
+     at least {cleared} of the others, when it answers {event} at a {noun}
      {rule}",
     metric,
     subject = subject, found = percent_down(bounds[["sensitivity"]]),

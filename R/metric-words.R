@@ -5,6 +5,7 @@ fill_words <- function(template, metric, ...) {
   say(template, list(
     event = quote_typed(label_text(metric$event %||% "")),
     threshold = format_setting(metric$threshold),
+    noun = metric$noun %||% "probability",
     rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
     cap = format_setting(metric$cap), units = metric$units %||% "",
     tolerance = format_setting(metric$tolerance),
@@ -111,7 +112,7 @@ provisos <- function(metric, template) {
     if (is_unnamed) "for {event} against the rest",
     if (!is.null(metric$threshold)) {
       who <- if (isTRUE(metric$is_compared)) "both answer" else "it answers"
-      paste("when", who, "{event} at a probability {rule}")
+      paste("when", who, "{event} at a {noun} {rule}")
     },
     if (!is.null(metric$units)) "with errors measured in {units}",
     if (!is.null(metric$cap)) {

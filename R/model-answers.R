@@ -62,7 +62,7 @@ is_numbers <- function(x) is.numeric(x) || is.atomic(x) && all(is.na(x))
 # Columns named as tidymodels does, by their classes alone.
 strip_pred <- function(chances) {
   if (!is.null(colnames(chances))) {
-    colnames(chances) <- sub("^[.]pred_", "", colnames(chances))
+    colnames(chances) <- pred_classes(colnames(chances))
   }
   chances
 }

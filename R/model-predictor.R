@@ -37,7 +37,9 @@ model_predictor <- function(adapter, predictor, truth, type) {
 
 # A user's `predictor` may turn the model's codes into other labels.
 known_levels <- function(adapter, predictor, truth) {
-  if (is.null(predictor) || all(levels(truth) %in% adapter$levels)) {
+  is_alike <- all(levels(truth) %in% adapter$levels) ||
+    all(adapter$levels %in% levels(truth))
+  if (is.null(predictor) || is_alike) {
     adapter$levels
   }
 }

@@ -8,7 +8,7 @@ routes$new_rows <- function() {
     "any model and new rows", "certify", NULL, run_new_rows,
     needs = "newdata", metrics = "any", targets = c("model", "refit"),
     takes = c(
-      "data", "truth", "groups", "metric", "baseline", "predictor",
+      "data", "truth", "groups", "metric", "baseline", "predictor", "by",
       sampling_arguments
     ),
     reasons = c(posterior = no_voters, prior = no_voters, target = no_voters),
@@ -62,12 +62,11 @@ check_metric_groups <- function(metric, request) {
 limit_metric <- function(metric, answers, scored, subgroups, delta, request) {
   runs <- lapply(answers, read_run, scored$truth, metric)
   scores <- score_runs(runs, metric)
-  proviso <- unlist(lapply(runs[-1], baseline_gaps, metric))
+  metric$noun <- runs[[1]]$noun
   limit <- function(within, name) {
     where <- if (!is.null(within)) quote_typed(name)
     found <- bound_metric(metric, scores, delta, scored, within)
     report_gaps(metric, found, where)
-    found$proviso <- proviso
     if (is.null(within)) {
       found$notes <- c(
         constant_note(metric, found$observed, scored$truth, scored$units),

@@ -33,12 +33,14 @@ run_new_votes <- function(adapter, request) {
   }
   checked <- check_judged_rows(adapter, raw, request, vote$coded)
   levels <- vote$voters$levels
-  if (meets_codes(judged$truth, levels)) {
-    levels(judged$truth) <- as.integer(as.logical(levels(judged$truth)))
-  }
-  in_labels_of(judged$truth, list(levels = levels))
+  levels(judged$truth) <- respell(levels(judged$truth), levels)
+  unknown <- unknown_outcomes(judged, levels, NULL)
+  warn_absent_classes(judged$truth, levels)
   sampling <- read_sampling(adapter, request, raw)
-  assumed <- strata_assumption(sampling$strata, request$metrics)
+  assumed <- c(
+    strata_assumption(sampling$strata, request$metrics),
+    unknown_assumption(unknown, judged$truth)
+  )
   found <- vote_finding(
     cast_votes(vote$voters, judged), vote, request, "", own,
     if (is_forest) "the trees' hard vote" else adapter$subject,

@@ -42,7 +42,6 @@ request_rows <- function(adapter, request, arg) {
     request[[arg]], truth$values, request$groups, truth$name
   )
   warn_few_groups(judged$groups)
-  warn_similar_labels(levels(judged$truth), truth$name)
   c(judged, list(group_name = group_column(request$groups, request[[arg]])))
 }
 

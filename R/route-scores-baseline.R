@@ -3,7 +3,7 @@
 # As score_model(), for the request's baseline. `model` is that of the model.
 score_baseline <- function(judged, request, model) {
   score <- function() {
-    adapter <- read_adapter(request$baseline)
+    adapter <- baseline_adapter(request, judged$truth)
     if (request$type == "numeric") {
       adapter <- on_scale(adapter, request$scale, request$truth)
     }
@@ -11,7 +11,7 @@ score_baseline <- function(judged, request, model) {
     # A table is asked about its own rows, which are the model's cases.
     asked <- request
     if (is_table) {
-      asked$newdata <- check_paired_table(adapter$newdata, request)
+      asked$newdata <- check_paired_table(adapter, request)
       judged$rows <- slice_rows(asked$newdata, judged$kept %||% TRUE)
     }
     for (metric in request$metrics) check_type(adapter, metric)
@@ -23,11 +23,20 @@ score_baseline <- function(judged, request, model) {
     values <- own$values[judged$kept %||% TRUE]
     if (!is.null(own)) check_same_values(values, judged$truth, own$name)
     scored <- score_model(adapter, NULL, judged, asked)
-    further <- setdiff(scored$assumptions, model$assumptions)
+    gaps <- max(vapply(scored$answers, count_baseline_gaps, 0))
+    remarks <- lapply(scored$answers, function(x) {
+      unknown_assumption(x$unknown, judged$truth)
+    })
+    further <- setdiff(scored$assumptions, c(model$assumptions, remarks))
+    # An outcome counts for the baseline where it counts against the model.
+    scored$answers <- Map(function(own, other) {
+      replace(own, c("unknown", "is_baseline"), list(other$unknown, TRUE))
+    }, scored$answers, model$answers)
     replace(scored, "assumptions", list(c(
       sprintf("For the baseline: %s", further),
-      if (anyNA(scored$answers[[1]]$predicted)) {
-        "It is fair to count the baseline's NA predictions against it."
+      if (gaps > 0) {
+        say("The baseline is right where it predicts NA
+             ({count_of(gaps, 'row')}), which counts against the model.")
       },
       if (is_table) "The baseline's rows are the model's cases, in one order."
     )))
@@ -40,9 +49,28 @@ score_baseline <- function(judged, request, model) {
   })
 }
 
+# A table is read by the request's `estimate`, unless it lacks those columns and
+# has its own.
+baseline_adapter <- function(request, truth) {
+  adapter <- read_adapter(request$baseline)
+  if (!is_plain_table(request$baseline)) {
+    return(adapter)
+  }
+  is_own <- has_structure(adapter, "table") &&
+    !all(request$estimate %in% names(request$baseline))
+  with_estimate(adapter, if (!is_own) request$estimate, truth, request$metrics)
+}
+
+count_baseline_gaps <- function(answers) {
+  is_gap <- !stats::complete.cases(answers$predicted)
+  if (all(is_gap)) stop_pacbayes("It predicts only `NA`.")
+  sum(is_gap)
+}
+
 # A table's rows are paired with the new rows by their position, so whatever
 # else the two have in common must agree.
-check_paired_table <- function(table, request) {
+check_paired_table <- function(adapter, request) {
+  table <- adapter$newdata
   if (nrow(table) != nrow(request$newdata)) {
     stop_pacbayes(
       "It must have a prediction for each of the {nrow(request$newdata)}
@@ -50,7 +78,7 @@ check_paired_table <- function(table, request) {
     )
   }
   shared <- intersect(names(table), colnames(request$newdata))
-  shared <- shared[!startsWith(shared, ".") | shared == ".row"]
+  shared <- intersect(shared, c(adapter$inputs, ".row"))
   own <- hashable_columns(table, shared)
   new <- hashable_columns(request$newdata, shared)
   for (name in intersect(names(own), names(new))) {
@@ -64,9 +92,7 @@ check_paired_table <- function(table, request) {
 
 # Numbers may have been saved with fewer digits.
 check_same_values <- function(own, new, name) {
-  codes <- function(x) {
-    sub("^TRUE$", "1", sub("^FALSE$", "0", printable(label_text(x))))
-  }
+  codes <- function(x) label_codes(label_text(x))
   is_same <- if (is.numeric(own) && is.numeric(new)) {
     isTRUE(all.equal(as.double(own), as.double(new), tolerance = 1e-6))
   } else {
@@ -78,20 +104,4 @@ check_same_values <- function(own, new, name) {
       i = "Compare models of one response, on the same rows in one order."
     ))
   }
-}
-
-# The worst loss is the cautious choice for the model's `NA` predictions, but
-# for the baseline's it flatters the model. Gives the clause that says so.
-baseline_gaps <- function(run, metric) {
-  count <- sum(run$unanswered)
-  if (count == 0) {
-    return(NULL)
-  }
-  if (all(run$unanswered)) stop_pacbayes("{.arg baseline} predicts only `NA`.")
-  warn_pacbayes(
-    "{.arg baseline} has no prediction for {count} row{?s}. That counts against
-     it, and so in favour of the model."
-  )
-  say(", counting the baseline's NA predictions
-       {metric_entry(metric)$unanswered}")
 }

@@ -68,7 +68,7 @@ answer_rows <- function(adapter, own, judged, metric, request) {
     model$assumptions,
     check_scored_scale(adapter, own, model$predicted, judged$truth, request)
   )
-  in_labels_of(judged$truth, model)
+  in_labels_of(judged, model)
 }
 
 live_predictor <- function(adapter, own, judged, metric) {

@@ -41,9 +41,9 @@ format_limit <- function(x, side, scale) {
   format_estimate(x, scale)
 }
 
-# A number from 0 up, rounded up or down to so many significant `digits`.
+# A number, rounded up or down to so many significant `digits`.
 round_digits <- function(x, digits, is_up) {
-  step <- 10^max(floor(log10(x)) + 1 - digits, -300)
+  step <- 10^max(floor(log10(abs(x))) + 1 - digits, -300)
   (if (is_up) ceiling else floor)(signif(x / step, 15)) * step
 }
 

@@ -28,11 +28,35 @@ as_typed <- function(labels) {
 
 quote_typed <- function(labels) sprintf("\"%s\"", as_typed(labels))
 
-# Text that Markdown shows as it is. A table cell needs its bar as an entity.
+# Text that Markdown shows as it is. A table cell needs its bar as an entity,
+# and so do brackets: after a backslash, R Markdown reads them as maths.
 escape_markdown <- function(text) {
-  special <- "([][\\\\`*_{}<>$~^&@#]|(?<=-)-|(?<=[.])[.])"
+  special <- "([\\\\`*_{}<>$~^&@#]|(?<=-)-|(?<=[.])[.])"
   escaped <- gsub(special, "\\\\\\1", as_typed(as.character(text)), perl = TRUE)
-  gsub("|", "&#124;", escaped, fixed = TRUE)
+  swap_characters(escaped, c("|" = "&#124;", "[" = "&#91;", "]" = "&#93;"))
+}
+
+escape_latex <- function(text) {
+  plain <- c("#", "$", "%", "&", "_", "{", "}")
+  named <- c(
+    "\\" = "backslash", "~" = "asciitilde", "^" = "asciicircum", "<" = "less",
+    ">" = "greater", "|" = "bar"
+  )
+  swap_characters(text, stats::setNames(
+    c(paste0("\\", plain), paste0("\\text", named, "{}")),
+    c(plain, names(named))
+  ))
+}
+
+escape_html <- function(text) {
+  swap_characters(text, c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;"))
+}
+
+# The `text` with each character that names one of the `swaps` replaced by it.
+swap_characters <- function(text, swaps) {
+  vapply(strsplit(text, ""), function(each) {
+    paste(ifelse(each %in% names(swaps), swaps[each], each), collapse = "")
+  }, "")
 }
 
 # One string from a `template` that may be wrapped over lines. `{}` holds R

@@ -18,8 +18,13 @@ votes_for_metric <- function(votes, metric, levels) {
     )
   }
   classes <- union(levels(truth), levels)
-  is_event <- truth == find_event(metric, classes)
-  rows <- which(entry$vote_rows(is_event))
+  event <- find_event(metric, classes)
+  # An outcome that no voter knows may be the event or not. All are wrong on it.
+  known <- votes[["labels"]] %||% levels %||% classes
+  unknown <- setdiff(levels(truth), known)
+  check_event_spelling(event, unknown, setdiff(known, levels(truth)))
+  is_unknown <- truth %in% setdiff(unknown, event)
+  rows <- which(entry$vote_rows(truth == event) | is_unknown)
   for (name in c("errors", "valid", "vote_errors", "truth")) {
     votes[name] <- list(if (!is.null(votes[[name]])) {
       with_core(cpp_keep_rows(votes[[name]], votes$n, rows))

@@ -6,7 +6,8 @@
 #'
 #' @details
 #' Predictions are matched to `truth` by label, never by a factor's codes. An
-#' `NA` prediction is an error made. Rows without a `truth` are dropped. With
+#' `NA` prediction is an error made. Rows without a `truth` are dropped, and one
+#' that no voter ever gives counts against sensitivity and specificity too. With
 #' errors \eqn{e} and the mask \eqn{v}, the voters \eqn{j} and \eqn{k} have the
 #' joint error rate
 #' \deqn{\frac{\sum_i v_{ij} v_{ik} e_{ij} e_{ik}}{\sum_i v_{ij} v_{ik}},}{
@@ -65,9 +66,11 @@ votes <- function(predictions, truth, valid = NULL, groups = NULL,
   judged <- judged_rows(ballots$codes, truth, groups, "truth")
   ballots$codes <- judged$rows
   if (judged$dropped > 0) valid <- valid[judged$kept, , drop = FALSE]
-  check_label_overlap(ballots$labels, levels(truth))
+  ballots$labels <- respell(ballots$labels, levels(truth))
+  unknown_outcomes(judged, NULL, ballots$labels)
   bits <- tally_ballots(ballots, judged$truth, valid, threads)
-  new_votes(bits, judged$truth, judged$groups, judged$dropped)
+  tallied <- new_votes(bits, judged$truth, judged$groups, judged$dropped)
+  replace(tallied, "labels", list(sort_labels(ballots$labels)))
 }
 
 check_mask <- function(valid, size) {
@@ -95,10 +98,12 @@ rbind.pacbayes_votes <- function(..., deparse.level = 1) { # nolint
   check_other_shards(field("errors"))
   levels <- unique(unlist(field("levels")))
   truth <- unlist(lapply(shards, function(x) as.character(true_labels(x))))
-  new_votes(
+  joined <- new_votes(
     join_shards(shards), label_factor(truth, levels, shards[[1]]$is_ordered),
     unlist(field("groups")), sum(unlist(field("dropped")))
   )
+  labels <- lapply(shards, function(x) x[["labels"]] %||% x$levels)
+  replace(joined, "labels", list(sort_labels(unique(unlist(labels)))))
 }
 
 # The order matters as well as the names, since it settles tied votes.

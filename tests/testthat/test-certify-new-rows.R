@@ -100,13 +100,12 @@ test_that("equal rows in discrete data are no leak", {
   expect_silent(certify(fit, newdata = draw()))
 })
 
-test_that("a blank label is a class of its own, with a warning", {
-  rule <- function(model, newdata) rep("a", nrow(newdata))
+test_that("a blank outcome is a class only if the model has it", {
   rows <- data.frame(x = 1:10, y = rep(c("a", ""), c(8, 2)))
-  expect_warning(
-    result <- certify(list(), newdata = rows, truth = "y", predictor = rule),
-    "2 labels are blank"
-  )
+  judge <- function(labels) {
+    certify(transform(rows, .pred_class = labels), truth = "y")
+  }
+  expect_refusal(judge("a"), "blank in rows 9 and 10")
+  result <- judge(factor("a", c("a", "")))
   expect_equal(result$risk, 0.2)
-  expect_warning(votes(matrix("a", 10, 2), rows$y), "2 labels are blank")
 })

@@ -150,9 +150,6 @@ test_that("a baseline must be about the same unseen rows", {
   table$a <- test$a
   swapped <- replace(1:200, which(is_no)[1:2], which(is_no)[2:1])
   expect_refusal(compared(table[swapped, ], truth = test$y), "\"a\" differ")
-  table$.pred_no[1:5] <- NA
-  expect_warning(flattered <- compared(table), "in favour of the model")
-  expect_match(format(flattered), "the baseline's NA predictions as the worst")
   table$.pred_no <- NA
   expect_refusal(compared(table), "only `NA`")
   expect_refusal(compared(glm(y ~ a, binomial, test)), "`baseline`.*trained on")

@@ -64,7 +64,7 @@ test_that("rows without a probability count against the rate", {
     picked(loans, sensitivity = 0.8)$threshold, sort(bad)[rank - 3]
   )
   loans[highest[1:rank], -1] <- NA
-  expect_refusal(picked(loans, sensitivity = 0.8), "no probability")
+  expect_refusal(picked(loans, sensitivity = 0.8), "no finite score")
 })
 
 test_that("what cannot be guaranteed is refused, with what would do", {

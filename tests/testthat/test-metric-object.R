@@ -8,7 +8,7 @@ test_that("a metric refuses settings that it lacks, or cannot use", {
   expect_refusal(metric(function(truth, estimate) 0), "`range` is missing")
   expect_refusal(metric("error", cap = 1), "no use for `cap`")
   expect_refusal(metric("brier", "bad", 0.5), "no use for `threshold`")
-  expect_refusal(metric("recall", "bad", 30), "`threshold`")
+  expect_refusal(metric("recall", "bad", Inf), "`threshold`")
   expect_refusal(metric("recall", c("a", "b")), "`event`")
   expect_refusal(metric("error_quantile", share = 90), "`share`")
   expect_refusal(metric("cost", costs = 1 - diag(2)), "names")

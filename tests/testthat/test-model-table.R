@@ -27,7 +27,7 @@ test_that("a table as people save it gives the result, or names the cause", {
   expect_refusal(certify(unsplit, truth = "loan"), "`sep`")
   expect_refusal(certify(loans, truth = "Loan"), "It has \"loan\"")
   typed <- replace(as.character(loans$loan), 1, "Bad ")
-  expect_warning(certify(loans, truth = typed), "case or spaces")
+  expect_refusal(certify(loans, truth = typed), "case or spaces")
   expect_refusal(brier(replace(loans, 3:4, 100 * loans[3:4])), "Percentages")
   levels(loans$loan)[1] <- "very bad"
   names(loans)[3] <- ".pred_very bad"
