@@ -6,11 +6,11 @@ check_predicted <- function(values, rows, type) {
   is_number <- is_usable && type == "class" && has_fractions(values)
   is_sound <- is_usable && !is_number && (type == "class" || is_numbers(values))
   if (!is_sound || length(values) != rows) {
-    came <- if (is_sound) paste("for", length(values)) else describe(values)
     stop_pacbayes(
       c(
         "The model must predict one {if (type == 'class') 'class label' else
-         'number'} for each of the {rows} row{?s}, not {came}.",
+         'number'} for each of the {rows} row{?s}, not
+         {describe_answers(values, is_sound)}.",
         i = "Give a {.arg predictor}: a `function(model, newdata)` that returns
              them, with `NA` where it has none."
       ),
@@ -31,10 +31,10 @@ check_chances <- function(values, rows, predictor) {
   classes <- chance_names(chances, predictor)
   is_sound <- are_class_names(classes) && is_numbers(chances)
   if (!is_sound || nrow(chances) != rows) {
-    came <- if (is_sound) paste("for", nrow(chances)) else describe(values)
     stop_pacbayes(c(
       "The model must predict probabilities for each of the {rows} row{?s},
-       with the classes as column names, not {came}.",
+       with the classes as column names, not
+       {describe_answers(values, is_sound)}.",
       i = "Give a {.arg predictor} that returns such a matrix. If the metric
            names an {.arg event}, a vector of its probabilities will do."
     ), class = if (is_sound) "pacbayes_row_count")
@@ -47,6 +47,11 @@ check_chances <- function(values, rows, predictor) {
   chances <- matrix(as.double(chances), rows, dimnames = list(NULL, classes))
   chances[!stats::complete.cases(chances), ] <- NA
   chances
+}
+
+# Answers that are otherwise sound have the wrong length.
+describe_answers <- function(values, is_sound) {
+  if (is_sound) paste("for", NROW(values)) else describe(values)
 }
 
 # The lone column of a user's function is about the predictor's `event`, unless
