@@ -137,8 +137,8 @@ cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
 }
 
-cpp_special_columns <- function(columns) {
-    .Call(`_pacbayes_cpp_special_columns`, columns)
+cpp_special_columns <- function(columns, with_infinite = FALSE) {
+    .Call(`_pacbayes_cpp_special_columns`, columns, with_infinite)
 }
 
 cpp_cantelli_bound <- function(gibbs_lower, gibbs_upper, tandem_upper, threshold) {

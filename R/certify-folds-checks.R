@@ -28,11 +28,15 @@ check_rows_were_read <- function(is_read) {
 
 # Refuses a model that knows the held-out rows in `is_apart`.
 check_fold_rows <- function(adapter, design, is_apart) {
-  judged <- list(
-    rows = slice_rows(design$rows, is_apart), truth = design$truth[is_apart]
-  )
-  for (trace in if (any(is_apart)) adapter$seen$traces) {
-    trace["truth"] <- list(quietly(read_outcome(trace$truth, design$type, "y")))
+  traces <- if (any(is_apart)) adapter$seen$traces
+  judged <- if (length(traces) > 0) {
+    lapply(design[c("rows", "truth")], slice_rows, is_apart)
+  }
+  for (trace in traces) {
+    if (!is.null(trace$truth)) {
+      truth <- quietly(read_outcome(trace$truth, design$type, "y"))
+      trace["truth"] <- list(truth)
+    }
     relations <- relate_rows(trace, judged)
     # Repeats among its own rows cannot explain these, so many doubts will do.
     doubts <- max(0, unlist(lapply(relations, attr, "count")))

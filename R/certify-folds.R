@@ -121,8 +121,9 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     is_numeric <- design$type == "numeric"
   })
   if (is.null(groups)) check_repeats(design$columns, design$truth)
-  complete <- sum(stats::complete.cases(design$columns))
-  check_fold_sizes(fits, fold, c(nrow(data), length(fold), complete))
+  check_fold_sizes(fits, fold, c(
+    nrow(data), length(fold), sum(stats::complete.cases(design$columns))
+  ))
   found <- (if (is_numeric) fold_residuals else fold_votes)(
     fits, fold, design
   )

@@ -21,7 +21,8 @@ bridge_formula <- function(formula, data, task,
     check_unique_names(names(data), inputs, "data")
     parsed <- parse_response(formula, data)
     blueprint <- c(parsed$blueprint, list(inputs = inputs))
-    return(finish_bridge(data[inputs], parsed$y, NULL, blueprint, task))
+    predictors <- new_data_frame(unclass(data)[inputs], nrow(data))
+    return(finish_bridge(predictors, parsed$y, NULL, blueprint, task))
   }
   parsed <- parse_formula(formula, data)
   frame <- parsed$frame

@@ -15,7 +15,7 @@ learn_columns <- function(predictors) {
     check_finite(predictors, name)
   } else {
     values <- stats::setNames(as.list(predictors), name)
-    at <- cpp_special_columns(values)
+    at <- cpp_special_columns(values, with_infinite = TRUE)
     kind[at] <- vapply(values[at], column_kind, "")
     unit[at] <- vapply(values[at], time_unit, "")
     values[at] <- Map(learn_column, values[at], kind[at], name[at])
@@ -147,7 +147,8 @@ replay_columns <- function(data, columns, arg) {
   }
   values <- stats::setNames(as.list(data), columns$name)
   unseen <- character()
-  for (j in sort(union(which(!is_number), cpp_special_columns(values)))) {
+  special <- cpp_special_columns(values, with_infinite = TRUE)
+  for (j in sort(union(which(!is_number), special))) {
     before <- values[[j]]
     after <- replay_column(before, lapply(columns, `[[`, j), arg)
     values[[j]] <- after

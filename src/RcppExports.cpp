@@ -458,12 +458,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_special_columns
-std::vector<int> cpp_special_columns(const Rcpp::List& columns);
-RcppExport SEXP _pacbayes_cpp_special_columns(SEXP columnsSEXP) {
+std::vector<int> cpp_special_columns(const Rcpp::List& columns, bool with_infinite);
+RcppExport SEXP _pacbayes_cpp_special_columns(SEXP columnsSEXP, SEXP with_infiniteSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_special_columns(columns));
+    Rcpp::traits::input_parameter< bool >::type with_infinite(with_infiniteSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_special_columns(columns, with_infinite));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -838,7 +839,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
-    {"_pacbayes_cpp_special_columns", (DL_FUNC) &_pacbayes_cpp_special_columns, 1},
+    {"_pacbayes_cpp_special_columns", (DL_FUNC) &_pacbayes_cpp_special_columns, 2},
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},

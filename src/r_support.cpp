@@ -78,16 +78,16 @@ int cpp_infinite_column(SEXP values) {
   return 0;
 }
 
-// The 1-based positions in a list of all but the bare vectors of numbers without an infinite
-// one. Those need no work in R, where a loop over thousands of columns is slow.
+// The 1-based positions in a list of all but the bare vectors of numbers, and `with_infinite` also
+// of those that hold an infinite one. The rest need no work in R, whose loops are slow.
 // [[Rcpp::export(rng = false)]]
-std::vector<int> cpp_special_columns(const Rcpp::List& columns) {
+std::vector<int> cpp_special_columns(const Rcpp::List& columns, bool with_infinite = false) {
   std::vector<int> special;
   for (int j = 0; j < columns.size(); ++j) {
     SEXP column = VECTOR_ELT(columns, j);
     const bool is_bare = (TYPEOF(column) == REALSXP || TYPEOF(column) == INTSXP) &&
                          !Rf_isObject(column) && !Rf_isArray(column);
-    if (!is_bare || cpp_infinite_column(column) > 0) special.push_back(j + 1);
+    if (!is_bare || (with_infinite && cpp_infinite_column(column) > 0)) special.push_back(j + 1);
   }
   return special;
 }
