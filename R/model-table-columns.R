@@ -58,7 +58,7 @@ estimate_columns <- function(table, estimate, outcomes, metrics) {
     stop_argument("estimate", "the names of one or more columns", estimate)
   }
   values <- select_inputs(check_data(table), list(inputs = estimate), "object")
-  force(outcomes)
+  if (all(is.na(outcomes))) stop_pacbayes("Every outcome is missing.")
   labels <- quietly(levels(droplevels(as_labels(outcomes, "truth"))))
   classes <- rlang::names2(estimate)
   is_named <- nzchar(classes) | startsWith(estimate, ".pred_") &

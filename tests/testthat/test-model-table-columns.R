@@ -206,6 +206,8 @@ test_that("blank rows, totals and titles are named", {
   for (last in c(paste0(sums, ","), ",,,,Total")) {
     expect_refusal(judge(read(c(lines, last)), estimate = y_score), "Row 401")
   }
+  empty <- transform(export, y_true = NA)
+  expect_refusal(judge(empty, estimate = y_score), "Every outcome is missing")
   titled <- read(c("Results of March,,,,", lines))
   expect_refusal(certify(titled), "`skip`")
   expect_refusal(certify(titled, truth = y_true, estimate = y_pred), "`skip`")
