@@ -121,7 +121,8 @@
 #'   matrix of further rows that need no label and that no model has seen.
 #' @param prior_share For an `lm()` or a `glm()` on its own rows, one number in
 #'   (0, 1): the share of them that makes the prior.
-#' @param estimate For a table, its column of predictions: see [certify_table].
+#' @param estimate For a table, the name of its column of predictions, or of one
+#'   for each class: see [certify_table]. Any column may be named bare.
 #' @param scale For a transformed response such as `log(price)`, a string:
 #'   `"outcome"` judges in price, and `"model"` in its log. `NULL` is the first
 #'   where the transformation can be undone: see [certify_scale].
