@@ -126,10 +126,10 @@ check_spelling <- function(present, known, stray) {
   labels <- union(present, known)
   is_twin <- keys(labels) %in% keys(labels)[duplicated(keys(labels))]
   for (label in intersect(c(stray, setdiff(present, known)), labels[is_twin])) {
-    pair <- quote_labels(union(label, labels[keys(labels) == keys(label)]))
-    side <- if (label %in% stray) "prediction" else "outcome"
     stop_pacbayes(c(
-      "The {side} {pair[1]} is {pair[2]} but for case or spaces.",
+      "The {if (label %in% stray) 'prediction' else 'outcome'}
+       {quote_labels(label)} is {quote_labels(setdiff(labels[keys(labels) ==
+       keys(label)], label)[1])} but for case or spaces.",
       i = "Spell them alike, as with `tolower()` and `trimws()`. If they are two
            classes, give them names that differ by more."
     ))

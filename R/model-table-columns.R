@@ -40,16 +40,15 @@ stop_no_estimate <- function(table) {
     is_like <- grepl(pattern, label_keys(names(table)))
     quote_labels(c(names(table)[is_like], other)[1])
   }
-  call <- sprintf(
-    "certify(table, truth = %s, estimate = %s)",
+  advice <- sprintf( # nolint: object_usage_linter.
+    "Name its columns, as in `certify(table, truth = %s, estimate = %s)`.",
     like("tru|actual|^obs|^label|outcome|^y$", "y"),
     like("pred|estim|hat$|score|prob", "predicted")
   )
   stop_pacbayes(c(
     "A table of predictions needs {.arg estimate}, or the column `.pred_class`,
      `.pred_<class>` or `.pred`.",
-    i = "Name its columns, as in {.code {call}}.",
-    i = "{column_hint(c('.pred_class', '.pred'), names(table))}"
+    i = "{advice}", i = "{column_hint(c('.pred_class', '.pred'), names(table))}"
   ))
 }
 
