@@ -59,7 +59,7 @@ read_optional <- function(frame, adapter) {
   optional <- list(
     data = checked("data", with_rows, frame$data %||% split$data),
     newdata = checked("newdata", with_rows, split$newdata %||% newdata),
-    split = split[c("strata", "breaks")],
+    split = split,
     unlabelled = checked("unlabelled", with_rows),
     predictor = checked("predictor", check_function),
     baseline = as_table(frame[["baseline"]]),

@@ -47,28 +47,3 @@ ranked_value <- function(x, counts, rank, decreasing = FALSE) {
   ends <- if (is.null(counts)) seq_along(x) else cumsum(counts[sorted])
   unname(x[sorted[findInterval(rank - 1, ends) + 1]])
 }
-
-# The strata of the `values` of a column, as rsample and caret make them: its
-# labels, or for numbers so many `breaks` between their quantiles.
-as_strata <- function(values, breaks) {
-  if (is.numeric(values) && length(unique(values)) > 5) {
-    breaks <- max(1, min(breaks, length(values) %/% 20))
-    cuts <- stats::quantile(values, seq_len(breaks - 1) / breaks, na.rm = TRUE)
-    values <- findInterval(values, unique(cuts), left.open = TRUE)
-  }
-  addNA(as.factor(values), ifany = TRUE)
-}
-
-# Whether each stratum's `sizes` in a test set are within a row of one share of
-# its `totals`. rsample deals the rows of strata below a tenth into the others,
-# which blurs those by a known amount.
-looks_stratified <- function(sizes, totals) {
-  is_even <- function(is_kept, slack) {
-    sum(is_kept) > 1 && max(((sizes - slack) / totals)[is_kept]) <=
-      min(((sizes + slack) / totals)[is_kept])
-  }
-  is_large <- totals >= 0.1 * sum(totals)
-  share <- sum(sizes) / sum(totals)
-  blur <- sqrt(sum(totals[!is_large]) * share * (1 - share) / sum(is_large))
-  is_even(totals > 0, 1) || is_even(is_large, 1 + 4 * blur)
-}

@@ -2,9 +2,9 @@
 
 is_split <- function(x) inherits(x, c("rsplit", "three_way_split"))
 
-# Its test rows as `newdata` and all the others as `data`, the name of its column
-# of `groups`, and that of its `strata` with their `breaks`. `strata` is FALSE if
-# it had none, and NULL if it does not say.
+# Its test rows as `newdata` and all the others as `data`, the name of its
+# column of `groups`, and that of its `strata` with their `breaks` and `pool`.
+# `strata` is FALSE if it had none, and NULL if it does not say.
 read_split <- function(split) {
   loadNamespace("rsample")
   about <- attr(split, "val_att") %||% attributes(split)
@@ -32,7 +32,8 @@ read_split <- function(split) {
     groups = unname(about[["group"]]) %||%
       if (is_bare) unsplit_column(rows, training, test),
     strata = strata %||% if (!is.null(about[["prop"]])) FALSE,
-    breaks = about[["breaks"]]
+    breaks = about[["breaks"]], pool = about[["pool"]] %||% 0,
+    may_hide_strata = is_bare && identical(class(split), "rsplit")
   )
 }
 

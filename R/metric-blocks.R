@@ -10,7 +10,8 @@ limit_balanced <- function(scores, delta, units, strata, metric) {
   ))
   samples <- split(rows, class)
   sizes <- vapply(samples, function(x) sum(x$count), 0)
-  means <- vapply(samples, function(x) sum(x$a * x$count), 0) / sizes
+  weights <- row_weights(units, length(class))
+  means <- tapply(rows$a * weights, class, sum) / tapply(weights, class, sum)
   average <- function(losses) Reduce(`+`, losses) / length(losses)
   candidates <- if (!is.null(strata)) {
     c(stratified = average(class_limits(scores, delta, units, strata, metric)))
@@ -49,9 +50,10 @@ limit_auc <- function(scores, delta, units, strata, metric) {
     return(list(candidates = c(blocks = 1), observed = NA_real_, n = 0))
   }
   is_event <- class == levels(class)[1]
+  weights <- row_weights(units, length(class))
   observed <- paired_loss(lapply(scores, function(x) {
-    events <- rowsum(counts * is_event, x$loss)
-    others <- rowsum(counts * !is_event, x$loss)
+    events <- rowsum(weights * is_event, x$loss)
+    others <- rowsum(weights * !is_event, x$loss)
     sum(others * (cumsum(events) - events / 2)) / sum(events) / sum(others)
   }))
   limit <- function(is_kept, delta) {
@@ -78,7 +80,7 @@ block_auc <- function(ranks, count) {
 # The event against several classes that are strata: the `limit` against each,
 # with as much weight on the worst as their shares allow.
 mixed_auc <- function(limit, is_event, units, strata, metric, delta) {
-  if (!strata$is_class) stop_other_strata("The AUC", strata, TRUE)
+  if (!strata$is_class) stop_other_strata("The AUC", strata)
   classes <- names(strata$sizes)
   rest <- some_strata(strata, classes != find_event(metric, classes))
   limits <- vapply(names(rest$sizes), function(name) {
@@ -94,15 +96,13 @@ mixed_auc <- function(limit, is_event, units, strata, metric, delta) {
   min(1, sum(diff(c(0, reached)) * limits[ranked]) * (1 + 1e-12))
 }
 
-stop_other_strata <- function(what, strata, has_subgroups = FALSE) {
+stop_other_strata <- function(what, strata) {
   stop_pacbayes(c(
     "{what} has no limit after a split that was stratified on
      {.val {strata$name}}, which is not the outcome.",
-    i = if (has_subgroups) {
-      "`certify_metrics(by = {quote_labels(strata$name)})` gives one in each
-       stratum."
-    },
-    i = "Stratify on the outcome, or not at all."
+    i = "Stratify on the outcome, or not at all.",
+    i = "If that column holds labels, each has limits of its own in
+         `certify_metrics(by = {quote_labels(strata$name)})`."
   ))
 }
 

@@ -2,8 +2,8 @@
 
 # What new_limit() takes as `found`, for the rows `within`, or for all if that
 # is NULL. `sampling` has their `units` and `strata`. A metric's `limit` gives
-# the `candidates`, the `observed` loss and `n`, and perhaps the classes that are
-# `absent` or the rows it `needs`.
+# the `candidates`, the `observed` loss and `n`, and perhaps the classes that
+# are `absent` or the rows it `needs`.
 bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
   units <- sampling$units
   strata <- known_strata(sampling$strata, metric)
@@ -14,7 +14,8 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
   }
   entry <- metric_entry(metric)
   found <- entry$limit(scores, delta, units, strata, metric)
-  if (isTRUE(strata$is_guess)) {
+  # The wider of the two limits holds for either kind of split.
+  if (!is.null(strata$totals)) {
     plain <- entry$limit(scores, delta, units, NULL, metric)
     if (plain$candidates > found$candidates) found <- plain
   }

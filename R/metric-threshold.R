@@ -16,7 +16,7 @@ pick_threshold <- function(run, metric, share, delta, sampling) {
   if (isFALSE(strata$is_class)) stop_other_strata("A threshold", strata)
   rank <- max(
     share_rank(own, share, delta, units, strata, metric),
-    if (isTRUE(strata$is_guess)) quantile_rank(n, share, delta)
+    if (!is.null(strata$totals)) quantile_rank(n, share, delta)
   )
   if (rank > n) {
     stop_pacbayes(c(

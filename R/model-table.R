@@ -83,6 +83,7 @@ model_adapter.data.frame <- function(object, ..., columns = NULL) { # nolint
       function(newdata) labels[2 - (ways$prob(newdata) >= 0.5)]
     },
     prob = ways$prob, numeric = ways$numeric,
+    has_case_weights = any(vapply(table, inherits, NA, "hardhat_case_weights")),
     levels = union(
       if (!is.null(columns$class)) levels(table[[columns$class]]),
       if (length(columns$prob) > 1) names(columns$prob)

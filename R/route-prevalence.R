@@ -2,8 +2,9 @@
 
 # The classes as strata, at the shares that the user states.
 stated_strata <- function(name, request, judged, weighing) {
+  split_strata <- request$strata %||% request$split$strata
   is_mixed <- !is.null(judged$groups %||% weighing$mass) ||
-    is.character(request$strata)
+    is.character(split_strata) && !identical(split_strata, name)
   if (is_mixed || !is.factor(judged$truth)) {
     refuse_arguments(request, "prevalence", "It is for classes whose rows are
       each a plain random sample, without groups, weights or other strata. If
@@ -24,18 +25,17 @@ stated_strata <- function(name, request, judged, weighing) {
 
 # A share for each class, of which the last may be left out.
 check_prevalence <- function(prevalence, truth) {
-  shares <- check_numbers(prevalence, 0, 1, allow_na = FALSE)
+  shares <- check_numbers(prevalence, 0, 1, c(TRUE, TRUE), allow_na = FALSE)
   names(shares) <- names(prevalence)
-  is_meant <- levels(truth) %in% c(levels(droplevels(truth)), names(shares))
-  classes <- levels(truth)[is_meant]
+  classes <- levels(droplevels(truth))
   lacking <- setdiff(classes, names(shares))
-  if (length(lacking) == 1) shares[lacking] <- max(0, 1 - sum(shares))
-  is_sound <- are_class_names(names(prevalence)) && length(shares) > 1 &&
+  if (length(lacking) == 1) shares[lacking] <- 1 - sum(shares)
+  is_sound <- are_class_names(names(prevalence)) && all(shares > 0) &&
     setequal(names(shares), classes) && abs(sum(shares) - 1) < 1e-6
   if (!is_sound) {
     stop_pacbayes(c(
       "{.arg prevalence} must give each class's share by name, and sum to 1.",
-      i = "The classes are {.val {classes}}."
+      i = "Each needs rows, and these have {.val {classes}}."
     ))
   }
   shares

@@ -15,7 +15,7 @@
 #' @section Counts and weights:
 #' A row with a count is so many independent cases, and gets the limit of the
 #' table written out in full. A `hardhat::frequency_weights()` column in a table
-#' of predictions is taken as `counts`.
+#' of predictions is taken as `counts`, unless `data` has that column too.
 #'
 #' Sampling weights say how much of the population a row stands for, and add no
 #' information. `max_weight` is the largest that the design allows: one heavy
@@ -43,11 +43,12 @@
 #'
 #' An rsample split tells its strata. Otherwise the classes of the new rows, or
 #' the quartiles of a numeric outcome, are counted beside those of the training
-#' rows. If they look stratified, the wider of the two limits is reported, which
-#' holds for either kind of split. If the training outcomes are unknown, the
-#' certificate assumes a split without strata, and says so. `strata` names the
-#' column that a split was stratified on, which `data` must have too, and
-#' `strata = FALSE` says that there was none.
+#' rows. If they look stratified, or come from `last_fit()` on a split into
+#' three, the wider of the two limits is reported, which holds for either kind
+#' of split. If the training outcomes are unknown, the certificate assumes a
+#' split without strata, and says so. `strata` names the column that a split was
+#' stratified on, which `data` must have too, and `strata = FALSE` says that
+#' there was none.
 #'
 #' Strata of the outcome have no bearing on a metric within one class, such as
 #' the sensitivity, nor on the AUC of two classes. With strata of another
@@ -84,7 +85,7 @@ sampling_arguments <- c(
 )
 
 # The `units` of the `judged` rows (see new_units()), their `strata` (see
-# read_strata()), and the `provisos` that end the sentence.
+# read_strata()), the `provisos` that end the sentence, and what is `assumed`.
 read_sampling <- function(adapter, request, judged) {
   weighing <- read_weighing(adapter, request, judged)
   units <- new_units(judged$groups, weighing$counts, weighing$mass)
@@ -104,6 +105,12 @@ read_sampling <- function(adapter, request, judged) {
   list(
     units = units, strata = strata,
     provisos = c(weighing$proviso, strata$proviso),
-    is_weighed = length(weighing) > 0
+    is_weighed = length(weighing) > 0,
+    assumed = c(
+      if (any(units$count > 1)) {
+        "The counted cases were sampled one by one, and not as whole rows."
+      },
+      strata_assumption(strata, request$metrics)
+    )
   )
 }

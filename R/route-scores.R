@@ -15,10 +15,7 @@ score_rows <- function(adapter, request) {
   c(judged, sampling, list(
     answers = do.call(Map, c(list, field("answers"))),
     overlap = list(is_checked = all(unlist(field("is_checked")))),
-    assumptions = c(
-      unlist(field("assumptions")),
-      strata_assumption(sampling$strata, request$metrics)
-    )
+    assumptions = c(unlist(field("assumptions")), sampling$assumed)
   ))
 }
 

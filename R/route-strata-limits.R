@@ -10,8 +10,8 @@ strata_assumption <- function(strata, metrics) {
     return(NULL)
   }
   if (is.null(strata$totals)) {
-    return("The split was not stratified. `data =`, with the training outcomes,
-            would allow for one that was.")
+    return("The split was not stratified. To allow for one that was, give
+            `data =` with the training outcomes as they were split.")
   }
   say("The split was random, or stratified on {quote_typed(strata$name)} alone,
        and new cases fall in no other strata.")

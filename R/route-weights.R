@@ -8,16 +8,11 @@ read_weighing <- function(adapter, request, judged) {
   found <- frequency_column(rows)
   is_found <- length(given) == 0 && length(found) > 0
   if (is_found) {
-    is_summed <- has_structure(adapter, "table") && is.null(request$max_weight)
+    is_summed <- has_structure(adapter, "table") &&
+      is.null(request$max_weight) && !found %in% colnames(request$data)
     given[[if (is_summed) "counts" else "weights"]] <- found
   }
-  if (length(given) == 2) {
-    refuse_arguments(request, "counts", "Rows that were sampled with `weights`
-      are the independent cases. Multiply each weight by its count.")
-  }
-  if (is.null(given[["weights"]])) {
-    refuse_arguments(request, "max_weight", "It goes with `weights`.")
-  }
+  check_weighing(names(given), request)
   if (length(given) == 0) {
     return(list())
   }
@@ -30,6 +25,21 @@ read_weighing <- function(adapter, request, judged) {
   most <- request$max_weight
   cap <- if (is_found && is.null(most)) training_weight(adapter, request, name)
   weigh_rows(values, most, cap, name)
+}
+
+check_weighing <- function(given, request) {
+  if (length(given) == 2) {
+    refuse_arguments(request, "counts", "Rows that were sampled with `weights`
+      are the independent cases. Multiply each weight by its count.")
+  }
+  if (!"weights" %in% given) {
+    refuse_arguments(request, "max_weight", "It goes with `weights`.")
+  }
+  if (!is.null(request$split) && "counts" %in% request$given &&
+    any(plain_weights(request$counts, request$newdata, "counts") != 1)) {
+    refuse_arguments(request, "counts", "Whole rows were split, so they are the
+      independent cases. Give the column as `weights`, with a `max_weight`.")
+  }
 }
 
 frequency_column <- function(rows) {
@@ -58,8 +68,9 @@ weigh_rows <- function(values, most, cap, name) {
       "{.arg max_weight} is missing: how large could a row's weight be?",
       i = "The largest in these rows will not do, since a sample may miss the
            heaviest rows. Take it from the design.",
-      i = "If each row stands for so many independent cases, give the column as
-           {.arg counts}."
+      i = "For frequency weights, the training rows as {.arg data} will do.",
+      i = "If the cases were sampled one by one, and only then summed up in
+           rows, give the column as {.arg counts}."
     ))
   }
   top <- check_positive(most %||% cap, arg = "max_weight")
@@ -69,7 +80,8 @@ weigh_rows <- function(values, most, cap, name) {
     hint = "`max_weight` must be at least every weight that could occur."
   )
   list(mass = pmin(values / top, 1), proviso = paste0(
-    "with the rows weighted", if (!is.null(name)) " by ", quote_typed(name),
+    "with the rows weighted",
+    if (!is.null(name)) paste(" by", quote_typed(name)),
     if (is.null(most)) paste(" up to", format_setting(cap))
   ))
 }

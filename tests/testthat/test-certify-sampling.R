@@ -47,6 +47,8 @@ test_that("weights multiply both means of the ratio", {
   expect_equal(found$bound, race_limit(mass * is_wrong[1:60], b = mass))
   expect_equal(found$estimate, weighted.mean(is_wrong[1:60], mass))
   expect_match(format(found), "with the rows weighted by \"w\"")
+  unnamed <- judge(loans[1:60, ], weights = 5 * mass, max_weight = 5)
+  expect_identical(unnamed$bound, found$bound)
   weigh <- function(...) judge(loans, weights = w, ...)
   expect_refusal(weigh(), "`max_weight` is missing")
   expect_refusal(weigh(max_weight = 3), "at least every weight")
@@ -76,7 +78,7 @@ test_that("a prevalence sets the mix of the classes", {
     )
   }
   for (odd in list(0.1, c(Bad = 0.1), c(bad = 0.5, good = 0.6))) {
-    expect_refusal(judge(loans, prevalence = odd), "The classes are")
+    expect_refusal(judge(loans, prevalence = odd), "Each needs rows")
   }
   expect_refusal(judge(price_table(50), prevalence = c(a = 1)), "for classes")
 
@@ -86,6 +88,12 @@ test_that("a prevalence sets the mix of the classes", {
   found <- judge(grades, prevalence = shares)
   expect_equal(found$estimate, sum(shares * rates))
   expect_lt(abs(found$bound - found$estimate - 0.1), 0.05)
+  auc <- function(rows, ...) {
+    judge(grades[rows, ], metric = "auc", event = "a", ...)$estimate
+  }
+  each <- c(auc(grades$grade != "c"), auc(grades$grade != "b")) |>
+    suppressWarnings()
+  expect_equal(auc(TRUE, prevalence = shares), sum(each * 2:1 / 3))
 })
 
 test_that("a fit with case weights is said to be judged without them", {
@@ -130,6 +138,9 @@ test_that("a split that looks stratified gets the limit for one", {
   expect_no_match(within()$assumptions, "stratified")
   expect_no_match(judge(test, strata = FALSE)$assumptions, "stratified")
   expect_refusal(judge(test, strata = y), "as `data`")
+  even <- labels_of(c(940, 940))
+  expect_refusal(judge(test, data = even, strata = y), "before any")
+  expect_match(judge(test, data = even)$assumptions, "not strat", all = FALSE)
   expect_refusal(judge(test, strata = TRUE), "a column's name")
 })
 
@@ -192,7 +203,9 @@ test_that("caret's and rsample's stratified splits need no argument", {
   rows$price <- rows$x + rnorm(1500)
   rows$two <- factor(rows$price > 0.7)
   rows$many <- cut(rows$price, c(-Inf, -2.5, -0.5, 0.5, 2.2, Inf))
-  for (name in c("price", "two", "many")) {
+  rows$visits <- rpois(1500, 1.2)
+  rows$stars <- pmin(rows$visits, 4) + 1
+  for (name in c("price", "two", "many", "visits", "stars")) {
     pairs <- list(
       caret::createDataPartition(rows[[name]], p = 0.7)[[1]],
       rsample::initial_split(rows, strata = !!name)$in_id
@@ -215,7 +228,7 @@ test_that("other weights of voters allow for strata too", {
     certify(fit, newdata = iris[!is_train, ], target = "gibbs", ...)
   }
   expect_gt(vote(data = iris[is_train, ])$bound, 1.1 * vote()$bound)
-  expect_refusal(vote(prevalence = c(setosa = 1)), "as it is")
+  expect_refusal(vote(prevalence = c(setosa = 0.5)), "as it is")
 })
 
 test_that("a model that keeps its outcomes needs no `data` for its strata", {

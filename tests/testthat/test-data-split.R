@@ -87,3 +87,34 @@ test_that("frequency weights count, in a last fit and in a table", {
     bound_test_set(sum(table$w[is_wrong] |> unclass()), sum(unclass(table$w)))
   )
 })
+
+test_that("strata are counted as they were split, not as the model saw them", {
+  rows$y <- factor(rows$x + rnorm(600) > 1.3)
+  split <- rsample::initial_split(rows, strata = y)
+  train <- rsample::training(split)
+  test <- rsample::testing(split)
+  more <- train[c(seq_len(nrow(train)), rep(which(train$y == "TRUE"), 4)), ]
+  fit <- glm(y ~ x, binomial, more)
+  precision <- function(...) {
+    certify(fit, metric = "precision", event = "TRUE", ...)
+  }
+  found <- precision(newdata = split)
+  expect_lt(found$bound, found$estimate)
+  expect_identical(precision(newdata = split, data = more)$bound, found$bound)
+  expect_identical(precision(newdata = test, data = train)$bound, found$bound)
+  coded <- precision(newdata = split, truth = test$y)
+  expect_identical(coded$bound, found$bound)
+  expect_refusal(precision(newdata = test, strata = y), "before any")
+})
+
+test_that("rows that were split whole are not counted as their cases", {
+  rows$n <- rpois(600, 50)
+  split <- rsample::initial_split(rows)
+  expect_refusal(on_split(split, counts = n), "as `weights`")
+  rows$n <- hardhat::frequency_weights(rows$n)
+  rows$.pred_class <- factor(rows$x > 0.3)
+  found <- certify(rows[1:200, ], truth = y, data = rows[201:600, 2:4])
+  expect_identical(found$n, 200)
+  summed <- certify(rows[1:200, ], truth = y)
+  expect_match(summed$assumptions, "one by one", all = FALSE)
+})
