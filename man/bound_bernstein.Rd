@@ -20,7 +20,9 @@ divergence of the posterior from the prior.}
 
 \item{delta}{Numbers in (0, 1): the chance that the bound fails.}
 
-\item{range}{Two numbers: the lowest and the highest value of the loss.}
+\item{range}{Two numbers: the lowest and the highest value of one row's loss.
+\code{NULL} is \code{c(0, 1)}, but a \code{\link[=gibbs_posterior]{gibbs_posterior()}} needs a \code{range} unless every
+risk is a whole number of errors out of \code{n}.}
 }
 \value{
 A numeric vector of bounds, capped at the largest possible loss.

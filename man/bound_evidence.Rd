@@ -4,7 +4,7 @@
 \alias{bound_evidence}
 \title{A risk bound from the evidence alone}
 \usage{
-bound_evidence(log_evidence, n, lambda, delta = 0.05, range = c(0, 1))
+bound_evidence(log_evidence, n, lambda, delta = 0.05, range = NULL)
 }
 \arguments{
 \item{log_evidence}{Numbers, \eqn{\ln Z}, or a result of \code{\link[=gibbs_posterior]{gibbs_posterior()}}.}
@@ -16,7 +16,9 @@ bound_evidence(log_evidence, n, lambda, delta = 0.05, range = c(0, 1))
 
 \item{delta}{Numbers in (0, 1): the chance that the bound fails.}
 
-\item{range}{Two numbers: the lowest and the highest value of the loss.}
+\item{range}{Two numbers: the lowest and the highest value of one row's loss.
+\code{NULL} is \code{c(0, 1)}, but a \code{\link[=gibbs_posterior]{gibbs_posterior()}} needs a \code{range} unless every
+risk is a whole number of errors out of \code{n}.}
 }
 \value{
 A numeric vector of bounds. Arguments of length 1 recycle, and \code{NA}
@@ -40,9 +42,8 @@ The rows are independent draws. The prior, the loss and \code{lambda} were fixed
 without looking at them; for the best of \code{k} values of \code{lambda}, use
 \code{delta / k}. \code{lambda} is the one that the evidence was computed at, and every
 row's loss lies in \code{range}. A log-likelihood has no range unless you clip it,
-so the evidence of \code{\link[=bayes_lm]{bayes_lm()}} does not qualify. A \code{\link[=gibbs_posterior]{gibbs_posterior()}} that
-holds a risk outside \code{range} is refused. A warning says if its sampler met
-one on the way, or found \code{risk} to be random.
+so the evidence of \code{\link[=bayes_lm]{bayes_lm()}} does not qualify. A \code{\link[=gibbs_posterior]{gibbs_posterior()}} is
+refused where it shows that one of these fails: see \link{certify_gibbs}.
 
 An unbiased estimate may stand in for \eqn{Z}, such as the one that
 \code{\link[=gibbs_posterior]{gibbs_posterior()}} samples. \code{delta} then covers the sampler's luck too. The

@@ -24,7 +24,14 @@ certify(
   baseline = NULL,
   predictor = NULL,
   unlabelled = NULL,
-  prior_share = 0.15
+  prior_share = 0.15,
+  estimate = NULL,
+  scale = NULL,
+  counts = NULL,
+  weights = NULL,
+  max_weight = NULL,
+  prevalence = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -91,6 +98,16 @@ matrix of further rows that need no label and that no model has seen.}
 
 \item{prior_share}{For an \code{lm()} or a \code{glm()} on its own rows, one number in
 (0, 1): the share of them that makes the prior.}
+
+\item{estimate}{For a table, the name of its column of predictions, or of one
+for each class: see \link{certify_table}. Any column may be named bare.}
+
+\item{scale}{For a transformed response such as \code{log(price)}, a string:
+\code{"outcome"} judges in price, and \code{"model"} in its log. \code{NULL} is the first
+where the transformation can be undone: see \link{certify_scale}.}
+
+\item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
+were sampled, if not plainly at random: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}.
@@ -115,13 +132,13 @@ seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}
    a \code{bayes_lm()} fit: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
    a \code{gibbs_posterior()}, and its \code{n}: \link{certify_gibbs} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
    a \code{glm()} or an \code{lm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
-   a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab gibbs \tab rates \cr
-   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor} \tab model, refit \tab any \cr
-   a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
+   a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{strata} \tab gibbs \tab rates \cr
+   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model, refit \tab any \cr
+   a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{strata} \tab model, gibbs, best \tab rates \cr
    a random forest: \link{certify_forest} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
    an \code{adaboost()} fit over a pool of voters: \link{certify_adaboost} \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
    the refit of \code{cross_vote()}: \link{certify_unlabelled} \tab \code{unlabelled} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab refit \tab rates \cr
-   probabilities and a rate to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor} \tab model \tab  \cr
+   probabilities and a rate to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
    many voters' labels, from \code{votes()}: \link{certify_votes} \tab  \tab \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
 }
 
@@ -156,11 +173,9 @@ error.
 Every new row is hashed and compared with every training row, from \code{data} or
 from the model if it keeps them. The call is refused if more rows are equal
 than chance explains, or if three or more rows of precise measurements
-(eight, with one such column) are equal and no others repeat. Fewer such
-rows, or equal rows in data that has repeats of its own, get a warning. Rows
-of a few discrete values can be told apart only by a further column, such as
-an identifier; without one, overlap among them may pass. With \code{groups}, a
-group that training had is refused too.
+(eight, with one such column) are equal and no others repeat. With \code{groups},
+a group that training had is refused too. A model that was trained on groups
+needs \code{groups} for the new rows, unless their column shows one row for each.
 
 Without all the training rows, the certificate says that overlap was not
 checked. Those that made a pool of voters or a prior count among them. This
@@ -168,6 +183,28 @@ package's own fits and certificates keep a checksum of their rows and the
 hashes of 512. So they know whether \code{data} is those very rows, and where it
 has further rows, whether it holds the 512. Without \code{data} they compare that
 sample, and a forest that classifies recognises its whole training set.
+}
+
+\section{Copied rows}{
+
+Copies are refused, both among the rows that judge a model and between those
+and the training rows. They show in two ways:
+\itemize{
+\item A fifth of the rows, or of one class, repeat precise measurements (over six
+digits), or half of them repeat coarser ones that chance would not.
+\item Most different rows of one class repeat, far more than chance explains and
+than those of another class do. That is what oversampling leaves, in
+factors too. Oversample only the training rows, after the split.
+}
+
+Give \code{groups} for cases with several rows. If equal rows are separate cases,
+say so with \code{counts} of 1, or in \code{\link[=cross_vote]{cross_vote()}} with \code{groups} that number
+the rows.
+
+Honest data repeat too, so some copying cannot be seen: a few duplicates, a
+few dozen rows, made-up rows as from SMOTE, and columns with so few
+combinations that most rows repeat anyway, such as five factors of three
+levels. Only a further column, such as an identifier, shows overlap there.
 }
 
 \section{Assumptions}{

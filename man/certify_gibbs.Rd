@@ -40,7 +40,8 @@ Besides \code{delta} and \code{tries}, \code{\link[=certify]{certify()}} takes t
 \itemize{
 \item \code{n}: a whole number, the rows that \code{risk} is a mean over.
 \item \code{range}: two numbers, the lowest and the highest value that one row's loss
-can take. The default is \code{c(0, 1)}.
+can take. It may be left out only if every risk is a whole number of errors
+out of \code{n}, and is then \code{c(0, 1)}.
 \item \code{target}: \code{"model"} for one draw, or \code{"gibbs"} for a fresh draw for each
 case. Both have the same bound. The draw follows \code{\link[=set.seed]{set.seed()}}.
 \item \code{predictor}: a \verb{function(parameters, newdata)} for \code{predict()} on the
@@ -62,10 +63,12 @@ For clustered rows, let \code{risk} be a mean over the groups and \code{n} their
 number.
 
 The prior, the loss and \code{lambda} were fixed without looking at the rows; only
-\code{start} may be fitted to them. A prior may be learned from other rows, and a
-warning says if those were just as many. Each call draws anew. To keep the
-best of \code{k} draws, results of the sampler or values of \code{lambda}, give each
-\code{tries = k}.
+\code{start} may be fitted to them. So a Laplace start or the posterior of a
+\code{\link[=bayes_lm]{bayes_lm()}} is refused as the prior. If it came from other rows, state that
+by giving \code{gaussian_distribution(prior$mean, prior$cov)} in its place.
+
+Each call draws anew. To keep the best of \code{k} draws, results of the sampler
+or values of \code{lambda}, give each \code{tries = k}.
 }
 
 \examples{

@@ -17,9 +17,8 @@ the fit, but the certified error is not weighted.
 \section{The bound}{
 
 A random \code{prior_share} of the rows makes the prior, and the others judge.
-The package's own random numbers pick them, seeded by a hash of the fit's
-residuals, so the same rows give the same certificate in any order. Trying
-several shares, or several fits, counts in \code{tries}.
+The package's own random numbers pick them by position. Trying several
+shares, or several orders of the rows, counts in \code{tries}.
 
 From the prior's rows alone, the columns are standardised to \eqn{Z}, with an
 intercept and any offset among them, and a ridge model \eqn{u_0}{u0} is

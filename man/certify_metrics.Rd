@@ -16,7 +16,14 @@ certify_metrics(
   baseline = NULL,
   groups = NULL,
   tries = 1,
-  predictor = NULL
+  predictor = NULL,
+  estimate = NULL,
+  scale = NULL,
+  counts = NULL,
+  weights = NULL,
+  max_weight = NULL,
+  prevalence = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -64,6 +71,16 @@ certificate keeps the present values of the variables that it names, but
 not of those that a \code{predict()} method of your own reads. If the function
 does more with \code{model} than call \code{predict()} on it, the certificate keeps
 the whole model, with any training rows that it holds.}
+
+\item{estimate}{For a table, the name of its column of predictions, or of one
+for each class: see \link{certify_table}. Any column may be named bare.}
+
+\item{scale}{For a transformed response such as \code{log(price)}, a string:
+\code{"outcome"} judges in price, and \code{"model"} in its log. \code{NULL} is the first
+where the transformation can be undone: see \link{certify_scale}.}
+
+\item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
+were sampled, if not plainly at random: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}, whose \code{subgroup} (\code{"all"} without \code{by}), \code{metric},

@@ -4,26 +4,59 @@
 \alias{certify_table}
 \title{Certify predictions that were made elsewhere}
 \description{
-\code{certify(table, truth = )} judges a data frame of predictions, such as one
-from \code{augment()} or from another language. So do \code{\link[=certify_metrics]{certify_metrics()}} and
-\code{\link[=certify_threshold]{certify_threshold()}}, and a table can be a \code{baseline}.
+\code{certify(table, truth = , estimate = )} judges a data frame of predictions,
+such as one from Python, a database, a spreadsheet or \code{augment()}, or mlr3's
+prediction object. So do \code{\link[=certify_metrics]{certify_metrics()}} and \code{\link[=certify_threshold]{certify_threshold()}}.
 }
-\details{
-The columns are named as in tidymodels: \code{.pred_class} for labels,
-\verb{.pred_<class>} for each class's probability, and \code{.pred} for numbers. Of two
-classes, one probability is enough. Without \code{.pred_class}, the label is the
-likeliest class.
+\section{Columns}{
+
+Name them bare or as strings.\tabular{ll}{
+   \code{estimate} \tab holds \cr
+   \code{y_pred} \tab labels, or numbers for a regression \cr
+   \code{y_score} \tab scores for the \code{event}, or without one for 1 beside 0 \cr
+   \code{c(bad = p0, good = p1)} \tab each class's probability \cr
+   \code{c(bad, good)} \tab the same, where the columns are named for the classes \cr
+   \code{NULL} \tab \code{.pred_class}, \verb{.pred_<class>} and \code{.pred}, or mlr3's columns \cr
+}
+
+
+A higher score stands for the event. The AUC and thresholds take scores in
+their own units, such as a marker from 20 to 90. The Brier score and log loss
+need probabilities. Without a column of labels or a \code{threshold}, the label is
+the likeliest class. A column of 0 and 1, or of probabilities for such
+outcomes, is about classes unless the metric is one of numbers.
+
+The groups of a table from \code{dplyr::group_by()} each get their own limit, as
+with \code{by} in \code{\link[=certify_metrics]{certify_metrics()}}. A \code{baseline} may be a second table of the
+same cases in the same order, and is read by \code{estimate} if it has those
+columns.
+
+The certificate keeps none of the rows. Its \code{predict()} reads the same
+columns of another table, and applies the threshold if there is one.
+}
+
+\section{Labels}{
+
+\code{True}, \code{TRUE}, \code{1} and \code{1.0} match each other, and so do their opposites.
+Labels that differ only by case or spaces are refused, and so is an outcome
+such as \code{None}, \code{NULL}, \code{nan}, \verb{\\N} or a blank that the model does not have
+as a class. Make those \code{NA}, and their rows are dropped. Any other outcome
+that the model does not know counts against it: see \code{\link[=metric]{metric()}}. A table knows
+the labels that it predicts, so make that column a factor if there are more.
+}
+
+\section{One model}{
 
 The rows must be one model's predictions of cases that it never saw.
-Predictions pooled over resamples or configurations are not, and are refused
-where the columns \code{id}, \code{.config}, \code{wflow_id}, \code{.iter} or \code{.row} show it. The
-\code{augment()} of a tuning result is pooled too, but has no such column, and
-would give a false certificate. Use \code{\link[=cross_vote]{cross_vote()}} for those. If the table
-has the predictors too, \code{data} is checked for overlap with it.
+Predictions pooled over resamples or configurations are not. They are refused
+where the columns of tune, caret or mlr3 show it, and in a call such as
+\code{certify(augment(tuned))}. Once that table is stored, nothing tells it from
+one model's, and its certificate would be false. The same goes for the
+\verb{$prediction()} of mlr3's \code{resample()}. Use \code{\link[=cross_vote]{cross_vote()}} for those.
 
-The certificate keeps none of the rows. Its \code{predict()} reads another such
-table, and applies the threshold if there is one.
+If the table has the predictors too, \code{data} is checked for overlap with it.
 }
+
 \section{Assumptions}{
 
 The rows (or groups) are independent draws from the population that new
@@ -34,8 +67,13 @@ be it through scaling, imputation, the choice of columns or tuning. With
 
 \examples{
 set.seed(1)
-table <- data.frame(.pred_bad = rbeta(2000, 1, 6))
-table$loan <- ifelse(runif(2000) < table$.pred_bad, "bad", "good")
-certify(table, truth = "loan", metric = "brier")
-certify_threshold(table, truth = "loan", event = "bad", sensitivity = 0.8)
+table <- data.frame(y_true = rbinom(2000, 1, 0.2))
+table$marker <- round(rnorm(2000, 45 + 15 * table$y_true, 8))
+table$y_pred <- table$marker >= 55
+certify(table, truth = y_true, estimate = y_pred)
+certify(table, truth = y_true, estimate = marker, metric = "auc")
+certify_threshold(
+  table,
+  truth = y_true, estimate = marker, event = 1, sensitivity = 0.8
+)
 }

@@ -15,7 +15,11 @@ certify_threshold(
   truth = NULL,
   delta = 0.05,
   tries = 1,
-  predictor = NULL
+  predictor = NULL,
+  estimate = NULL,
+  counts = NULL,
+  prevalence = NULL,
+  strata = NULL
 )
 }
 \arguments{
@@ -52,6 +56,9 @@ certificate keeps the present values of the variables that it names, but
 not of those that a \code{predict()} method of your own reads. If the function
 does more with \code{model} than call \code{predict()} on it, the certificate keeps
 the whole model, with any training rows that it holds.}
+
+\item{estimate}{For a table, the name of its column of predictions, or of one
+for each class: see \link{certify_table}. Any column may be named bare.}
 }
 \value{
 A \link{certificate}, whose \code{predict()} applies the threshold. It has the
@@ -63,7 +70,7 @@ give.
 Picks the threshold on new rows so that the rate you ask for holds, and
 certifies the other rate at that threshold. Both are true together with
 probability \code{1 - delta}. The label is \code{event} where its probability is at
-least the threshold.
+least the threshold. Scores in other units do as well: see \link{certify_table}.
 }
 \details{
 For a sensitivity \eqn{s}, the threshold is the \eqn{k}-th smallest

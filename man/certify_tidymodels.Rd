@@ -15,9 +15,11 @@ of \link{certify_forest} and \link{certify_adaboost}. For out-of-bag rows, use
 \code{parsnip::set_engine("ranger", keep.inbag = TRUE)}. The engines \code{"glm"} and
 \code{"lm"} have those of \link{certify_linear}.
 
-The outcomes are read from your rows. If a step of the recipe may change
-them, give \code{truth}, as the model should predict it. A recipe that reorders
-new rows, as \code{step_arrange()} does, is refused.
+The outcomes are read from your rows, and a logarithm or a root of them is
+undone: see \link{certify_scale}. If any other step of the recipe may change them,
+give \code{truth}, as the model should predict it. A recipe that reorders new
+rows, as \code{step_arrange()} does, is refused. With a \code{last_fit()}, a
+\code{predictor} is handed its workflow.
 }
 \section{Recipes that learn}{
 

@@ -106,8 +106,9 @@ Whatever is learned from data (scaling, imputation, tuning) must happen
 inside \code{learner}. It gets only the levels of a predictor that its own rows
 have. Trees route a row with another label; any other model counts as wrong
 on it. A model whose answer for a row changes with the other rows is refused,
-and so is one that was plainly fitted to more than its \code{data}. Folds are not
-stratified, as that would look at the labels.
+and so is one that was plainly fitted to more than its \code{data}, or never read
+it. Oversample inside \code{learner} too: copied rows are refused, as in
+\code{\link[=certify]{certify()}}. Folds are not stratified, as that would look at the labels.
 
 With \code{groups}, whole groups go to folds, a group's mean error is the loss,
 and \eqn{n} counts groups.

@@ -78,8 +78,9 @@ posterior by raising the temperature from 0 to \code{lambda}. At each step it
 reweights them, resamples them and makes some Metropolis moves. It uses no
 gradients, so \code{risk} may have jumps, as the 0-1 loss has. It must give the
 same answer whenever it is asked about the same parameters, so it cannot use
-a random batch of rows. Some draws are asked about twice, with a warning if
-their risks change.
+a random batch of rows. Some draws are asked about twice. If their risks
+change, there is a warning, \code{std_error} is \code{Inf}, and the result can be
+neither certified nor compared.
 
 A pilot run with twice the particles chooses the temperatures and the moves,
 and is thrown away. Then \code{runs} fresh runs follow that fixed plan, and their

@@ -27,12 +27,14 @@ no \code{threshold}, \code{estimate} is the event's probability.}
 \item{event}{One class's label. It is never guessed. With more than two
 classes, it stands against all the rest.}
 
-\item{threshold}{\code{NULL} for the model's own labels, or one number in
-[0, 1]. The label is then \code{event} where its probability is at least that,
-and otherwise the likeliest other class.}
+\item{threshold}{\code{NULL} for the model's own labels, or one finite number, in
+[0, 1] for probabilities. The label is then \code{event} where its probability
+or score is at least that, and otherwise the likeliest other class.}
 
 \item{costs}{A numeric matrix with the true classes as row names and the
-predicted ones as column names.}
+predicted ones as column names. Where its dimensions have names such as
+\code{predicted} and \code{truth}, as confusion matrices do, those say which is
+which.}
 
 \item{tolerance}{One positive number: the largest absolute error that is not
 a miss.}
@@ -67,7 +69,7 @@ by name, with any settings beside it: \verb{metric = "recall", event = "bad"}.
    \code{"cost"} \tab \code{costs} \tab upper \cr
    \code{"brier"} \tab probabilities \tab upper \cr
    \code{"log_loss"} \tab probabilities, \code{cap} \tab upper \cr
-   \code{"auc"} \tab probabilities; \code{event} for over two classes \tab lower \cr
+   \code{"auc"} \tab scores; \code{event} for over two classes \tab lower \cr
    \code{"miss_rate"} \tab \code{tolerance} \tab upper \cr
    \code{"error_quantile"} \tab \code{share} \tab upper \cr
    \code{"mae"}, \code{"rmse"} \tab \code{cap} \tab upper \cr
@@ -80,15 +82,21 @@ The estimates are those of the yardstick package. The Brier score is half the
 sum of squares over the classes. Balanced accuracy is the mean of the
 classes' recalls, which with over two classes is yardstick's macro \code{recall()}
 and not its \code{bal_accuracy()}. In the AUC a tie counts a half, and a higher
-probability always stands for the event, so it can be below 0.5.
+score always stands for the event, so it can be below 0.5. The AUC and
+thresholds take probabilities, or scores in any units.
 
 No sample can bound the mean of a loss that has no ceiling. So log loss, MAE
 and RMSE need a \code{cap}, and the estimate and the limit are both about the
 capped loss. A high cap widens the limit by about \code{3 * cap / n}.
 
-An \code{NA} prediction takes the worst loss. For precision and npv it is in no
-denominator. A denominator without rows gives no estimate and the trivial
-limit, with a warning.
+An \code{NA} prediction takes the worst loss, and a \code{baseline}'s the best. For
+precision and npv it is in no denominator. A denominator without rows gives
+no estimate and the trivial limit, with a warning.
+
+An outcome that is none of the model's classes, such as "pending", might be
+the event or not. Its row counts against the model in every metric, for
+sensitivity and specificity alike, unless \code{costs} has a row for it. The
+certificate says how many such rows there are.
 }
 
 \section{How the limits are found}{

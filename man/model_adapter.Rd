@@ -48,14 +48,14 @@ work with it. \code{vignette("adapters")} shows how.
    stats, mgcv \tab \code{lm()}, \code{glm()}, \code{gam()}, \code{bam()} \tab binomial: cut at 0.5 \cr
    rpart, partykit \tab \code{rpart()}, \code{ctree()}, \code{cforest()} \tab  \cr
    nnet \tab \code{nnet()}, \code{multinom()} \tab  \cr
-   MASS \tab \code{lda()}, \code{qda()}, \code{polr()} \tab  \cr
+   MASS \tab \code{lda()}, \code{qda()}, \code{polr()}, \code{glmmPQL()} \tab  \cr
    e1071, kernlab \tab \code{svm()}, \code{naiveBayes()}, \code{ksvm()} \tab  \cr
    gbm \tab \code{gbm()} \tab takes \code{n.trees} \cr
-   glmnet \tab \code{glmnet()}, \code{cv.glmnet()} \tab takes \code{s} \cr
+   glmnet \tab \code{glmnet()}, \code{cv.glmnet()} \tab takes \code{s} and \code{classes} \cr
    ranger, randomForest \tab forests \tab see \link{certify_forest} \cr
    xgboost \tab \code{xgboost()}, \code{xgb.train()} \tab  \cr
    lightgbm \tab \code{lightgbm()}, \code{lgb.train()} \tab  \cr
-   caret, mlr3 \tab \code{train()}, a trained \code{Learner} \tab  \cr
+   caret, mlr3 \tab \code{train()}, \code{knn3()}, a trained \code{Learner} \tab  \cr
    tidymodels \tab fits, workflows, \code{last_fit()} \tab see \link{certify_tidymodels} \cr
    base \tab a data frame of predictions \tab see \link{certify_table} \cr
    pacbayes \tab every fit, and certificates \tab \code{adaboost()} takes \code{rounds} \cr
@@ -65,7 +65,28 @@ work with it. \code{vignette("adapters")} shows how.
 What a model "takes" is given by name to \code{certify()}. The default method
 calls \code{predict(object, newdata)}, and reads the response from the model's
 formula. A model that was fitted to class codes, such as 0 and 1, is judged
-against \code{truth} in those codes.
+against \code{truth} in those codes. For a response such as \code{log(price)}, see
+\link{certify_scale}.
+}
+
+\section{Particular models}{
+
+\itemize{
+\item A \code{predictor} is needed where \code{predict()} leaves out an offset, or answers
+on the scale of a link or of a booster's own objective. Survival models are
+refused, since censored outcomes are not covered.
+\item glmnet with \code{family = binomial()} does not record its classes. They are
+taken to be the levels of \code{truth}, in that order, unless \code{classes} gives
+the two training levels.
+\item With a response such as \code{cbind(yes, no)}, a success is the class 1. Without
+\code{truth}, each new row is a group, and its successes and failures the cases.
+\item The rows that stopped xgboost or lightgbm early are refused as \code{newdata}
+where the fit's log of scores shows them. That may fail for a part of them,
+or for weighted rows, so the certificate names the assumption.
+\item A \code{bam()} predicts as with \code{discrete = FALSE}, each row by itself.
+\item A label that training lacked is taken as missing. Where rpart then answers,
+the sentence is about \code{predict()} on the certificate.
+}
 }
 
 \examples{

@@ -53,7 +53,8 @@ or on the best of them.
 }
 \details{
 Predictions are matched to \code{truth} by label, never by a factor's codes. An
-\code{NA} prediction is an error made. Rows without a \code{truth} are dropped. With
+\code{NA} prediction is an error made. Rows without a \code{truth} are dropped, and one
+that no voter ever gives counts against sensitivity and specificity too. With
 errors \eqn{e} and the mask \eqn{v}, the voters \eqn{j} and \eqn{k} have the
 joint error rate
 \deqn{\frac{\sum_i v_{ij} v_{ik} e_{ij} e_{ik}}{\sum_i v_{ij} v_{ik}},}{
@@ -66,7 +67,7 @@ treat all the rows of a group alike, so draw bags or folds by whole groups.
 
 \code{rbind()} joins the tallies of disjoint sets of rows for the same voters, so
 the predictions never need to be in memory at once. Equal \code{groups} values in
-different shards are one group.
+different shards are one group. A shard that is given twice is refused.
 }
 \examples{
 set.seed(1)
