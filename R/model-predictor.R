@@ -45,15 +45,20 @@ known_levels <- function(adapter, predictor, truth) {
 }
 
 method_packages <- function(model) {
-  methods <- outer(c("predict", "model_adapter"), class(model), Vectorize(
-    function(generic, class) list(find_method(generic, class))
-  ))
-  homes <- lapply(Filter(is.function, methods), function(method) {
-    home <- topenv(environment(method))
-    if (isNamespace(home)) environmentName(home)
-  })
-  homes <- c(character(), unlist(homes), attr(class(model), "package"))
-  setdiff(homes, ".GlobalEnv")
+  homes <- method_homes(model, c("predict", "model_adapter"))
+  names <- vapply(Filter(isNamespace, homes), environmentName, "")
+  setdiff(c(names, attr(class(model), "package")), ".GlobalEnv")
+}
+
+has_user_predict <- function(model) {
+  !all(vapply(method_homes(model, "predict"), isNamespace, TRUE))
+}
+
+# Where the methods of the `generics` for a model's classes were written.
+method_homes <- function(model, generics) {
+  classes <- rep(class(model), each = length(generics))
+  methods <- without_nulls(unname(Map(find_method, generics, classes)))
+  lapply(lapply(methods, environment), topenv)
 }
 
 find_method <- function(generic, class) {

@@ -99,14 +99,3 @@ with_record <- function(adapter) {
   record <- replace(adapter$seen, "traces", list(plain_traces(adapter$seen)))
   structure(lean_model(adapter), pacbayes_seen = record)
 }
-
-has_user_predict <- function(model) {
-  !all(vapply(method_homes(model, "predict"), isNamespace, TRUE))
-}
-
-# Where the methods of the `generics` for a model's classes were written.
-method_homes <- function(model, generics) {
-  classes <- rep(class(model), each = length(generics))
-  methods <- without_nulls(unname(Map(find_method, generics, classes)))
-  lapply(lapply(methods, environment), topenv)
-}

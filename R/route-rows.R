@@ -65,7 +65,9 @@ request_seen <- function(adapter, request, is_fitted = FALSE) {
     } else if (is_column_name(request$truth, trace$rows)) {
       row_frame(trace$rows, request$truth)[[1]]
     }
-    read <- quietly(read_outcome(values, request$type, "truth"))
+    read <- if (!is.null(values)) {
+      quietly(read_outcome(values, request$type, "truth"))
+    }
     replace(trace, "truth", list(read))
   })
   given <- if (NROW(data) > 0) {

@@ -58,6 +58,7 @@ test_that("ranger's refit is the forest of its formula, and knows it", {
 })
 
 test_that("a column of groups is hidden from a wide formula", {
+  rows <- rows[c(1:250, ncol(rows))]
   set.seed(5)
   named <- cross_vote(y ~ . - id, rows, rounds = 1, groups = "id")
   set.seed(5)

@@ -25,7 +25,17 @@ test_that("AdaBoost's labels are its best scores, without a table of them", {
   expect_lt(largest_vector(predict(fit, test)), 8 * length(scores) / 3)
 })
 
-test_that("so are those of a probability forest's certificate", {
+test_that("nor does a vote of folds need one", {
+  rows <- train[rep(1:2000, 3), ]
+  rows$z <- runif(6000)
+  fit <- cross_vote(y ~ ., rows, rounds = 1, depth = 8)
+  each <- sapply(fit$models, function(x) as.character(predict(x, test)))
+  winner <- ifelse(each[, 2] == each[, 3], each[, 2], each[, 1])
+  expect_identical(as.character(predict(fit, test)), winner)
+  expect_lt(largest_vector(predict(fit, test)), 8 * 4000 * 1000 / 3)
+})
+
+test_that("nor does a probability forest's certificate", {
   skip_if_not_installed("ranger")
   forest <- ranger::ranger(
     y ~ ., train,
