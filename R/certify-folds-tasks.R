@@ -109,7 +109,7 @@ call_learner <- function(learner, design, rows, arguments) {
     given <- list(
       x = rows[inputs], y = eval(formula[[2]], rows, environment(formula))
     )
-    first <- c(formula, alist(x = x, y = y), learner$by_columns(formula))
+    first <- c(formula, x = quote(x), y = quote(y), learner$by_columns(formula))
   } else if (!is.null(learner$data)) {
     task <- if (design$type == "class") "classification" else "regression"
     bridged <- bridge_formula(formula, rows, task, needs_terms = FALSE)

@@ -105,7 +105,7 @@ measure_labels <- function(n = 4e5, classes = 1000) {
   bytes <- vapply(objects, function(object) {
     file <- withr::local_tempfile()
     saveRDS(list(object = object, rows = new), file, compress = FALSE)
-    script_numbers(script, file)
+    script_numbers(script, file) # nolint: object_usage_linter.
   }, 0)
   data.frame(
     predictor = names(objects), megabytes = bytes / 1e6,

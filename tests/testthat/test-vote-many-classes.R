@@ -6,7 +6,7 @@ test <- data.frame(x = runif(4000, 1, 2000), z = runif(4000))
 
 # The size of the largest vector that `expr` allocates, in bytes.
 largest_vector <- function(expr) {
-  skip_if_not(capabilities("profmem"))
+  testthat::skip_if_not(capabilities("profmem"))
   file <- withr::local_tempfile()
   utils::Rprofmem(file, threshold = 1e5)
   tryCatch(expr, finally = utils::Rprofmem(NULL))
