@@ -83,10 +83,12 @@ read_table <- function(adapter, optional, metrics, settings, verb) {
 }
 
 # The augment() of a tuning result has the columns of one model's, so only the
-# call can show what it is.
+# call can show what it is, at any step of a pipe.
 check_not_tuned <- function(code, home) {
-  source <- if (rlang::is_call(code, "augment")) as.list(code)[-1][1][[1]]
-  source <- if (is.name(source)) get0(as.character(source), home)
+  first <- if (is.call(code)) as.list(code)[-1][1][[1]]
+  if (is.call(first)) check_not_tuned(first, home)
+  is_augmented <- rlang::is_call(code, "augment") && is.name(first)
+  source <- if (is_augmented) get0(as.character(first), home)
   if (inherits(source, "tune_results") && !inherits(source, "last_fit")) {
     stop_pooled("`augment()` of a tuning result")
   }

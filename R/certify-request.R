@@ -9,7 +9,7 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   frame <- parent.frame()
   home <- parent.frame(2)
   check_given(object)
-  check_not_tuned(substitute(object, frame), home)
+  if (is.data.frame(object)) check_not_tuned(substitute(object, frame), home)
   object <- as_table(object)
   adapter <- read_adapter(object)
   settings <- read_settings(adapter$settings, verb, frame)

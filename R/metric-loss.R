@@ -32,9 +32,22 @@ read_run <- function(model, truth, metric) {
     named <- c(run$event, rownames(metric$costs))
     run$is_unknown <- truth %in% setdiff(model$unknown, named)
   }
+  if (!is.null(run$event) && !metric$type %in% c("cost", "custom")) {
+    run <- without_strays(run, setdiff(stray, model$levels))
+  }
   if (!is.null(metric$threshold)) {
     run$noun <- threshold_noun(predicted, run$event, metric)
     run$predicted <- threshold_labels(predicted, run$event, metric$threshold)
+  }
+  run
+}
+
+# An answer such as "ERROR" is no class, and must not pass for a non-event.
+without_strays <- function(run, stray) {
+  if (is.factor(run$predicted)) {
+    is_stray <- run$predicted %in% setdiff(stray, paste("not", run$event))
+    run$predicted[is_stray] <- NA
+    run$unanswered <- run$unanswered | is_stray
   }
   run
 }

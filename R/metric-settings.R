@@ -105,7 +105,10 @@ find_event <- function(metric, labels, count = length(labels)) {
   found[1]
 }
 
+# Of classes that are coded as numbers, the highest is the usual event.
 stop_event <- function(event, labels) {
+  codes <- suppressWarnings(as.double(label_codes(printable(labels))))
+  usual <- labels[if (anyNA(codes)) 1 else which.max(codes)] # nolint
   stop_pacbayes(c(
     if (is.null(event)) {
       "{.arg event} is missing: which class is the one to find?"
@@ -113,7 +116,7 @@ stop_event <- function(event, labels) {
       "{.arg event} must be a class's label, not {describe(event)}."
     },
     i = "The labels are {.val {labels}}.",
-    i = "Name one, as in `event = {quote_labels(labels[1])}`."
+    i = "Name one, as in `event = {quote_labels(usual)}`."
   ))
 }
 

@@ -112,12 +112,20 @@ rescale <- function(x, code) {
 }
 
 # Whether the `predicted` numbers lie at the edge of the `truth` or beyond, and
-# would lie amid it on the other side of the `scale`.
+# would lie amid it on the other side of the `scale`. Where that has no other
+# side, each one's middle must lie beyond all of the other.
 is_off_scale <- function(predicted, truth, scale) {
+  if (is.null(scale$undo)) {
+    return(lies_beyond(predicted, truth) && lies_beyond(truth, predicted))
+  }
   off <- function(code) {
     centre <- rescale(stats::median(predicted, na.rm = TRUE), code)
     abs(mean(sign(truth - centre)))
   }
-  !is.null(scale$undo) && isTRUE(off(NULL) > 0.8) &&
-    isTRUE(off(scale$undo) < 0.6 || off(scale$redo) < 0.6)
+  isTRUE(off(NULL) > 0.8 && (off(scale$undo) < 0.6 || off(scale$redo) < 0.6))
+}
+
+lies_beyond <- function(x, others) {
+  sides <- sign(stats::na.omit(others - stats::median(x, na.rm = TRUE)))
+  length(sides) >= 20 && abs(mean(sides)) == 1 && length(unique(others)) > 2
 }

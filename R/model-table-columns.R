@@ -150,6 +150,11 @@ case_columns <- function(table, columns) {
 #' @export
 check_rows.Prediction <- function(rows, arg) { # nolint
   loadNamespace("mlr3")
+  # Cross-validation gives every row of the task, fold by fold.
+  ids <- rows$row_ids
+  if (length(ids) > 10 && is.unsorted(ids) && setequal(ids, seq_along(ids))) {
+    stop_pooled("The order of `row_ids`")
+  }
   check_data(mlr3::as.data.table(rows))
 }
 

@@ -36,14 +36,16 @@
 #' as a class. Make those `NA`, and their rows are dropped. Any other outcome
 #' that the model does not know counts against it: see [metric()]. A table knows
 #' the labels that it predicts, so make that column a factor if there are more.
+#' With an `event`, a predicted label that no row has, such as `ERROR`, counts
+#' as no answer unless it is a level of such a factor.
 #'
 #' @section One model:
 #' The rows must be one model's predictions of cases that it never saw.
 #' Predictions pooled over resamples or configurations are not. They are refused
 #' where the columns of tune, caret or mlr3 show it, and in a call such as
 #' `certify(augment(tuned))`. Once that table is stored, nothing tells it from
-#' one model's, and its certificate would be false. The same goes for the
-#' `$prediction()` of mlr3's `resample()`. Use [cross_vote()] for those.
+#' one model's, and its certificate would be false. The same goes for a table
+#' made from the `$prediction()` of mlr3's `resample()`. Use [cross_vote()].
 #'
 #' If the table has the predictors too, `data` is checked for overlap with it.
 #'

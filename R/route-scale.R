@@ -11,12 +11,13 @@
 #' applied as it is, with no correction for bias, and a negative prediction of a
 #' square root becomes 0.
 #'
-#' Any other expression is judged as it stands. To judge it in the outcome's
-#' units, give that as `truth`, and a `predictor` that undoes the expression.
+#' Any other expression is judged as it stands, and after any other step on the
+#' outcome you must give `truth`. To judge either in the outcome's units, give
+#' that as `truth`, and a `predictor` that undoes the transformation.
 #'
 #' @section What you supply:
 #' `truth`, the answers of a `predictor` and a table that is a `baseline` must
-#' be in the units that are judged. Numbers that plainly belong on the other
+#' be in the units that are judged. Numbers that plainly belong on another
 #' scale are refused. A model that is a `baseline` is undone in the same way.
 #'
 #' @section Without new rows:
@@ -52,6 +53,7 @@ scale_request <- function(request) {
     adapter$response <- as.name(request$truth)
   }
   units <- truth_name(if (is_users) request$truth, adapter$response)
+  if (units == "truth") units <- "the units of truth"
   request$metrics <- lapply(request$metrics, replace, "units", units)
   replace(request, "adapter", list(adapter))
 }
@@ -67,7 +69,8 @@ request_scale <- function(request) {
   }
 }
 
-# Whether the user's `truth` and `predictor` set the scale between them.
+# Whether the user's `truth` sets the scale: with a `predictor`, or where there
+# is no way to bring the model to it.
 check_users_scale <- function(scale, request) {
   has_both <- !is.null(request$truth) && !is.null(request$predictor)
   if (identical(request$scale, "outcome") && is.null(scale$undo) && !has_both) {
@@ -77,7 +80,9 @@ check_users_scale <- function(scale, request) {
            {.arg predictor} that predicts it. Or use `scale = \"model\"`."
     ))
   }
-  has_both && !identical(request$scale, "model")
+  has_truth <- !is.null(request$truth) && !is.null(request$newdata)
+  (has_both || has_truth && is.null(scale$undo)) &&
+    !identical(request$scale, "model")
 }
 
 # For a bound whose proof needs the errors on the model's own scale.
@@ -102,10 +107,16 @@ check_scored_scale <- function(adapter, own, predicted, truth, request) {
   if (is_checked && is_off_scale(predicted, truth, scale)) {
     stop_pacbayes(c(
       "The predictions and the outcomes seem to be on different scales.",
-      i = "By default, {.arg truth} and the answers of a {.arg predictor} or a
-           table must be in the units of {.code {deparse1(scale$outcome)}}.",
-      i = "With `scale = \"model\"`, they must be in those of
-           {.code {deparse1(scale$response)}}."
+      i = if (is.null(scale$undo)) {
+        "For a model of a transformed outcome, give {.arg truth} transformed
+         alike. Or give the outcome as {.arg truth}, and a {.arg predictor} that
+         undoes the transformation."
+      } else {
+        "By default, {.arg truth} and the answers of a {.arg predictor} or a
+         table must be in the units of {.code {deparse1(scale$outcome)}}. With
+         `scale = \"model\"`, they must be in those of
+         {.code {deparse1(scale$response)}}."
+      }
     ))
   }
   if (is.null(own)) undo_assumption(adapter)

@@ -170,3 +170,18 @@ test_that("text stays text in R Markdown, LaTeX and HTML", {
     knitted("html", "<!--rinline certificate -->"), "a_1 &amp; &lt;b&gt;"
   )
 })
+
+test_that("an answer that is no class does not clear a case", {
+  cases$.pred_class[1:60] <- "ERROR"
+  cleared <- function(cases) judge_table(cases, "specificity", "ill")$estimate
+  answers <- cases$.pred_class[cases$y == "well"]
+  expect_equal(cleared(cases), mean(answers == "well"))
+  cases$.pred_class <- factor(cases$.pred_class)
+  expect_warning(declared <- cleared(cases), class = "pacbayes_absent_class")
+  expect_equal(declared, mean(answers != "ill"))
+})
+
+test_that("of coded classes, the highest is suggested as the event", {
+  coded <- data.frame(y = 1 + (cases$y == "ill"), score = cases$.pred_ill)
+  expect_refusal(certify(coded, truth = y, estimate = score), "event = \"2\"")
+})

@@ -59,8 +59,12 @@ test_that("the model's own scale is named", {
 
 test_that("what cannot be undone is named, or is undone by the user", {
   fit <- lm(I(price^0.2) ~ x, train)
-  for (truth in list(NULL, "price")) {
-    own <- certify(fit, newdata = test, tolerance = 1, truth = truth)
+  judge <- function(...) certify(fit, newdata = test, tolerance = 1, ...)
+  expect_refusal(judge(truth = "price"), "different scales")
+  expect_refusal(judge(truth = test$price), "different scales")
+  expect_refusal(judge(predictor = \(m, x) predict(m, x)^5), "different scales")
+  expect_equal(judge(truth = test$price^0.2)$bound, judge()$bound)
+  for (own in list(judge(), judge(truth = "price", scale = "model"))) {
     expect_match(format(own), "in I(price^0.2).", fixed = TRUE)
     errors <- abs(predict(fit, test) - test$price^0.2)
     expect_equal(own$estimate, mean(errors > 1))
@@ -72,6 +76,11 @@ test_that("what cannot be undone is named, or is undone by the user", {
     predictor = function(model, newdata) predict(model, newdata)^5
   )
   expect_equal(certify(own, newdata = test, tolerance = 3e4)$bound, own$bound)
+})
+
+test_that("a model of a capped outcome is judged against the user's `truth`", {
+  fit <- lm(pmin(price, 2e5) ~ x, train)
+  expect_in_price(fit, predict(fit, test), truth = "price")
 })
 
 test_that("`truth` and `predictor` are in the units that are judged", {
@@ -231,6 +240,11 @@ test_that("tidymodels' formulas and steps are undone", {
   rooted <- recipes::step_sqrt(recipe, price, skip = TRUE)
   fit <- parsnip::fit(flow(rooted), train)
   expect_in_price(fit, predict(fit, test)$.pred^2)
+  normal <- flow(recipes::step_normalize(recipe, price, skip = TRUE))
+  fit <- parsnip::fit(normal, train)
+  expect_refusal(certify(fit, newdata = test), "`truth`")
+  expect_refusal(certify(fit, newdata = test, truth = "price"), "undoes")
+  expect_refusal(cross_vote(price ~ ., train, normal), "not on the scale")
   split <- rsample::make_splits(train, test)
   expect_in_price(tune::last_fit(flows[[1]], split), exp(logs), rows = NULL)
   last <- tune::last_fit(flow(recipes::step_log(recipe, price)), split)

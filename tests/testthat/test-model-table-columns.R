@@ -25,10 +25,11 @@ test_that("`estimate` names labels, scores or numbers", {
     metrics = c("error", "brier", "auc")
   )
   expect_equal(both$estimate, c(errors / 400, brier, area))
-  numbers <- certify(export, truth = marker, estimate = y_score, tolerance = 50)
-  expect_equal(numbers$estimate, mean(export$marker - export$y_score > 50))
+  export$guess <- 40 + 20 * export$y_score
+  numbers <- certify(export, truth = marker, estimate = guess, tolerance = 5)
+  expect_equal(numbers$estimate, mean(abs(export$marker - export$guess) > 5))
   expect_identical(
-    certify(export, truth = marker, estimate = y_score)$metric, "error_quantile"
+    certify(export, truth = marker, estimate = guess)$metric, "error_quantile"
   )
 })
 
@@ -76,6 +77,9 @@ test_that("mlr3's prediction is a table", {
   task <- mlr3::tsk("sonar")
   learner <- mlr3::lrn("classif.rpart", predict_type = "prob")
   made <- learner$train(task, seq(1, 208, 2))$predict(task, seq(2, 208, 2))
+  folds <- mlr3::rsmp("cv", folds = 2)
+  capture.output(folds <- mlr3::resample(task, learner, folds))
+  expect_refusal(certify(folds$prediction()), "pooled")
   scores <- unname(made$score(mlr3::msrs(c("classif.ce", "classif.auc"))))
   found <- certify_metrics(made, metrics = c("error", "auc"))
   expect_equal(found$estimate, scores)
@@ -242,6 +246,7 @@ test_that("pooled predictions of caret and tune are refused", {
     control = tune::control_resamples(save_pred = TRUE)
   )
   expect_refusal(certify(augment(folds), truth = y), "pooled")
+  expect_refusal(augment(folds) |> head(18) |> certify(truth = y), "pooled")
 })
 
 test_that("a class named `class` keeps a column of its own", {
