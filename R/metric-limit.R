@@ -69,10 +69,11 @@ limit_quantile <- function(scores, delta, units, strata, metric) {
   rank <- share_rank(errors, metric$share, delta, units, strata, metric)
   ranks <- c(rank, max(1, ceiling(signif(n * metric$share, 15))))
   values <- ranked_value(errors, units$count, ranks)
+  least <- rows_for_quantile(metric$share, delta)
   list(
     candidates = c(order_statistic = if (rank > n) Inf else values[1]), n = n,
-    observed = values[2],
-    needs = if (rank > n) max(n + 1, rows_for_quantile(metric$share, delta))
+    observed = values[2], needs = if (rank > n) max(n + 1, least),
+    would_do_unstratified = n >= least
   )
 }
 
@@ -122,7 +123,11 @@ report_gaps <- function(metric, found, where = NULL) {
       "A limit on {percent_down(metric$share)} of the errors needs at least
        {format_count(found$needs)} rows at this {.arg delta}, but there
        {cli::qty(found$n)}{?is/are} {found$n}{place}.",
-      i = "Use more rows, a lower {.arg share}, or a {.arg tolerance}."
+      i = "Use more rows, a lower {.arg share}, or a {.arg tolerance}.",
+      i = if (found$would_do_unstratified) {
+        "A split that is or looks stratified needs more rows. If this one had no
+         strata, give `strata = FALSE`."
+      }
     )
     if (is.null(where)) stop_pacbayes(message)
     warn_pacbayes(message, cause = paste("few rows", place))
