@@ -43,6 +43,7 @@
 #' * `is_overlap_checked`: `TRUE` if `newdata` or `unlabelled` was compared with
 #'   every training row, and `FALSE` if not, which is then printed under the
 #'   claim. It is `NA` where there was neither.
+#' * `provisos`: the clauses on weights or a prevalence that end the sentence.
 #' * `notes`, `assumptions`: the remarks and all the assumptions, as strings.
 #' * `event`, `threshold`, `tolerance`, `share`, `cap`: the settings of a single
 #'   metric, where it has them. With a `tolerance`, `miss_rate` is the

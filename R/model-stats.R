@@ -73,8 +73,7 @@ trim_linear <- function(object, frame) {
   if (is.factor(frame[[1]]) && nrow(frame) > 0) {
     object$model[[1]] <- droplevels(frame[[1]])
   }
-  object[c("data", "effects", "offset", "na.action")] <- NULL
-  object$qr$qr <- unname(utils::head(object$qr$qr, ncol(object$qr$qr) %||% 0))
+  object[c("data", "offset", "na.action")] <- NULL
   object$family <- object[["family"]][c("family", "link", "linkinv")]
   without_rows(object, 1)
 }

@@ -4,7 +4,7 @@
 # The fields in which R's models commonly keep their rows.
 row_fields <- c(
   "data", "model", "x", "y", "residuals", "fitted.values", "linear.predictors",
-  "weights", "prior.weights"
+  "weights", "prior.weights", "effects", "wresid"
 )
 
 # The list `object` with no rows in those of its `fields` that have at least `n`
@@ -16,6 +16,11 @@ without_rows <- function(object, n, fields = row_fields) {
     parts[[name]] <- utils::head(parts[[name]], 0)
     # No residuals would give intervals of no width. Text gives an error.
     if (name == "residuals") parts[[name]] <- "not kept"
+  }
+  # The design can be rebuilt from all of its QR, and predict() reads only R.
+  if (inherits(parts[["qr"]], "qr")) {
+    top <- unname(utils::head(parts$qr$qr, ncol(parts$qr$qr)))
+    parts$qr$qr <- top * upper.tri(top, diag = TRUE)
   }
   for (i in seq_along(if (is.call(parts[["call"]])) parts$call)) {
     if (length(dim(parts$call[[i]])) == 2) parts$call[[i]] <- quote(data)

@@ -150,3 +150,13 @@ test_that("`data` without rows is refused as such", {
     certify(fit, data = train[0, ], newdata = test), "`data` has no rows"
   )
 })
+
+test_that("no linear model's design can be rebuilt from its certificate", {
+  skip_if_not_installed("MASS")
+  for (learner in list(lm, MASS::rlm)) {
+    fit <- learner(size ~ a + b, train)
+    certificate <- certify(fit, newdata = test)
+    expect_identical(dim(certificate$predictor$model$qr$qr), c(3L, 3L))
+    expect_equal(predict(certificate, test), unname(predict(fit, test)))
+  }
+})
