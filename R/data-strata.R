@@ -4,17 +4,18 @@
 # The strata of the `values` of a column, as rsample and caret make them: its
 # labels, or so many `breaks` between quantiles for more numbers than `labels`.
 as_strata <- function(values, breaks, labels) {
-  if (is.numeric(values) && length(unique(values)) > labels) {
+  is_binned <- is.numeric(values) && length(unique(values)) > labels
+  if (is_binned) {
     breaks <- max(1, min(breaks, length(values) %/% 20))
     cuts <- stats::quantile(values, seq_len(breaks - 1) / breaks, na.rm = TRUE)
     cuts <- setdiff(cuts, min(values, na.rm = TRUE))
     values <- findInterval(values, cuts, left.open = TRUE)
   }
-  addNA(as.factor(values), ifany = TRUE)
+  structure(addNA(as.factor(values), ifany = TRUE), is_binned = is_binned)
 }
 
 # Whether each stratum's size is within a row of one share of its total.
-# rsample deals the rows of strata below a tenth into the others,
+# rsample deals the rows of labels below a tenth into the others,
 # which blurs those by a known amount.
 looks_stratified <- function(strata) {
   sizes <- strata$sizes
@@ -26,7 +27,7 @@ looks_stratified <- function(strata) {
   is_large <- totals >= 0.1 * sum(totals)
   share <- sum(sizes) / sum(totals)
   blur <- sqrt(sum(totals[!is_large]) * share * (1 - share) / sum(is_large))
-  is_even(totals > 0, 1) || is_even(is_large, 1 + 4 * blur)
+  is_even(totals > 0, 1) || !strata$is_binned && is_even(is_large, 1 + 4 * blur)
 }
 
 # Whether a stratum's share in the test set is far from that in training.

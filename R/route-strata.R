@@ -5,7 +5,7 @@
 # neither `totals` nor `shares` are known, the split is assumed to have had no
 # strata.
 new_strata <- function(of, sizes, name, is_class, totals = NULL, shares = NULL,
-                       proviso = NULL) {
+                       proviso = NULL, is_binned = FALSE) {
   as.list(environment())
 }
 
@@ -71,7 +71,10 @@ count_strata <- function(of, column, old, judged, weighing, request) {
       training_counts(old$rows, weighing$name)
     )
   }
-  new_strata(of[is_new], sizes, column$name, column$is_class, totals)
+  new_strata(
+    of[is_new], sizes, column$name, column$is_class, totals,
+    is_binned = attr(of, "is_binned")
+  )
 }
 
 # The `values` of the column that was `asked` for, or else of the outcome. If

@@ -119,6 +119,7 @@ model, or \code{NULL} for any other single model.
 \item \code{is_overlap_checked}: \code{TRUE} if \code{newdata} or \code{unlabelled} was compared with
 every training row, and \code{FALSE} if not, which is then printed under the
 claim. It is \code{NA} where there was neither.
+\item \code{provisos}: the clauses on weights or a prevalence that end the sentence.
 \item \code{notes}, \code{assumptions}: the remarks and all the assumptions, as strings.
 \item \code{event}, \code{threshold}, \code{tolerance}, \code{share}, \code{cap}: the settings of a single
 metric, where it has them. With a \code{tolerance}, \code{miss_rate} is the

@@ -16,13 +16,14 @@ outcome, which need \code{skip = TRUE} for the workflow to predict. The inverse 
 applied as it is, with no correction for bias, and a negative prediction of a
 square root becomes 0.
 
-Any other expression is judged as it stands. To judge it in the outcome's
-units, give that as \code{truth}, and a \code{predictor} that undoes the expression.
+Any other expression is judged as it stands, and after any other step on the
+outcome you must give \code{truth}. To judge either in the outcome's units, give
+that as \code{truth}, and a \code{predictor} that undoes the transformation.
 }
 \section{What you supply}{
 
 \code{truth}, the answers of a \code{predictor} and a table that is a \code{baseline} must
-be in the units that are judged. Numbers that plainly belong on the other
+be in the units that are judged. Numbers that plainly belong on another
 scale are refused. A model that is a \code{baseline} is undone in the same way.
 }
 

@@ -43,6 +43,8 @@ such as \code{None}, \code{NULL}, \code{nan}, \verb{\\N} or a blank that the mod
 as a class. Make those \code{NA}, and their rows are dropped. Any other outcome
 that the model does not know counts against it: see \code{\link[=metric]{metric()}}. A table knows
 the labels that it predicts, so make that column a factor if there are more.
+With an \code{event}, a predicted label that no row has, such as \code{ERROR}, counts
+as no answer unless it is a level of such a factor.
 }
 
 \section{One model}{
@@ -51,8 +53,8 @@ The rows must be one model's predictions of cases that it never saw.
 Predictions pooled over resamples or configurations are not. They are refused
 where the columns of tune, caret or mlr3 show it, and in a call such as
 \code{certify(augment(tuned))}. Once that table is stored, nothing tells it from
-one model's, and its certificate would be false. The same goes for the
-\verb{$prediction()} of mlr3's \code{resample()}. Use \code{\link[=cross_vote]{cross_vote()}} for those.
+one model's, and its certificate would be false. The same goes for a table
+made from the \verb{$prediction()} of mlr3's \code{resample()}. Use \code{\link[=cross_vote]{cross_vote()}}.
 
 If the table has the predictors too, \code{data} is checked for overlap with it.
 }

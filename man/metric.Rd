@@ -106,13 +106,15 @@ of \code{\link[=bound_mean]{bound_mean()}}. For a ratio of counts, such as preci
 \code{\link[=bound_test_set]{bound_test_set()}} on the rows in the denominator. F1 is a function of such a
 ratio. With \code{groups}, both means are first taken within each group.
 
-For the AUC and balanced accuracy, the rows are dealt at random into as many
-blocks as the smallest class has rows, and each block is scored. The limit is
-the median over 25 deals, each at \code{delta / 2}, which fails only if half of
-them do. The deals use the package's own random numbers, so the same rows in
-any order give the same limit.
+The balanced accuracy of two classes has the limit for two samples of
+\link{certify_sampling}. For more classes, and for the AUC, the rows are dealt at
+random into as many blocks as the smallest class has rows, and each block is
+scored. The limit is the median over 25 deals, each at \code{delta / 2}, which
+fails only if half of them do. The deals use the package's own random
+numbers. Another order of the rows moves the limit a little, and counts in
+\code{tries}. A class without a row has a recall of 0.
 
-The AUC's limit is wide: on three public data sets, it lies 1.5 to 2.3 times
+The AUC's limit is wide: on three public data sets, it lies about twice
 as far from the estimate as DeLong's. His is an approximation that fails too
 often with few events or an AUC near 1, and this one always holds. See
 \code{vignette("performance")}.
@@ -121,7 +123,7 @@ The error quantile's limit is the \eqn{k}-th smallest absolute error, for the
 least \eqn{k} with
 \eqn{\Pr(\mathrm{Binomial}(n, share) < k) \ge 1 - \delta}{Pr(Binomial(n,
 share) < k) >= 1 - delta}. It needs no cap. Quantiles, the AUC and balanced
-accuracy take no \code{groups}.
+accuracy take no \code{groups} or \code{weights}.
 }
 
 \section{Assumptions}{

@@ -261,3 +261,21 @@ test_that("equal rows pass once they are said to be cases of their own", {
   table$n <- hardhat::frequency_weights(rep(2, 300))
   expect_identical(judge(table)$n, 600)
 })
+
+test_that("a plain split of a regression seldom looks stratified", {
+  set.seed(6)
+  methods <- replicate(30, {
+    prices <- price_table(413)
+    test <- prices[1:100, ]
+    judge(test, data = prices[101:413, 1, drop = FALSE], tolerance = 1)$method
+  })
+  # Four bins of this size are even by chance in about 2% of splits.
+  expect_lte(sum(methods == "stratified"), qbinom(0.999, 30, 0.02))
+})
+
+test_that("a quantile needs more rows after a stratified split, and says so", {
+  prices <- price_table(32)
+  train <- data.frame(price = rep(prices$price, 3))
+  expect_refusal(judge(prices, data = train), "`strata = FALSE`")
+  expect_identical(judge(prices, data = train, strata = FALSE)$n, 32)
+})

@@ -59,10 +59,7 @@ test_that("an offset that predict() leaves out needs a `predictor`", {
   fit <- mgcv::gam(count ~ a, poisson, train, offset = b)
   expect_obstacle(fit, "offset", adding)
   fit <- mgcv::gam(count ~ a + offset(b), poisson, train)
-  counts <- predict(fit, test, "response")
-  # These rows look stratified by chance.
-  expect_refusal(certify(fit, newdata = test), "`strata = FALSE`")
-  expect_regressor(fit, test, counts, test$count, strata = FALSE)
+  expect_regressor(fit, test, predict(fit, test, "response"), test$count)
   fit <- glmnet::glmnet(x, train$count, "poisson", offset = x[, 2], lambda = 0)
   expect_obstacle(fit, "offset", function(model, newdata) {
     exp(predict(model, numbers_of(newdata), newoffset = newdata$b))
