@@ -27,7 +27,7 @@ struct Stretch {
 
 class Search {
  public:
-  Search(std::array<Sample, 2> samples, double own_delta, Monitor& monitor)
+  Search(std::array<UnitSample, 2> samples, double own_delta, Monitor& monitor)
       : samples_(std::move(samples)), own_delta_(own_delta), monitor_(monitor) {
     double above = 0, below = 0, squares = 0;
     for (std::size_t k = 0; k < 2; ++k) {
@@ -101,7 +101,7 @@ class Search {
     return log_positive_chance(terms_, monitor_, mark) < mark;
   }
 
-  std::array<Sample, 2> samples_;
+  std::array<UnitSample, 2> samples_;
   double own_delta_;
   Monitor& monitor_;
   Pair weights_{};
@@ -112,7 +112,7 @@ class Search {
 
 }  // namespace
 
-double two_sample_limit(std::array<Sample, 2> samples, const std::vector<Mixture>& mixtures,
+double two_sample_limit(std::array<UnitSample, 2> samples, const std::vector<Mixture>& mixtures,
                         double own_delta, Monitor& monitor) {
   return Search(std::move(samples), own_delta, monitor).run(mixtures);
 }

@@ -11,7 +11,7 @@ namespace pacbayes {
 
 // Independent units from one population, and the `weight` of each in the joint test. That is best
 // the population's share over the number of units, and must not depend on their values.
-struct Sample {
+struct UnitSample {
   std::vector<RatioUnit> units;
   double weight;
 };
@@ -27,7 +27,7 @@ struct Mixture {
 // them, or for a share between two of them, it fails with chance at most its delta plus twice
 // `own_delta`, at which each sample is also tested alone. It lies about a hundredth of its width
 // above the largest ratio that the tests leave. A sample may be empty. Each delta is in (0, 1).
-double two_sample_limit(std::array<Sample, 2> samples, const std::vector<Mixture>& mixtures,
+double two_sample_limit(std::array<UnitSample, 2> samples, const std::vector<Mixture>& mixtures,
                         double own_delta, Monitor& monitor);
 
 }  // namespace pacbayes

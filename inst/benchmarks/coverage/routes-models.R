@@ -135,7 +135,8 @@ route_groups <- function(case) {
     members <- population$members[draw_indices(length(sizes), case$n)]
     train <- population$rows[unlist(members), ]
     # Exact repeats would give the groups away, and be refused.
-    blurred <- transform(train, V1 = V1 + 1e-9 * seq_along(V1))
+    blurred <- train
+    blurred$V1 <- train$V1 + 1e-9 * seq_along(train$V1)
     judged <- function(groups, route) {
       fit <- cross_vote(
         class ~ ., if (is.null(groups)) blurred else train,
