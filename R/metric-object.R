@@ -53,7 +53,7 @@
 #' numbers. Another order of the rows moves the limit a little, and counts in
 #' `tries`. A class without a row has a recall of 0.
 #'
-#' The AUC's limit is wide: on three public data sets, it lies about twice
+#' The AUC's limit is wide: on three public data sets, it lies 1.5 to 2.2 times
 #' as far from the estimate as DeLong's. His is an approximation that fails too
 #' often with few events or an AUC near 1, and this one always holds. See
 #' `vignette("performance")`.

@@ -36,14 +36,14 @@ with_estimate <- function(adapter, estimate, outcomes, metrics) {
 }
 
 stop_no_estimate <- function(table) {
-  like <- function(pattern, other) {
-    is_like <- grepl(pattern, label_keys(names(table)))
-    quote_labels(c(names(table)[is_like], other)[1])
+  like <- function(patterns, other) {
+    at <- unlist(lapply(patterns, grep, label_keys(names(table))))
+    quote_labels(c(names(table)[at], other)[1])
   }
   advice <- sprintf( # nolint: object_usage_linter.
     "Name its columns, as in `certify(table, truth = %s, estimate = %s)`.",
     like("tru|actual|^obs|^label|outcome|^y$", "y"),
-    like("pred|estim|hat$|score|prob", "predicted")
+    like(c("pred|estim|hat$", "score|prob"), "predicted")
   )
   stop_pacbayes(c(
     "A table of predictions needs {.arg estimate}, or the column `.pred_class`,

@@ -11,7 +11,7 @@ strata_assumption <- function(strata, metrics) {
   }
   if (is.null(strata$totals)) {
     return("The split was not stratified. To allow for one that was, give
-            `data =` with the training outcomes as they were split.")
+            `data` with the training outcomes as they were split.")
   }
   say("The split was random, or stratified on {quote_typed(strata$name)} alone,
        and new cases fall in no other strata.")
