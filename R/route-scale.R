@@ -102,7 +102,9 @@ check_model_scale <- function(adapter, instead) {
 # what remains to assume. `own` is the user's predictor.
 check_scored_scale <- function(adapter, own, predicted, truth, request) {
   scale <- adapter$scale %||% request$adapter$scale
-  is_supplied <- any(c("truth", "predictor", "baseline") %in% request$given)
+  # A table's two columns are judged as they stand.
+  truth_arg <- if (!has_structure(request$adapter, "table")) "truth"
+  is_supplied <- any(c(truth_arg, "predictor", "baseline") %in% request$given)
   is_checked <- is_supplied && request$type == "numeric"
   if (is_checked && is_off_scale(predicted, truth, scale)) {
     stop_pacbayes(c(
