@@ -25,6 +25,8 @@
 #' @param event One class's label. It stands against all the others.
 #' @param sensitivity,specificity One number in (0, 1): the rate that must hold.
 #'   Give just one of the two.
+#' @param counts,prevalence,strata How the rows of `newdata` were sampled, if
+#'   not plainly at random: see [certify_sampling].
 #' @return A [certificate], whose `predict()` applies the threshold. It has the
 #'   `threshold`, and the `bounds` and `estimates` of both rates by name. Its
 #'   `metric`, `bound` and `estimate` are those of the rate that you did not

@@ -59,6 +59,9 @@ the whole model, with any training rows that it holds.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
 for each class: see \link{certify_table}. Any column may be named bare.}
+
+\item{counts, prevalence, strata}{How the rows of \code{newdata} were sampled, if
+not plainly at random: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}, whose \code{predict()} applies the threshold. It has the
