@@ -90,15 +90,6 @@ summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
   new_object(c(object[c(evidence_fields, "sigma", "n")], fields), "lm_summary")
 }
 
-#' @export
-print.pacbayes_lm_summary <- function(x, ...) {
-  x <- upgrade(x, "lm_summary")
-  cat(x$heading, "", "Posterior of the coefficients:", sep = "\n")
-  print(x$coefficients, digits = 4)
-  cat("\nRoot mean square residual:", signif(x$residual_rms, 4), fill = TRUE)
-  invisible(x)
-}
-
 #' @rdname bayes_lm_methods
 #' @export
 coef.pacbayes_bayes_lm <- function(object, ...) {
