@@ -125,6 +125,10 @@ cpp_sample_gibbs <- function(loss, settings, progress) {
     .Call(`_pacbayes_cpp_sample_gibbs`, loss, settings, progress)
 }
 
+cpp_glm_losses <- function(parts, rows, outcome, draws, threads, kernel = "") {
+    .Call(`_pacbayes_cpp_glm_losses`, parts, rows, outcome, draws, threads, kernel)
+}
+
 cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }

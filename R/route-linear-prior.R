@@ -18,7 +18,11 @@ learn_linear_prior <- function(rows, tolerance) {
   if (tolerance > 0) centre[1] <- mean(rows$outcomes)
   ridge <- with_core(cpp_solve_regression(triangle, centre, penalty, 1, n))
   if (tolerance == 0) {
-    mean <- ridge_logistic(rows, penalty)
+    outcome <- list(link = "logit", y = (rows$outcomes + 1) / 2)
+    shrinkage <- new_gaussian(centre, penalty, cov = NULL)
+    mean <- glm_mode(
+      list(rows$x), n, outcome, shrinkage, default_threads()
+    )$mean
     return(list(prior = new_gaussian(mean, ridge$root), root = ridge$root))
   }
   misfit <- c(triangle %*% c(-ridge$mean, 1), penalty %*% (ridge$mean - centre))
@@ -27,16 +31,6 @@ learn_linear_prior <- function(rows, tolerance) {
     prior = new_gaussian(ridge$mean, ridge$root / noise),
     root = ridge$root / tolerance
   )
-}
-
-stacked_triangle <- function(parts, n) {
-  triangle <- with_core(cpp_reduce_rows(parts, n, default_threads(), NULL))
-  if (!all(is.finite(triangle))) {
-    stop_pacbayes(
-      "{.arg data} has values too large to compute with. Rescale them."
-    )
-  }
-  triangle
 }
 
 # The matrix that turns coefficients into those of the standardised columns,
@@ -51,27 +45,6 @@ standardiser <- function(triangle) {
   rbind(centre, diag(spread, length(spread))[-1, , drop = FALSE],
     deparse.level = 0
   )
-}
-
-# Newton's method. Any result gives a true bound, so it need not converge.
-ridge_logistic <- function(rows, penalty) {
-  n <- length(rows$outcomes)
-  zero <- numeric(ncol(rows$x))
-  mean <- zero
-  score <- numeric(n)
-  for (step in 1:25) {
-    root <- sqrt(pmax(stats::dlogis(score), 1e-8))
-    pull <- rows$outcomes * stats::plogis(-rows$outcomes * score)
-    triangle <- stacked_triangle(
-      list(rows$x * root, score * root + pull / root), n
-    )
-    fit <- with_core(cpp_solve_regression(triangle, zero, penalty, 1, n))
-    change <- sum((fit$root %*% (fit$mean - mean))^2)
-    mean <- fit$mean
-    if (change < 0.01) break
-    score <- drop(rows$x %*% mean)
-  }
-  mean
 }
 
 # A classifier's labels do not change with the length of its coefficients. These

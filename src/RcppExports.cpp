@@ -424,6 +424,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm_losses
+std::vector<double> cpp_glm_losses(const Rcpp::List& parts, int rows, const Rcpp::List& outcome, const Rcpp::NumericMatrix& draws, int threads, const std::string& kernel);
+RcppExport SEXP _pacbayes_cpp_glm_losses(SEXP partsSEXP, SEXP rowsSEXP, SEXP outcomeSEXP, SEXP drawsSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type outcome(outcomeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_losses(parts, rows, outcome, draws, threads, kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_hash_rows
 Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows);
 RcppExport SEXP _pacbayes_cpp_hash_rows(SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -836,6 +851,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 3},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 3},
+    {"_pacbayes_cpp_glm_losses", (DL_FUNC) &_pacbayes_cpp_glm_losses, 6},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},

@@ -1,3 +1,5 @@
+#include "r_gibbs.h"
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -12,15 +14,9 @@
 #include "gibbs/regression.h"
 #include "gibbs/sampler.h"
 #include "gibbs/substitution.h"
-#include "r_support.h"
 #include "support/require.h"
 
-namespace {
-
-using pacbayes::Matrix;
-using pacbayes::require;
-
-constexpr const char* mismatch = "The parts of the model do not match in size or type.";
+namespace pacbayes {
 
 Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_t columns) {
   require(rows > 0 && static_cast<std::size_t>(values.size()) == rows * columns, mismatch);
@@ -31,24 +27,23 @@ Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_
   return result;
 }
 
-Rcpp::NumericMatrix to_r(const Matrix& a) {
-  return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
-}
-
-// Tests name a `kernel`. Any other name gives the fastest.
-pacbayes::Engine as_engine(const std::string& kernel, int threads, pacbayes::Monitor& monitor) {
-  const std::vector<pacbayes::Kernel> kernels = pacbayes::matrix_kernels();
-  for (const pacbayes::Kernel& each : kernels) {
+Engine as_engine(const std::string& kernel, int threads, Monitor& monitor) {
+  const std::vector<Kernel> kernels = matrix_kernels();
+  for (const Kernel& each : kernels) {
     if (kernel == each.name) return {each, threads, monitor};
   }
   return {kernels[0], threads, monitor};
 }
 
-// Borrows the vectors and matrices in `parts`. NULL stands for a column of ones. An attribute
-// "order" rearranges the leading columns, by their 1-based positions.
-pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
+const double* as_row_values(SEXP values, int rows) {
+  if (Rf_isNull(values)) return nullptr;
+  require(TYPEOF(values) == REALSXP && Rf_xlength(values) == rows, mismatch);
+  return REAL_RO(values);
+}
+
+Design as_design(const Rcpp::List& parts, int rows) {
   require(rows > 0, mismatch);
-  pacbayes::Design design{static_cast<std::size_t>(rows), {}};
+  Design design{static_cast<std::size_t>(rows), {}, as_row_values(parts.attr("scales"), rows)};
   for (R_xlen_t j = 0; j < parts.size(); ++j) {
     SEXP part = parts[j];
     if (Rf_isNull(part)) design.columns.emplace_back();
@@ -65,7 +60,7 @@ pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
   require(!design.columns.empty(), mismatch);
   if (parts.hasAttribute("order")) {
     const auto order = Rcpp::as<std::vector<int>>(parts.attr("order"));
-    const std::vector<pacbayes::DesignColumn> given = design.columns;
+    const std::vector<DesignColumn> given = design.columns;
     require(order.size() <= given.size(), mismatch);
     for (std::size_t j = 0; j < order.size(); ++j) {
       require(order[j] > 0 && static_cast<std::size_t>(order[j]) <= given.size(), mismatch);
@@ -73,6 +68,21 @@ pacbayes::Design as_design(const Rcpp::List& parts, int rows) {
     }
   }
   return design;
+}
+
+}  // namespace pacbayes
+
+namespace {
+
+using pacbayes::as_design;
+using pacbayes::as_engine;
+using pacbayes::as_matrix;
+using pacbayes::Matrix;
+using pacbayes::mismatch;
+using pacbayes::require;
+
+Rcpp::NumericMatrix to_r(const Matrix& a) {
+  return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
 }
 
 // Borrows `loss`.

@@ -21,7 +21,9 @@ constexpr std::size_t most_shards = 64;
 constexpr std::size_t least_shard_blocks = 16;
 constexpr std::size_t least_shard_triangles = 32;
 
-void read_column(const DesignColumn& column, std::size_t first, std::size_t count, double* out) {
+void read_column(const Design& design, std::size_t j, std::size_t first, std::size_t count,
+                 double* out) {
+  const DesignColumn& column = design.columns[j];
   if (column.doubles != nullptr) {
     std::copy_n(column.doubles + first, count, out);
   } else if (column.integers != nullptr) {
@@ -32,24 +34,26 @@ void read_column(const DesignColumn& column, std::size_t first, std::size_t coun
   } else {
     std::fill_n(out, count, 1.0);
   }
+  if (design.scales == nullptr) return;
+  for (std::size_t i = 0; i < count; ++i) out[i] *= design.scales[first + i];
 }
 
 // Copies `count` rows from `first` on into `block`, from its row `top` down, with zeros below.
 void read_rows(const Design& design, std::size_t first, std::size_t count, Matrix& block,
                std::size_t top) {
   for (std::size_t j = 0; j < block.columns; ++j) {
-    read_column(design.columns[j], first, count, block.column(j) + top);
+    read_column(design, j, first, count, block.column(j) + top);
     std::fill(block.column(j) + top + count, block.column(j) + block.rows, 0.0);
   }
 }
+
+}  // namespace
 
 Matrix read_block(const Design& design, std::size_t first, std::size_t count) {
   Matrix block(count, design.columns.size());
   read_rows(design, first, count, block, 0);
   return block;
 }
-
-}  // namespace
 
 Matrix merge_triangles(const Matrix& a, const Matrix& b, const Engine& engine) {
   const std::size_t height = height_of(b);
@@ -110,7 +114,7 @@ void linear_predictor(const Design& design, const double* weights, double* out, 
     std::fill_n(out + first, count, 0.0);
     for (std::size_t j = 0; j < design.columns.size(); ++j) {
       const double weight = weights[j];
-      read_column(design.columns[j], first, count, values.data());
+      read_column(design, j, first, count, values.data());
       for (std::size_t i = 0; i < count; ++i) out[first + i] += weight * values[i];
     }
     monitor.tick();
@@ -123,7 +127,7 @@ Matrix weigh_rows(const Design& design, const double* weights) {
   for (std::size_t first = 0; first < design.rows; first += values.size()) {
     const std::size_t count = std::min(values.size(), design.rows - first);
     for (std::size_t j = 0; j < sums.columns; ++j) {
-      read_column(design.columns[j], first, count, values.data());
+      read_column(design, j, first, count, values.data());
       sums(0, j) +=
           std::inner_product(weights + first, weights + first + count, values.data(), 0.0);
     }

@@ -21,7 +21,11 @@ struct DesignColumn {
 struct Design {
   std::size_t rows = 0;
   std::vector<DesignColumn> columns;
+  const double* scales = nullptr;  // If set, each row is read times its entry.
 };
+
+// A copy of `count` rows, from `first` on.
+Matrix read_block(const Design& design, std::size_t first, std::size_t count);
 
 // The upper triangular R with R'R = X'X, by QR factorisations of blocks of rows. The blocks depend
 // on the shape of X alone, so any number of threads gives the same bits. R has no more nonzero rows

@@ -1,11 +1,11 @@
 #include "gibbs/kernels.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 
+#include "gibbs/loss_loops.h"
 #include "support/cpu.h"
-
-#define PACBAYES_UNROLL _Pragma("GCC unroll 8")
 
 namespace pacbayes {
 namespace {
@@ -152,6 +152,7 @@ struct Loops {
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define PACBAYES_KERNEL(name, target, bytes, stacked)                                             \
   using name##_vector = double __attribute__((vector_size(bytes)));                               \
+  using name##_bits = std::uint64_t __attribute__((vector_size(bytes)));                          \
   target double name##_dot(const double* x, const double* y, std::size_t size) {                  \
     return Loops<name##_vector, stacked>::dot(x, y, size);                                        \
   }                                                                                               \
@@ -161,7 +162,12 @@ struct Loops {
   target void name##_add_product(const Product& product) {                                        \
     Loops<name##_vector, stacked>::add_product(product);                                          \
   }                                                                                               \
-  constexpr Kernel name##_kernel{#name, name##_dot, name##_add_multiple, name##_add_product};
+  target void name##_add_losses(Link link, const std::vector<LossTerm>& terms,                    \
+                                const double* scores, double* losses) {                           \
+    LossLoops<name##_vector, name##_bits>::add_losses(link, terms, scores, losses);               \
+  }                                                                                               \
+  constexpr Kernel name##_kernel{#name, name##_dot, name##_add_multiple, name##_add_product,      \
+                                 name##_add_losses};
 // NOLINTEND(bugprone-macro-parentheses)
 
 PACBAYES_KERNEL(portable, , 16, 2)

@@ -2,6 +2,7 @@
 #define PACBAYES_GIBBS_KERNELS_H
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "gibbs/matrix.h"
@@ -34,13 +35,29 @@ struct Product {
   double scale = 1;
 };
 
-// The inner loops of a regression's factorisations, for one set of vector instructions. The sets
+enum class Link : std::uint8_t { logit, probit, log };
+
+// One term of a likelihood, at x = `sign` times the score of `row`, plus `shift`. For the log link
+// it is that of a Poisson count of `weight`, whose mean is exp(x) times the count, or exp(x) for a
+// count of 0. Otherwise it is that of `weight` successes.
+struct LossTerm {
+  std::size_t row;
+  double sign, shift, weight;
+};
+
+// How many draws have their losses summed at once.
+constexpr std::size_t bundle_draws = 32;
+
+// The inner loops of factorisations and likelihoods, for one set of vector instructions. The sets
 // differ in rounding alone. No alignment is needed.
 struct Kernel {
   const char* name;
   double (*dot)(const double* x, const double* y, std::size_t size);
   void (*add_multiple)(double scale, const double* x, double* sum, std::size_t size);
   void (*add_product)(const Product& product);
+  // `scores` has a bundle of draws for each row in turn, and `losses` an entry for each draw.
+  void (*add_losses)(Link link, const std::vector<LossTerm>& terms, const double* scores,
+                     double* losses);
 };
 
 // The kernels that this processor can run, fastest first. The last is portable.

@@ -13,5 +13,6 @@
 
 // For a loop that is written once, and compiles to whatever the calling function's target allows.
 #define PACBAYES_INLINE __attribute__((always_inline)) inline
+#define PACBAYES_UNROLL _Pragma("GCC unroll 8")
 
 #endif

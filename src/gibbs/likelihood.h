@@ -1,0 +1,27 @@
+#ifndef PACBAYES_GIBBS_LIKELIHOOD_H
+#define PACBAYES_GIBBS_LIKELIHOOD_H
+
+#include <vector>
+
+#include "gibbs/design.h"
+#include "gibbs/kernels.h"
+#include "gibbs/matrix.h"
+
+namespace pacbayes {
+
+// Borrowed, with an entry for each row. `y` is a Poisson count for the log link, and otherwise
+// counts successes. Null pointers stand for one trial and for no offset.
+struct Outcome {
+  Link link;
+  const double *y, *trials, *offset;
+};
+
+// For each row of `draws`, the negative log-likelihood less a constant: that of the binomial
+// coefficients, or that of Poisson means equal to the counts. An overflow gives infinity, not NaN.
+// A draw's result depends neither on the other draws nor on the number of threads.
+std::vector<double> glm_losses(const Design& design, const Outcome& outcome, const Matrix& draws,
+                               const Engine& engine);
+
+}  // namespace pacbayes
+
+#endif

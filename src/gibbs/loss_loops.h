@@ -1,0 +1,156 @@
+#ifndef PACBAYES_GIBBS_LOSS_LOOPS_H
+#define PACBAYES_GIBBS_LOSS_LOOPS_H
+
+#include <cstddef>
+#include <cstring>
+#include <vector>
+
+#include "gibbs/kernels.h"
+#include "support/cpu.h"
+
+namespace pacbayes {
+
+// Kernel::add_losses, with a draw in each lane. Each function is good to about 1e-14, relatively.
+// Vectors go by reference, since the way to pass them by value depends on the target.
+template <typename Vector, typename Bits>
+struct LossLoops {
+  static constexpr std::size_t lanes = sizeof(Vector) / sizeof(double);
+  static constexpr std::size_t vectors = bundle_draws / lanes;
+  // Adding this rounds to a whole number, and leaves that plus the exponent's bias in the low bits.
+  static constexpr double rounder = 0x1.8p52 + 1023;
+  static constexpr double log_two = 0.69314718055994530942;
+
+  // Even and odd powers are summed apart, which halves the wait for each step's result.
+  template <std::size_t size>
+  static PACBAYES_INLINE void polynomial(const double (&c)[size], const Vector& x, Vector& sum) {
+    static_assert(size % 2 == 0);
+    const Vector square = x * x;
+    Vector even = square * c[size - 2] + c[size - 4];
+    Vector odd = square * c[size - 1] + c[size - 3];
+    PACBAYES_UNROLL
+    for (std::size_t k = size - 4; k > 0; k -= 2) {
+      even = even * square + c[k - 2];
+      odd = odd * square + c[k - 1];
+    }
+    sum = even + odd * x;
+  }
+
+  // exp(x) = power (1 + rest), for x <= 710. The power of two is 0 from about -708.7 down.
+  static PACBAYES_INLINE void split_exp(const Vector& x, Vector& power, Vector& rest) {
+    static constexpr double series[] = {1,           1. / 2,       1. / 6,        1. / 24,
+                                        1. / 120,    1. / 720,     1. / 5040,     1. / 40320,
+                                        1. / 362880, 1. / 3628800, 1. / 39916800, 1. / 479001600};
+    const Vector least = Vector{} - 709;
+    const Vector bounded = x < least ? least : x;
+    const Vector rounded = bounded * (1 / log_two) + rounder;
+    const Vector whole = rounded - rounder;
+    // The first part of ln 2 is short enough for an exact product.
+    const Vector left = bounded - whole * 0x1.62e42feep-1 - whole * 0x1.a39ef35793c76p-33;
+    polynomial(series, left, rest);
+    rest *= left;
+    power = reinterpret_cast<Vector>(reinterpret_cast<Bits>(rounded) << 52);
+  }
+
+  // Adds `weight` times ln(1 + x), for x in [0, 1e307], by the series of the inverse tanh.
+  static PACBAYES_INLINE void add_log1p(double weight, const Vector& x, Vector& sum) {
+    static constexpr double series[] = {2,       2. / 3,  2. / 5,  2. / 7,  2. / 9,
+                                        2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19};
+    const Bits exponent = reinterpret_cast<Bits>((1 + x) * 1.4142135623730951) >> 52;
+    const auto shrink = reinterpret_cast<Vector>((2046 - exponent) << 52);
+    const Vector whole = reinterpret_cast<Vector>(exponent | 0x4338000000000000) - rounder;
+    const Vector left = x * shrink + (shrink - 1);
+    const Vector ratio = left / (2 + left);
+    Vector factor;
+    polynomial(series, ratio * ratio, factor);
+    sum += weight * (whole * log_two + ratio * factor);
+  }
+
+  // The loss of a success at the score x is lead + ln(1 + odds), with odds in [0, 1e16].
+  template <Link link>
+  static PACBAYES_INLINE void split_loss(const Vector& x, Vector& lead, Vector& odds) {
+    const auto size = reinterpret_cast<Vector>(reinterpret_cast<Bits>(x) << 1 >> 1);
+    Vector power, rest;
+    if constexpr (link == Link::logit) {
+      split_exp(-size, power, rest);
+      lead = 0.5 * (size - x);
+      odds = power + power * rest;
+    } else {
+      // (a + 5) exp(a^2 / 2) Pr(Z > a) in powers of (a - 5) / (a + 5), by least squares on the
+      // relative error at Chebyshev nodes.
+      static constexpr double fitted[] = {
+          0.76919304975005753,     -0.66538250289019596,    0.49530561597123163,
+          -0.31353315666238252,    0.16502036612430288,     -0.069118638873298055,
+          0.020795067446232416,    -0.002993375349675277,   -0.00079787395567498408,
+          0.00054489247788609414,  -5.9357380756140153e-05, -4.9744613879826058e-05,
+          1.6636328780783941e-05,  3.9495799614616295e-06,  -2.7011329338645989e-06,
+          -3.0256139089057837e-07, 3.7011783520879041e-07,  1.9180647329797289e-08,
+          -3.3068374511001539e-08, -8.6944993292307837e-11};
+      const Vector zero{};
+      const Vector half_square = 0.5 * x * x;
+      // Beyond the cap, the odds are lost in the rounding of the lead.
+      const Vector inverse = 1 / ((size < 1e15 ? size : zero + 1e15) + 5);
+      Vector tail;
+      polynomial(fitted, 1 - 10 * inverse, tail);
+      tail *= inverse;
+      split_exp(-half_square, power, rest);
+      const Vector miss = x > 0 ? tail * (power + power * rest) : 1 - tail;
+      lead = x > 0 ? zero : half_square;
+      odds = miss / (x > 0 ? 1 - miss : tail);
+    }
+  }
+
+  // Up to 16 terms of one weight share a logarithm: `excess` is the product of their 1 + odds,
+  // less 1.
+  template <Link link>
+  static PACBAYES_INLINE void add_binomial(const std::vector<LossTerm>& terms, const double* scores,
+                                           Vector* sums) {
+    Vector excess[vectors] = {};
+    for (std::size_t t = 0; t < terms.size(); ++t) {
+      const LossTerm term = terms[t];
+      PACBAYES_UNROLL
+      for (std::size_t v = 0; v < vectors; ++v) {
+        Vector score, lead, odds;
+        std::memcpy(&score, scores + term.row * bundle_draws + v * lanes, sizeof score);
+        split_loss<link>(term.sign * score + term.shift, lead, odds);
+        sums[v] += term.weight * lead;
+        excess[v] += odds * (1 + excess[v]);
+      }
+      if (t % 16 < 15 && t + 1 < terms.size() && terms[t + 1].weight == term.weight) continue;
+      for (std::size_t v = 0; v < vectors; ++v) {
+        add_log1p(term.weight, excess[v], sums[v]);
+        excess[v] = Vector{};
+      }
+    }
+  }
+
+  // For a count y, the loss y (exp(x) - 1 - x) keeps its digits however large y is.
+  static PACBAYES_INLINE void add_poisson(const std::vector<LossTerm>& terms, const double* scores,
+                                          Vector* sums) {
+    const Vector most = Vector{} + 710;
+    for (const LossTerm term : terms) {
+      const double unit = term.weight > 0 ? term.weight : 1;
+      PACBAYES_UNROLL
+      for (std::size_t v = 0; v < vectors; ++v) {
+        Vector x, power, rest;
+        std::memcpy(&x, scores + term.row * bundle_draws + v * lanes, sizeof x);
+        x += term.shift;
+        split_exp(x > most ? most : x, power, rest);
+        power *= unit;
+        sums[v] += (power - term.weight) + (power * rest - term.weight * x);
+      }
+    }
+  }
+
+  static PACBAYES_INLINE void add_losses(Link link, const std::vector<LossTerm>& terms,
+                                         const double* scores, double* losses) {
+    Vector sums[vectors] = {};
+    if (link == Link::logit) add_binomial<Link::logit>(terms, scores, sums);
+    if (link == Link::probit) add_binomial<Link::probit>(terms, scores, sums);
+    if (link == Link::log) add_poisson(terms, scores, sums);
+    for (std::size_t d = 0; d < bundle_draws; ++d) losses[d] += sums[d / lanes][d % lanes];
+  }
+};
+
+}  // namespace pacbayes
+
+#endif

@@ -1,0 +1,34 @@
+#include <string>
+#include <vector>
+
+#include "gibbs/likelihood.h"
+#include "r_gibbs.h"
+#include "support/require.h"
+
+namespace {
+
+pacbayes::Outcome as_outcome(const Rcpp::List& outcome, int rows) {
+  using pacbayes::Link;
+  const auto field = [&](const char* name) -> const double* {
+    if (!outcome.containsElementNamed(name)) return nullptr;
+    return pacbayes::as_row_values(outcome[name], rows);
+  };
+  const auto name = Rcpp::as<std::string>(outcome["link"]);
+  const Link link = name == "logit" ? Link::logit : (name == "probit" ? Link::probit : Link::log);
+  pacbayes::require(field("y") != nullptr && (link != Link::log || name == "log"),
+                    pacbayes::mismatch);
+  return {link, field("y"), field("trials"), field("offset")};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_glm_losses(const Rcpp::List& parts, int rows, const Rcpp::List& outcome,
+                                   const Rcpp::NumericMatrix& draws, int threads,
+                                   const std::string& kernel = "") {
+  const pacbayes::Design design = pacbayes::as_design(parts, rows);
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  return pacbayes::glm_losses(design, as_outcome(outcome, rows),
+                              pacbayes::as_matrix(draws, draws.nrow(), design.columns.size()),
+                              pacbayes::as_engine(kernel, threads, monitor));
+}
