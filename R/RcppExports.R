@@ -117,16 +117,20 @@ cpp_finite_posterior <- function(risk, prior, lambda) {
     .Call(`_pacbayes_cpp_finite_posterior`, risk, prior, lambda)
 }
 
-cpp_find_laplace <- function(loss, settings, progress) {
-    .Call(`_pacbayes_cpp_find_laplace`, loss, settings, progress)
-}
-
-cpp_sample_gibbs <- function(loss, settings, progress) {
-    .Call(`_pacbayes_cpp_sample_gibbs`, loss, settings, progress)
-}
-
 cpp_glm_losses <- function(parts, rows, outcome, draws, threads, kernel = "") {
     .Call(`_pacbayes_cpp_glm_losses`, parts, rows, outcome, draws, threads, kernel)
+}
+
+cpp_find_laplace <- function(loss, start, settings, progress) {
+    .Call(`_pacbayes_cpp_find_laplace`, loss, start, settings, progress)
+}
+
+cpp_refine_start <- function(loss, start, settings, progress) {
+    .Call(`_pacbayes_cpp_refine_start`, loss, start, settings, progress)
+}
+
+cpp_sample_gibbs <- function(loss, start, settings, progress) {
+    .Call(`_pacbayes_cpp_sample_gibbs`, loss, start, settings, progress)
 }
 
 cpp_hash_rows <- function(columns, rows) {

@@ -16,30 +16,29 @@ spread_error <- function(runs) {
   relative <- exp(runs - pool_evidence(runs))
   variance <- max(stats::var(relative), expm1(spread^2))
   student <- stats::qt(stats::pnorm(2), length(runs) - 1) / 2
-  student * sqrt(variance / length(runs))
+  # Runs from an exact start agree, down to their rounding errors.
+  max(student * sqrt(variance / length(runs)), 1e-10 * max(abs(runs)))
 }
 
 # The standard error of the `fit`, after a check that its runs did not all fall
 # short alike. It warns where that is `Inf`.
-checked_error <- function(fit, loss, start, settings) {
+checked_error <- function(fit, problem) {
   if (!is.finite(fit$log_evidence)) {
     return(Inf)
   }
   if (fit$std_error == Inf) {
     spread <- signif(run_spread(fit$run_log_evidence), 2)
-    warn_runs(
-      paste("their log evidences have a standard deviation of", spread), start
-    )
+    warn_runs(paste("their log evidences have a standard deviation of", spread))
     return(Inf)
   }
-  shortfall <- find_shortfall(fit, loss, settings)
+  shortfall <- find_shortfall(fit, problem)
   if (shortfall <= most_disagreement) {
     return(max(fit$std_error, shortfall))
   }
   warn_runs(paste(
     "those that start from the draws of the others find a log evidence that is",
     "higher by", signif(shortfall, 2)
-  ), start)
+  ))
   Inf
 }
 
@@ -48,15 +47,16 @@ checked_error <- function(fit, loss, start, settings) {
 # behind. Being unbiased, they are rarely too high, so their excess over the
 # `fit` is its shortfall. It is 0 if chance explains it or if they fail. With
 # one temperature, no move had any part in the evidence.
-find_shortfall <- function(fit, loss, settings) {
+find_shortfall <- function(fit, problem) {
   if (length(fit$temperatures) == 1) {
     return(0)
   }
-  settings[c("runs", "wants_draws")] <- list(4L, FALSE)
+  problem[c("runs", "wants_draws")] <- list(4L, FALSE)
   runs <- quietly({
     moments <- stats::cov.wt(fit$draws, fit$posterior)
     start <- gaussian_distribution(moments$center, moments$cov)
-    temper_from(start, loss$explore, fit$prior, settings)$log_evidence
+    start <- standard_start(start, fit$prior)
+    run_core(cpp_sample_gibbs, start, problem)$log_evidence
   })
   if (!any(is.finite(runs))) {
     return(0)
@@ -67,16 +67,12 @@ find_shortfall <- function(fit, loss, settings) {
 }
 
 # `reason` is a plain clause.
-warn_runs <- function(reason, start) {
+warn_runs <- function(reason) {
   warn_pacbayes(c(
     "The sampler's runs disagree: {reason}.",
     i = "The evidence may be far too low and the draws unreliable, so the
          standard error is `Inf`.",
-    i = if (is.null(start)) {
-      "For a smooth loss, use `start = \"laplace\"`. Otherwise give a Gaussian
-       near the posterior as {.arg start}, or raise {.arg particles}."
-    } else {
-      "Raise {.arg particles} and {.arg moves}, or try a wider {.arg start}."
-    }
+    i = "Leave {.arg start} and the effort to the sampler, or give it some
+         thousands of {.arg particles}."
   ), class = "pacbayes_runs_disagree")
 }

@@ -1,10 +1,10 @@
 # The user's function `risk`, with its answers checked and watched. The list has
 # three functions:
 #
-#   risks(draws)    the risk of each row: a number or Inf
-#   explore(draws)  the same for rows that need not matter to the posterior, and
-#                   where an overflow to `NaN` therefore counts as Inf, quietly
-#   range()         the least and the largest finite risk so far
+#   risks(draws, is_far)  the risk of each row: a number or Inf. A `NaN` is an
+#                         error, but counts as Inf in rows that are far out
+#   explore(draws)        the same, quietly, for rows that may all be far out
+#   range()               the least and the largest finite risk so far
 watch_loss <- function(risk) {
   seen <- c(Inf, -Inf)
   ask <- function(draws) {
@@ -14,7 +14,7 @@ watch_loss <- function(risk) {
     values
   }
   list(
-    risks = function(draws) check_risks(ask(draws), draws),
+    risks = function(draws, is_far) check_risks(ask(draws), draws, is_far),
     explore = function(draws) {
       values <- suppressWarnings(ask(draws))
       replace(values, !is.finite(values), Inf)
@@ -51,7 +51,8 @@ batch_risks <- function(risk, draws) {
   as.double(values)
 }
 
-check_risks <- function(values, draws) {
+check_risks <- function(values, draws, is_far) {
+  if (anyNA(values)) values[is.na(values) & is_far] <- Inf
   bad <- which(is.na(values) | values == -Inf)[1]
   if (!is.na(bad)) {
     stop_pacbayes(c(

@@ -115,12 +115,14 @@
 #' prior <- gaussian_distribution(0 * x[1, ], cov = 100)
 #' gibbs_posterior(log_loss, nrow(x), prior, start = "laplace", particles = 100)
 gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
-                            particles = 500, runs = 16, moves = 30) {
+                            particles = NULL, runs = 16, moves = 300) {
   check_dots(...)
   check_given(risk)
   lambda <- check_number(lambda, 0, Inf, open = c(FALSE, TRUE))
   settings <- list(
-    particles = check_count(particles, 2, limits$particles),
+    particles = if (!is.null(particles)) {
+      check_count(particles, 2, limits$particles)
+    },
     runs = check_count(runs, 2, limits$runs),
     moves = check_count(moves, 1, limits$moves)
   )

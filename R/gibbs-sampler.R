@@ -1,41 +1,56 @@
-# The sampled Gibbs posterior. The core always tempers from a standard normal,
-# so each Gaussian is entered through from_standard().
+# The sampled Gibbs posterior. The core works where the prior is standard
+# normal, and a start there is a list of its `mean` and the `root` of its
+# precision. A `problem` is a list of the `loss` from watch_loss(), `lambda`,
+# the `prior` and the core's settings.
 
+# `settings` may have `particles`, `runs` and `moves`. A pilot run chooses the
+# effort that they leave open.
 sample_posterior <- function(risk, lambda, prior, start, settings) {
   expected <- "a `gaussian_distribution()` where `risk` is a function"
   prior <- check_gaussian(prior, expected)
   size <- check_limit(length(prior$mean), "coefficients", "prior")
-  cells <- as.double(size) * settings$particles * settings$runs
+  particles <- settings[["particles"]]
+  problem <- list(
+    loss = watch_loss(risk), lambda = lambda, prior = prior,
+    pilot = 2 * (particles %||% 500), least = particles %||% 250,
+    most = particles %||% 1000, runs = settings[["runs"]] %||% 16,
+    moves = settings[["moves"]] %||% 300, wants_draws = TRUE
+  )
+  cells <- as.double(size) * problem$most * problem$runs
   check_limit(cells, "draw_cells", "particles")
-  settings <- c(settings, list(
-    dimension = size, is_near = FALSE, wants_draws = TRUE, lambda = lambda
-  ))
-  loss <- watch_loss(risk)
-  start <- find_start(start, loss, prior, settings)
-  if (is.null(start)) {
-    sample <- temper(loss$risks, prior, settings)
-  } else {
-    sample <- temper_from(start, loss$risks, prior, settings)
-    sample$risks <- final_risks(loss$risks, sample$draws, settings$particles)
-  }
+  start <- find_start(start, problem)
+  from <- standard_start(start %||% prior, prior)
+  sample <- run_core(cpp_sample_gibbs, from, problem, counted_risks(from, problem))
   fit <- pool_runs(sample, lambda, prior)
-  is_random <- is_random_risk(loss, sample, lambda, 2 * settings$particles)
-  fit$std_error <-
-    if (is_random) Inf else checked_error(fit, loss, start, settings)
-  c(fit, list(start = start, risk_range = loss$range(), is_random = is_random))
+  is_random <- is_random_risk(problem$loss, fit, lambda, problem$pilot / 2)
+  fit$std_error <- if (is_random) Inf else checked_error(fit, problem)
+  c(fit, list(
+    start = start, risk_range = problem$loss$range(), is_random = is_random
+  ))
 }
 
-# Samples `gaussian` times exp(-lambda * cost), where `cost` is a function of
-# the parameters. Each call has its own seed, since `gaussian` may have been
-# fitted to the draws of another.
-temper <- function(cost, gaussian, settings) {
-  settings$seed <- draw_seed()
-  standard_cost <- function(points) cost(from_standard(points, gaussian))
-  sample <- with_core(
-    cpp_sample_gibbs(standard_cost, settings, progress_reporter("Sampling"))
-  )
-  sample$draws <- from_standard(sample$points, gaussian)
-  sample
+# Each call has its own seed, since `start` may have been fitted to the draws of
+# another. The default for `risks` suits runs that do not count.
+run_core <- function(core, start, problem, risks = explorer(problem)) {
+  problem$seed <- draw_seed()
+  with_core(core(risks, start, problem, progress_reporter("Sampling")))
+}
+
+explorer <- function(problem) {
+  function(points) problem$loss$explore(from_standard(points, problem$prior))
+}
+
+# The core gives a start heavier tails, which reach where its Gaussian never
+# goes. A `NaN` there only rules the point out.
+counted_risks <- function(start, problem) {
+  reach <- stats::qchisq(1e-6, length(start$mean), lower.tail = FALSE)
+  is_prior <- identical(start, standard_start(problem$prior, problem$prior))
+  function(points) {
+    problem$loss$risks(
+      from_standard(points, problem$prior),
+      !is_prior & colSums((start$root %*% (t(points) - start$mean))^2) > reach
+    )
+  }
 }
 
 # Rows that are standard normal become rows drawn from `gaussian`.
@@ -43,6 +58,14 @@ from_standard <- function(points, gaussian) {
   draws <- t(backsolve(gaussian$precision_root, t(points)) + gaussian$mean)
   colnames(draws) <- names(gaussian$mean)
   draws
+}
+
+standard_start <- function(gaussian, prior) {
+  root <- prior$precision_root
+  list(
+    mean = drop(root %*% (gaussian$mean - prior$mean)),
+    root = t(backsolve(root, t(gaussian$precision_root), transpose = TRUE))
+  )
 }
 
 # The logarithm of the runs' mean evidence.
@@ -58,7 +81,8 @@ pool_runs <- function(sample, lambda, prior) {
   list(
     posterior = weights, log_evidence = log_evidence, risk = risk,
     divergence = max(-log_evidence - lambda * risk, 0), risks = sample$risks,
-    prior = prior, draws = sample$draws, std_error = spread_error(runs),
-    run_log_evidence = runs, temperatures = sample$temperatures
+    prior = prior, draws = from_standard(sample$points, prior),
+    std_error = spread_error(runs), run_log_evidence = runs,
+    temperatures = lambda * sample$temperatures
   )
 }

@@ -1,17 +1,26 @@
-# Tempering from a Gaussian other than the prior. `loss` is from watch_loss().
+# Where the sampler starts. See gibbs-sampler.R for a `problem`.
 
-# The argument `start` as a Gaussian with the prior's names, or NULL.
-find_start <- function(start, loss, prior, settings) {
-  if (is.null(start)) {
+# The argument `start` as a Gaussian with the prior's names, or NULL for the
+# prior.
+find_start <- function(start, problem) {
+  if (identical(start, "prior")) {
     return(NULL)
   }
-  if (identical(start, "laplace")) {
-    return(laplace_start(loss, prior, settings))
+  if (is.null(start)) {
+    # Whatever fails in the search is met again from the prior, if it matters.
+    return(quietly(choose_start(problem)))
   }
-  expected <- "NULL, \"laplace\" or a `gaussian_distribution()`"
+  if (identical(start, "laplace")) {
+    return(refine_start(laplace_start(problem), problem))
+  }
+  check_start(start, problem)
+}
+
+check_start <- function(start, problem) {
+  expected <- "NULL, \"prior\", \"laplace\" or a `gaussian_distribution()`"
   start <- check_gaussian(start, expected)
-  check_dimensions(start, prior, "start")
-  labels <- names(prior$mean)
+  check_dimensions(start, problem$prior, "start")
+  labels <- names(problem$prior$mean)
   given <- names(start$mean)
   if (any(given %in% labels & given != labels, na.rm = TRUE)) {
     stop_pacbayes(
@@ -21,59 +30,84 @@ find_start <- function(start, loss, prior, settings) {
   }
   names(start$mean) <- labels
   # Near the posterior, an unbounded loss would pass for a bounded one.
-  points <- stats::rnorm(settings$particles * settings$dimension)
-  quietly(loss$explore(
-    from_standard(matrix(points, settings$particles), prior)
-  ))
+  quietly(explorer(problem)(prior_points(problem$pilot / 2, problem)))
   start
 }
 
-laplace_start <- function(loss, prior, settings) {
-  settings$seed <- draw_seed()
-  found <- with_core(cpp_find_laplace(
-    function(points) loss$explore(from_standard(points, prior)), settings,
-    progress_reporter("Finding the start")
-  ))
-  if (settings$lambda * min(loss$range()[1], 0) < -1e30) {
+prior_points <- function(count, problem) {
+  matrix(stats::rnorm(count * length(problem$prior$mean)), count)
+}
+
+# The way from the prior passes every mode and needs no smoothness, but it is
+# slow beyond a few parameters. Pilot runs that lag there could lose a mode, so
+# where a second one is known, every run takes that way.
+choose_start <- function(problem) {
+  start <- standard_start(problem$prior, problem$prior)
+  if (length(start$mean) > 5) {
+    laplace <- laplace_start(problem)
+    if (laplace$is_at_mode) {
+      if (has_rival_mode(laplace, problem)) {
+        return(NULL)
+      }
+      start <- laplace
+    }
+  }
+  refine_start(start, problem)
+}
+
+laplace_start <- function(problem) {
+  prior <- standard_start(problem$prior, problem$prior)
+  found <- run_core(cpp_find_laplace, prior, problem)
+  lowest <- problem$loss$range()[1]
+  if (problem$lambda * min(lowest, 0) < -1e30) {
     stop_pacbayes(
       "{.arg risk} must be bounded below, but the search for its minimum reached
-       {signif(loss$range()[1], 2)}."
+       {signif(lowest, 2)}."
     )
   }
+  found
+}
+
+refine_start <- function(start, problem) {
+  found <- run_core(cpp_refine_start, start, problem)
   start <- new_gaussian(
-    from_standard(t(found$mean), prior)[1, ],
-    found$root %*% prior$precision_root
+    from_standard(t(found$mean), problem$prior)[1, ],
+    found$root %*% problem$prior$precision_root
   )
   # The mark stays on it if it is handed to another fit as the prior.
-  start$fitted_at <- settings$lambda
+  start$fitted_at <- problem$lambda
   start
 }
 
-# The posterior is `start` times exp(-cost), over the same evidence, so the
-# cost is tempered from 0 to 1. `risks` is a function of the parameters. The
-# sample's own `risks` are those costs.
-temper_from <- function(start, risks, prior, settings) {
-  lambda <- settings$lambda
-  cost <- function(draws) {
-    costs <- lambda * risks(draws) + log_density(draws, start) -
-      log_density(draws, prior)
-    replace(costs, !is.finite(costs), Inf)
+# Whether a descent from a draw of the prior ends behind a ridge from the mode
+# of `laplace`, at a risk so low that it could hold a hundredth of the evidence.
+has_rival_mode <- function(laplace, problem) {
+  risks <- explorer(problem)
+  # Each column of `steps` is in the standard deviations of `laplace`.
+  points <- function(steps) t(backsolve(laplace$root, steps) + laplace$mean)
+  cost <- function(steps) {
+    at <- points(steps)
+    problem$lambda * risks(at) + rowSums(at^2) / 2
   }
-  settings[c("lambda", "is_near")] <- list(1, TRUE)
-  sample <- temper(cost, start, settings)
-  sample$temperatures <- lambda * sample$temperatures
-  sample
-}
-
-# The risk of each of the `draws`, asked for `size` rows at a time.
-final_risks <- function(risks, draws, size) {
-  as.vector(apply(matrix(seq_len(nrow(draws)), size), 2, function(rows) {
-    risks(draws[rows, , drop = FALSE])
+  home <- descend(0 * laplace$mean, cost)
+  log_evidence <- -home$value - sum(log(diag(laplace$root)))
+  draws <- prior_points(8, problem)
+  origins <- laplace$root %*% (t(rbind(draws, -draws)) - laplace$mean)
+  any(apply(origins, 2, function(origin) {
+    end <- quietly(descend(origin, cost, home$value + 0.5)) %||% home
+    line <- home$par + outer(end$par - home$par, 0:8 / 8)
+    max(cost(line)) > max(home$value, end$value) + 1 &&
+      -problem$lambda * risks(points(line))[9] > log_evidence - log(100)
   }))
 }
 
-# At each row of `draws`, less a constant that depends on the dimension alone.
-log_density <- function(draws, gaussian) {
-  root <- gaussian$precision_root
-  sum(log(diag(root))) - colSums((root %*% (t(draws) - gaussian$mean))^2) / 2
+# `cost` takes a matrix of points as columns, and gets at least two. The descent
+# stops where the cost is low `enough`.
+descend <- function(origin, cost, enough = -Inf) {
+  nudges <- diag(0.1, length(origin))
+  slopes <- function(at) (cost(at + nudges) - cost(at - nudges)) / 0.2
+  stats::optim(
+    origin, function(at) cost(cbind(at, at))[1], slopes,
+    method = "BFGS", control = list(abstol = enough)
+  )
 }

@@ -400,30 +400,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_find_laplace
-Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_find_laplace(SEXP lossSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_find_laplace(loss, settings, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_sample_gibbs
-Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress);
-RcppExport SEXP _pacbayes_cpp_sample_gibbs(SEXP lossSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sample_gibbs(loss, settings, progress));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_glm_losses
 std::vector<double> cpp_glm_losses(const Rcpp::List& parts, int rows, const Rcpp::List& outcome, const Rcpp::NumericMatrix& draws, int threads, const std::string& kernel);
 RcppExport SEXP _pacbayes_cpp_glm_losses(SEXP partsSEXP, SEXP rowsSEXP, SEXP outcomeSEXP, SEXP drawsSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
@@ -436,6 +412,45 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_glm_losses(parts, rows, outcome, draws, threads, kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_find_laplace
+Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& start, const Rcpp::List& settings, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_find_laplace(SEXP lossSEXP, SEXP startSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_find_laplace(loss, start, settings, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_refine_start
+Rcpp::List cpp_refine_start(const Rcpp::Function& loss, const Rcpp::List& start, const Rcpp::List& settings, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_refine_start(SEXP lossSEXP, SEXP startSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_refine_start(loss, start, settings, progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sample_gibbs
+Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, const Rcpp::List& start, const Rcpp::List& settings, SEXP progress);
+RcppExport SEXP _pacbayes_cpp_sample_gibbs(SEXP lossSEXP, SEXP startSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type progress(progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sample_gibbs(loss, start, settings, progress));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -849,9 +864,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_miss_rate", (DL_FUNC) &_pacbayes_cpp_miss_rate, 5},
     {"_pacbayes_cpp_learn_drawn", (DL_FUNC) &_pacbayes_cpp_learn_drawn, 12},
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
-    {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 3},
-    {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 3},
     {"_pacbayes_cpp_glm_losses", (DL_FUNC) &_pacbayes_cpp_glm_losses, 6},
+    {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 4},
+    {"_pacbayes_cpp_refine_start", (DL_FUNC) &_pacbayes_cpp_refine_start, 4},
+    {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 4},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},

@@ -10,9 +10,7 @@
 #include "gibbs/drawn.h"
 #include "gibbs/evidence_search.h"
 #include "gibbs/finite.h"
-#include "gibbs/laplace.h"
 #include "gibbs/regression.h"
-#include "gibbs/sampler.h"
 #include "gibbs/substitution.h"
 #include "support/require.h"
 
@@ -83,31 +81,6 @@ using pacbayes::require;
 
 Rcpp::NumericMatrix to_r(const Matrix& a) {
   return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
-}
-
-// Borrows `loss`.
-pacbayes::BatchLoss as_batch_loss(const Rcpp::Function& loss) {
-  return [&loss](const Matrix& points) {
-    auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
-    require(risks.size() == points.rows, mismatch);
-    return risks;
-  };
-}
-
-pacbayes::SamplerSettings as_settings(const Rcpp::List& settings) {
-  const auto count = [&settings](const char* name) {
-    const int value = Rcpp::as<int>(settings[name]);
-    require(value > 0, mismatch);
-    return static_cast<std::size_t>(value);
-  };
-  return {count("dimension"),
-          count("particles"),
-          count("runs"),
-          count("moves"),
-          Rcpp::as<bool>(settings["is_near"]),
-          Rcpp::as<bool>(settings["wants_draws"]),
-          Rcpp::as<double>(settings["lambda"]),
-          static_cast<std::uint64_t>(Rcpp::as<double>(settings["seed"]))};
 }
 
 }  // namespace
@@ -263,24 +236,4 @@ Rcpp::List cpp_finite_posterior(const std::vector<double>& risk, const std::vect
   return Rcpp::List::create(
       Rcpp::Named("posterior") = result.weights, Rcpp::Named("log_evidence") = result.log_evidence,
       Rcpp::Named("risk") = result.risk, Rcpp::Named("divergence") = result.divergence);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress) {
-  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
-  const pacbayes::Gaussian found =
-      pacbayes::find_laplace(as_batch_loss(loss), as_settings(settings), monitor);
-  return Rcpp::List::create(Rcpp::Named("mean") = found.mean.values,
-                            Rcpp::Named("root") = to_r(found.root));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, const Rcpp::List& settings, SEXP progress) {
-  pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
-  const pacbayes::Sample sample =
-      pacbayes::sample_gibbs(as_batch_loss(loss), as_settings(settings), monitor);
-  return Rcpp::List::create(Rcpp::Named("points") = to_r(sample.points),
-                            Rcpp::Named("risks") = sample.risks,
-                            Rcpp::Named("log_evidence") = sample.log_evidence,
-                            Rcpp::Named("temperatures") = sample.temperatures);
 }

@@ -23,8 +23,8 @@ constexpr double least_gain = 0.02;  // In nats.
 // is asked about may become the next centre, so the least is remembered.
 class Cost {
  public:
-  Cost(const BatchLoss& loss, const SamplerSettings& settings, Monitor& monitor)
-      : loss_(loss), settings_(settings), monitor_(monitor), best_(settings.dimension) {}
+  Cost(const Path& path, std::size_t batch, Monitor& monitor)
+      : path_(path), batch_(batch), monitor_(monitor), best_(path.start.centre) {}
 
   double least() const { return least_; }
   const Vector& best() const { return best_; }
@@ -32,10 +32,9 @@ class Cost {
   // The costs of `count` points, of which `coordinate(k, j)` gives the j-th number of the k-th.
   template <typename Coordinate>
   Vector operator()(std::size_t count, const Coordinate& coordinate) {
-    const std::size_t most = 2 * settings_.particles;
     Vector costs;
-    for (std::size_t batches = (count + most - 1) / most; batches > 0; --batches) {
-      Matrix points((count - costs.size()) / batches, settings_.dimension);
+    for (std::size_t batches = (count + batch_ - 1) / batch_; batches > 0; --batches) {
+      Matrix points((count - costs.size()) / batches, best_.size());
       for (std::size_t j = 0; j < points.columns; ++j) {
         for (std::size_t k = 0; k < points.rows; ++k) {
           points(k, j) = coordinate(costs.size() + k, j);
@@ -52,10 +51,10 @@ class Cost {
 
  private:
   void append(const Matrix& points, Vector& costs) {
-    const Vector risks = loss_(points);
+    const Vector risks = path_.loss(points);
     const Vector squares = row_squares(points);
     for (std::size_t k = 0; k < points.rows; ++k) {
-      const double cost = settings_.lambda * risks[k] + squares[k] / 2;
+      const double cost = path_.lambda * risks[k] + squares[k] / 2;
       costs.push_back(std::isfinite(cost) ? cost : infinity);
       if (costs.back() >= least_) continue;
       least_ = cost;
@@ -64,8 +63,8 @@ class Cost {
     monitor_.tick();
   }
 
-  const BatchLoss& loss_;
-  const SamplerSettings& settings_;
+  const Path& path_;
+  std::size_t batch_;
   Monitor& monitor_;
   Vector best_;
   double least_ = infinity;
@@ -203,15 +202,14 @@ double misfit(Cost& cost, const Frame& frame, const Matrix& noise) {
 
 }  // namespace
 
-Gaussian find_laplace(const BatchLoss& loss, const SamplerSettings& settings, Monitor& monitor) {
-  const std::size_t size = settings.dimension;
+Laplace find_laplace(const Path& path, const SamplerSettings& settings, Monitor& monitor) {
+  const std::size_t size = path.start.centre.size();
   Random random(settings.seed, 0);
-  Matrix noise(trial_draws, size);
-  for (double& value : noise.values) value = random.normal();
-  Cost cost(loss, settings, monitor);
-  Frame frame{Vector(size), identity(size)};
+  const Matrix noise = standard_shape(size).draw(trial_draws, random);
+  Cost cost(path, settings.pilot, monitor);
+  Frame frame{path.start.centre, path.start.factor};
   Frame best = frame;
-  // The first step starts from the best of the prior's mean and the draws that judge the prior.
+  // The first step starts from the best of the start's centre and the draws that judge the start.
   cost.at(frame.centre);
   double least = misfit(cost, frame, noise);
   const auto gain = [&] {
@@ -230,9 +228,7 @@ Gaussian find_laplace(const BatchLoss& loss, const SamplerSettings& settings, Mo
       break;
     }
   }
-  Matrix mean(size, 1);
-  mean.values = best.centre;
-  return {mean, triangle_of(transpose(divide_left(triangle_of(best.axes), identity(size))))};
+  return {{best.centre, triangle_of(best.axes)}, is_at_mode};
 }
 
 }  // namespace pacbayes

@@ -6,76 +6,69 @@
 #include "support/log_space.h"
 
 namespace pacbayes {
-namespace {
 
-Matrix shifted(Matrix points, const std::vector<double>& centre, double sign) {
-  for (std::size_t j = 0; j < points.columns; ++j) {
-    for (std::size_t i = 0; i < points.rows; ++i) points(i, j) += sign * centre[j];
+void Particles::State::take(std::size_t row, const State& other, std::size_t other_row) {
+  for (std::size_t j = 0; j < points.columns; ++j) points(row, j) = other.points(other_row, j);
+  risks[row] = other.risks[other_row];
+  costs[row] = other.costs[other_row];
+  log_starts[row] = other.log_starts[other_row];
+}
+
+Particles::State Particles::state_at(Matrix points) const {
+  std::vector<double> risks = path_->loss(points);
+  std::vector<double> log_starts = path_->start.log_density(path_->start.standardise(points));
+  std::vector<double> costs = row_squares(points);
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    costs[i] = path_->lambda * risks[i] + (log_starts[i] + costs[i] / 2);
+    if (!std::isfinite(costs[i])) costs[i] = infinity;
   }
-  return points;
+  return {std::move(points), std::move(risks), std::move(costs), std::move(log_starts)};
 }
 
-}  // namespace
-
-Particles::Particles(std::size_t count, std::size_t dimension, const BatchLoss& loss,
-                     Random& random)
-    : loss_(loss), random_(random), points_(count, dimension) {
-  for (double& value : points_.values) value = random_.normal();
-  risks_ = loss_(points_);
-}
+Particles::Particles(std::size_t count, const Path& path, Random& random)
+    : path_(&path),
+      random_(&random),
+      state_(state_at(path.start.locate(path.start.draw(count, random)))) {}
 
 FinitePosterior Particles::weigh(double rise) const {
-  const std::vector<double> even(risks_.size(), 1 / static_cast<double>(risks_.size()));
-  return finite_posterior(risks_, even, rise);
+  const std::vector<double> even(costs().size(), 1 / static_cast<double>(costs().size()));
+  return finite_posterior(costs(), even, rise);
 }
 
 void Particles::resample(const std::vector<double>& weights) {
-  const std::size_t count = points_.rows;
+  const std::size_t count = weights.size();
   // Rounding in the running sum must not carry the search on to a point of no weight.
   std::size_t last = count - 1;
   while (last > 0 && weights[last] == 0) --last;
-  Matrix points(count, points_.columns);
-  std::vector<double> risks(count);
-  const double start = random_.uniform();
+  const State parents = state_;
+  const double start = random_->uniform();
   std::size_t parent = 0;
   double reached = weights[0];
   for (std::size_t i = 0; i < count; ++i) {
     const double position = (static_cast<double>(i) + start) / static_cast<double>(count);
     while (reached < position && parent < last) reached += weights[++parent];
-    risks[i] = risks_[parent];
-    for (std::size_t j = 0; j < points.columns; ++j) points(i, j) = points_(parent, j);
+    state_.take(i, parents, parent);
   }
-  points_ = std::move(points);
-  risks_ = std::move(risks);
 }
 
-Matrix Particles::standardised(const Shape& shape) const {
-  return divide_right(shifted(points_, shape.centre, -1), shape.factor);
-}
-
-double Particles::move(const Move& move, const Shape& shape, double lambda) {
-  Matrix standard = standardised(shape);
-  const std::vector<double> standard_before = row_squares(standard);
-  const double kept = move.is_reverting ? std::sqrt(1 - move.step * move.step) : 1;
-  for (double& value : standard.values) value = kept * value + move.step * random_.normal();
-  const std::vector<double> standard_after = row_squares(standard);
-  const Matrix proposed = shifted(multiply(standard, shape.factor), shape.centre, 1);
-  const std::vector<double> risks = loss_(proposed);
-  const std::vector<double> before = row_squares(points_);
-  const std::vector<double> after = row_squares(proposed);
+double Particles::move(const Shape& shape, double step, double t) {
+  const Matrix from = shape.standardise(points());
+  const Matrix to = shape.propose(from, step, *random_);
+  const State proposed = state_at(shape.locate(to));
+  const std::vector<double> before = shape.log_density(from);
+  const std::vector<double> after = shape.log_density(to);
   double accepted = 0;
-  for (std::size_t i = 0; i < points_.rows; ++i) {
-    if (risks[i] == infinity) continue;
-    double log_ratio = lambda * (risks_[i] - risks[i]) + (before[i] - after[i]) / 2;
-    // A reverting proposal is reversible for the shape, whose density therefore divides out.
-    if (move.is_reverting) log_ratio += (standard_after[i] - standard_before[i]) / 2;
-    if (std::log(random_.uniform()) < log_ratio) {
-      for (std::size_t j = 0; j < points_.columns; ++j) points_(i, j) = proposed(i, j);
-      risks_[i] = risks[i];
+  for (std::size_t i = 0; i < from.rows; ++i) {
+    // The proposal is reversible for the shape, whose density therefore divides out.
+    const double log_ratio = t * (state_.costs[i] - proposed.costs[i]) +
+                             (proposed.log_starts[i] - state_.log_starts[i]) +
+                             (before[i] - after[i]);
+    if (std::log(random_->uniform()) < log_ratio) {
+      state_.take(i, proposed, i);
       ++accepted;
     }
   }
-  return accepted / static_cast<double>(points_.rows);
+  return accepted / static_cast<double>(from.rows);
 }
 
 }  // namespace pacbayes

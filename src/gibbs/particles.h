@@ -7,6 +7,7 @@
 
 #include "gibbs/finite.h"
 #include "gibbs/matrix.h"
+#include "gibbs/shape.h"
 #include "support/random.h"
 
 namespace pacbayes {
@@ -14,47 +15,49 @@ namespace pacbayes {
 // The risk of each row of a matrix of points: a number or +infinity, never NaN.
 using BatchLoss = std::function<std::vector<double>(const Matrix&)>;
 
-// A Gaussian that resembles the target and shapes the proposals. Its covariance is factor'factor,
-// with `factor` upper triangular.
-struct Shape {
-  std::vector<double> centre;
-  Matrix factor;
+// The densities start * exp(-t cost), which lead from `start` at t = 0 to the standard normal prior
+// times exp(-lambda loss) at t = 1.
+struct Path {
+  BatchLoss loss;
+  double lambda = 0;
+  Shape start;
 };
 
-// A Metropolis move. In the shape's standard coordinates it proposes u + step * noise, or, where
-// it `is_reverting`, sqrt(1 - step^2) u + step * noise, which is a fresh draw at step 1.
-struct Move {
-  bool is_reverting = false;
-  double step = 1;
-};
-
-// Equally weighted points, one per row, in coordinates where the prior is standard normal.
+// Equally weighted points, one per row.
 class Particles {
  public:
-  // Draws them from the prior. `loss` and `random` must outlive them.
-  Particles(std::size_t count, std::size_t dimension, const BatchLoss& loss, Random& random);
+  // Draws them from the start. `path` and `random` must outlive them.
+  Particles(std::size_t count, const Path& path, Random& random);
 
-  const Matrix& points() const { return points_; }
-  const std::vector<double>& risks() const { return risks_; }
+  const Matrix& points() const { return state_.points; }
+  const std::vector<double>& risks() const { return state_.risks; }
+  const std::vector<double>& costs() const { return state_.costs; }
 
-  // The weights exp(-rise risk), normalised, and the logarithm of their mean.
+  // The weights exp(-rise cost), normalised, and the logarithm of their mean.
   FinitePosterior weigh(double rise) const;
 
   // Systematic resampling: each point's expected number of copies is its weight times the count.
   void resample(const std::vector<double>& weights);
 
-  // One move of every point, which leaves prior * exp(-lambda risk) invariant and calls the loss
-  // once. Returns the share accepted.
-  double move(const Move& move, const Shape& shape, double lambda);
-
-  // The points in the shape's standard coordinates.
-  Matrix standardised(const Shape& shape) const;
+  // One Metropolis move of every point, by Shape::propose(). It leaves the density at `t` invariant
+  // and calls the loss once. Returns the share accepted.
+  double move(const Shape& shape, double step, double t);
 
  private:
-  const BatchLoss& loss_;
-  Random& random_;
-  Matrix points_;
-  std::vector<double> risks_;
+  struct State {
+    Matrix points;
+    std::vector<double> risks;
+    std::vector<double> costs;
+    std::vector<double> log_starts;
+
+    void take(std::size_t row, const State& other, std::size_t other_row);
+  };
+
+  State state_at(Matrix points) const;
+
+  const Path* path_;
+  Random* random_;
+  State state_;
 };
 
 }  // namespace pacbayes

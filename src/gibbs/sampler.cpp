@@ -11,131 +11,162 @@
 namespace pacbayes {
 namespace {
 
+// Shares of the effective sample size.
+constexpr double exact_share = 0.99;  // A Gaussian start that keeps this needs no heavier tails.
+constexpr double plain_share = 0.25;  // A start that keeps this needs no tempering.
+constexpr double kept_share = 0.7;
+
 constexpr double wanted_acceptance = 0.3;
-constexpr double wanted_travel = 0.7;  // Of the squared distance between independent draws.
+constexpr double wanted_error = 0.012;  // Of the log evidence, where `cheap_effort` can buy it.
+constexpr double cheap_effort = 2.5e5;  // In evaluations of the loss.
+constexpr double least_rise = 0.3;      // In the log evidence, from one start to the next.
+constexpr int most_starts = 8;
 constexpr std::size_t most_stages = 2000;
 
-struct Pace {
-  double kept_share;      // Of the effective sample size, at each rise in temperature.
-  std::size_t crossings;  // How often the moves there should forget where the points stood.
-  double memory;          // See fit_shape().
-};
-
-// A start near the target leaves few temperatures, so each can have more care. Its shape is also
-// better than one that the points give, whose error grows with the square of the dimension.
-Pace pace_of(const SamplerSettings& settings) {
-  const auto size = static_cast<double>(settings.dimension);
-  return settings.is_near ? Pace{0.8, 4, size + size * size / 4} : Pace{0.6, 1, size};
-}
-
 struct Stage {
-  double lambda = 0;
+  double t = 0;
   Shape shape;
-  std::vector<Move> moves;
+  std::vector<double> steps;  // One per move.
 };
 
-double effective_size(const Particles& particles, double rise) {
+// What a pilot run settles, and what it found.
+struct Plan {
+  std::vector<Stage> stages;
+  double variance = 0;  // Of a run's log evidence, times its particles, if the moves mix.
+  double log_evidence = 0;
+  Matrix points;
+};
+
+// Tails this heavy cost a tenth of the effective sample size if the target is Gaussian.
+double heavy_tails(const Shape& shape) { return static_cast<double>(shape.centre.size()) + 4; }
+
+// The effective sample size over the count. It is infinite if every point is ruled out.
+double effective_share(const Particles& particles, double rise) {
   double squares = 0;
   for (const double weight : particles.weigh(rise).weights) squares += weight * weight;
-  return 1 / squares;
+  return 1 / (squares * static_cast<double>(particles.costs().size()));
 }
 
-// The next temperature on the way to `goal`. The loss has no known scale, so the rise is bisected
-// in its logarithm.
-double next_temperature(const Particles& particles, double lambda, double goal, double kept_share) {
-  const double wanted = kept_share * effective_size(particles, 0);
-  if (effective_size(particles, goal - lambda) >= wanted) return goal;
+// The loss has no known scale, so the rise from `t` is bisected in its logarithm.
+double next_temperature(const Particles& particles, double t) {
+  const double wanted = kept_share * effective_share(particles, 0);
+  if (effective_share(particles, 1 - t) >= wanted) return 1;
   double low = std::log(std::numeric_limits<double>::min());
-  double high = std::log(goal - lambda);
+  double high = std::log(1 - t);
   while (high - low > 0.01) {
     const double middle = (low + high) / 2;
-    (effective_size(particles, std::exp(middle)) >= wanted ? low : high) = middle;
+    (effective_share(particles, std::exp(middle)) >= wanted ? low : high) = middle;
   }
-  return std::min(lambda + std::exp(high), goal);
+  return std::min(t + std::exp(high), 1.0);
 }
 
-// The points' mean and covariance. The `earlier` covariance is mixed in as if it came from `memory`
-// points, which keeps the result positive definite however few of the points differ.
-Shape fit_shape(const Matrix& points, const Shape& earlier, double memory) {
-  const auto count = static_cast<double>(points.rows);
-  const double borrowed = memory / (memory + count);
-  const double scale = std::sqrt((1 - borrowed) / count);
-  Shape shape{std::vector<double>(points.columns), {}};
-  Matrix stack(points.rows + points.columns, points.columns);
-  for (std::size_t j = 0; j < points.columns; ++j) {
-    for (std::size_t i = 0; i < points.rows; ++i) shape.centre[j] += points(i, j) / count;
-    for (std::size_t i = 0; i < points.rows; ++i) {
-      stack(i, j) = scale * (points(i, j) - shape.centre[j]);
+// The points, with their costs as one more column.
+Matrix traits_of(const Particles& particles) {
+  Matrix traits = particles.points();
+  traits.values.insert(traits.values.end(), particles.costs().begin(), particles.costs().end());
+  ++traits.columns;
+  return traits;
+}
+
+// The correlation between `before` and `after` in the column where it is highest.
+double memory_of(const Matrix& before, const Matrix& after) {
+  const auto count = static_cast<double>(before.rows);
+  double highest = 0;
+  for (std::size_t j = 0; j < before.columns; ++j) {
+    double mean = 0;
+    double spread = 0;
+    double change = 0;
+    for (std::size_t i = 0; i < before.rows; ++i)
+      mean += (before(i, j) + after(i, j)) / (2 * count);
+    for (std::size_t i = 0; i < before.rows; ++i) {
+      const double a = before(i, j) - mean;
+      const double b = after(i, j) - mean;
+      spread += a * a + b * b;
+      change += (a - b) * (a - b);
     }
+    if (spread > 1e-20 * mean * mean * count) highest = std::max(highest, 1 - change / spread);
   }
-  place(stack, points.rows, earlier.factor, std::sqrt(borrowed));
-  shape.factor = triangle_of(stack);
-  return shape;
+  return highest;
 }
 
-// About 1 once the points have forgotten where they stood.
-double travel(const Matrix& from, Matrix to) {
-  for (std::size_t k = 0; k < to.values.size(); ++k) to.values[k] -= from.values[k];
-  return sum_of_squares(to) / (2 * static_cast<double>(to.values.size()));
+// Moves the particles until they have forgotten where they stood, and notes the steps in `stage`.
+void mix(Particles& particles, Stage& stage, double& step, std::size_t most, Monitor& monitor) {
+  const Matrix before = traits_of(particles);
+  while (stage.steps.size() < most && memory_of(before, traits_of(particles)) > 0.3) {
+    stage.steps.push_back(step);
+    const double accepted = particles.move(stage.shape, step, stage.t);
+    step = std::clamp(step * std::exp(2 * (accepted - wanted_acceptance)), 1e-6, 1.0);
+    monitor.tick();
+  }
 }
 
-// Reverting moves cross a near-Gaussian target in one step, and a random walk copes with the tails
-// and corners where they stick, so the two take turns.
-std::vector<Stage> run_pilot(const BatchLoss& loss, const SamplerSettings& settings,
-                             Monitor& monitor) {
-  const std::size_t size = settings.dimension;
-  const Pace pace = pace_of(settings);
-  Random random(settings.seed, 0);
-  Particles particles(2 * settings.particles, size, loss, random);
-  if (effective_size(particles, 0) == infinity) {
+// Gives the start of the `path` heavier tails, unless it is the prior or fits as it is.
+Particles first_particles(Path& path, std::size_t count, Random& random) {
+  Particles particles(count, path, random);
+  const Shape prior = standard_shape(path.start.centre.size());
+  const bool is_prior =
+      path.start.centre == prior.centre && path.start.factor.values == prior.factor.values;
+  if (!is_prior && effective_share(particles, 1) < exact_share) {
+    path.start.freedom = heavy_tails(path.start);
+    particles = Particles(count, path, random);
+  }
+  if (effective_share(particles, 0) == infinity) {
     throw std::runtime_error("`risk` is infinite at every draw from the prior, or from `start`.");
   }
-  Stage stage{0, {std::vector<double>(size), identity(size)}, {}};
-  std::vector<Move> kinds{{true, 1}, {false, 2 / std::sqrt(static_cast<double>(size))}};
-  std::vector<Stage> stages;
-  while (stages.empty() || stage.lambda < settings.lambda) {
-    if (stages.size() == most_stages) {
+  return particles;
+}
+
+Plan run_pilot(Path& path, const SamplerSettings& settings, Random random, Monitor& monitor) {
+  Particles particles = first_particles(path, settings.pilot, random);
+  const bool is_plain = effective_share(particles, 1) >= plain_share;
+  Plan plan;
+  Stage stage{0, path.start, {}};
+  double step = 1;
+  while (stage.t < 1) {
+    if (plan.stages.size() == most_stages) {
       throw std::runtime_error(
           "The sampler did not reach `lambda` in 2000 temperatures. Lower `lambda`, move the prior "
           "nearer to the low risks, or check that `risk` is bounded below and not random.");
     }
-    const double lambda =
-        next_temperature(particles, stage.lambda, settings.lambda, pace.kept_share);
-    particles.resample(particles.weigh(lambda - stage.lambda).weights);
-    stage = {lambda, fit_shape(particles.points(), stage.shape, pace.memory), {}};
-    Matrix start = particles.standardised(stage.shape);
-    const bool is_wanted = settings.wants_draws || lambda < settings.lambda;
-    std::size_t crossings = 0;
-    while (is_wanted && stage.moves.size() < settings.most_moves && crossings < pace.crossings) {
-      Move& move = kinds[stage.moves.size() % 2];
-      stage.moves.push_back(move);
-      const double accepted = particles.move(move, stage.shape, lambda);
-      move.step *= std::exp(2 * (accepted - wanted_acceptance));
-      move.step = std::clamp(move.step, 1e-6, move.is_reverting ? 1.0 : 4.0);
-      monitor.tick();
-      Matrix reached = particles.standardised(stage.shape);
-      if (stage.moves.size() >= 2 * (crossings + 1) && travel(start, reached) >= wanted_travel) {
-        start = std::move(reached);
-        ++crossings;
-      }
+    const double t = is_plain ? 1 : next_temperature(particles, stage.t);
+    const double share = effective_share(particles, t - stage.t);
+    const FinitePosterior weighted = particles.weigh(t - stage.t);
+    plan.variance += 1 / share - 1;
+    plan.log_evidence += weighted.log_evidence;
+    particles.resample(weighted.weights);
+    const double worth = 0.7 * share * static_cast<double>(settings.pilot);
+    stage = {t, fit_shape(particles.points(), worth, stage.shape), {}};
+    stage.shape.freedom = heavy_tails(stage.shape);
+    if (!is_plain && (settings.wants_draws || t < 1)) {
+      mix(particles, stage, step, settings.most_moves, monitor);
     }
-    stages.push_back(stage);
+    plan.stages.push_back(stage);
   }
-  return stages;
+  plan.points = particles.points();
+  return plan;
+}
+
+std::size_t choose_particles(const Plan& plan, const SamplerSettings& settings) {
+  double calls = 1;
+  for (const Stage& stage : plan.stages) calls += static_cast<double>(stage.steps.size());
+  const double draws =
+      std::clamp(plan.variance / (wanted_error * wanted_error), 0.0, cheap_effort / calls);
+  return std::clamp(static_cast<std::size_t>(draws) / settings.runs, settings.least_particles,
+                    settings.most_particles);
 }
 
 // Takes the particles through the stages, and returns their estimate of ln Z.
 double follow(const std::vector<Stage>& stages, Particles& particles, Monitor& monitor) {
-  double lambda = 0;
+  double t = 0;
   double log_evidence = 0;
   for (const Stage& stage : stages) {
-    const FinitePosterior weighted = particles.weigh(stage.lambda - lambda);
+    const FinitePosterior weighted = particles.weigh(stage.t - t);
     log_evidence += weighted.log_evidence;
     if (log_evidence == -infinity) break;
     particles.resample(weighted.weights);
-    lambda = stage.lambda;
-    for (const Move& move : stage.moves) {
-      particles.move(move, stage.shape, lambda);
+    t = stage.t;
+    for (const double step : stage.steps) {
+      particles.move(stage.shape, step, t);
       monitor.tick();
     }
   }
@@ -144,20 +175,36 @@ double follow(const std::vector<Stage>& stages, Particles& particles, Monitor& m
 
 }  // namespace
 
-Sample sample_gibbs(const BatchLoss& loss, const SamplerSettings& settings, Monitor& monitor) {
-  const std::vector<Stage> stages = run_pilot(loss, settings, monitor);
+Sample sample_gibbs(Path path, const SamplerSettings& settings, Monitor& monitor) {
+  const Plan plan = run_pilot(path, settings, Random(settings.seed, 0), monitor);
+  const std::size_t count = choose_particles(plan, settings);
   Sample sample;
-  for (const Stage& stage : stages) sample.temperatures.push_back(stage.lambda);
-  sample.points = Matrix(settings.runs * settings.particles, settings.dimension);
+  for (const Stage& stage : plan.stages) sample.temperatures.push_back(stage.t);
+  sample.points = Matrix(settings.runs * count, plan.points.columns);
   for (std::size_t run = 0; run < settings.runs; ++run) {
     monitor.tick(static_cast<double>(run + 2) / static_cast<double>(settings.runs + 2));
     Random random(settings.seed, run + 1);
-    Particles particles(settings.particles, settings.dimension, loss, random);
-    sample.log_evidence.push_back(follow(stages, particles, monitor));
-    place(sample.points, run * settings.particles, particles.points());
+    Particles particles(count, path, random);
+    sample.log_evidence.push_back(follow(plan.stages, particles, monitor));
+    place(sample.points, run * count, particles.points());
     sample.risks.insert(sample.risks.end(), particles.risks().begin(), particles.risks().end());
   }
   return sample;
+}
+
+// Particles that lag lose evidence, so the start has settled once that stops rising. If tempering
+// is still needed then, a wider start costs a few temperatures and keeps the target's tails.
+Shape refine_start(Path path, const SamplerSettings& settings, Monitor& monitor) {
+  double reached = -infinity;
+  for (int round = 0; round < most_starts; ++round) {
+    const Plan plan = run_pilot(path, settings, Random(settings.seed, round), monitor);
+    if (plan.stages[0].steps.empty()) return path.start;
+    path.start =
+        fit_shape(plan.points, static_cast<double>(settings.pilot), plan.stages.back().shape);
+    if (plan.log_evidence < reached + least_rise) break;
+    reached = plan.log_evidence;
+  }
+  return widen(path.start);
 }
 
 }  // namespace pacbayes

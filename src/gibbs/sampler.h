@@ -11,15 +11,14 @@
 
 namespace pacbayes {
 
-// All counts are at least 1, and lambda is finite and not negative.
+// All counts are at least 1.
 struct SamplerSettings {
-  std::size_t dimension = 1;
-  std::size_t particles = 1;
+  std::size_t pilot = 1;            // The particles of a pilot run.
+  std::size_t least_particles = 1;  // Of a run that counts. The pilot chooses between the two.
+  std::size_t most_particles = 1;
   std::size_t runs = 1;
   std::size_t most_moves = 1;  // At one temperature.
-  bool is_near = false;        // Whether the standard normal is a start fitted to the target.
   bool wants_draws = true;     // If not, nothing moves at the last temperature.
-  double lambda = 0;
   std::uint64_t seed = 0;
 };
 
@@ -28,13 +27,17 @@ struct Sample {
   Matrix points;
   std::vector<double> risks;
   std::vector<double> log_evidence;  // One per run; the exponential of each is unbiased for Z.
-  std::vector<double> temperatures;
+  std::vector<double> temperatures;  // The values of t.
 };
 
-// Tempered sequential Monte Carlo from a standard normal prior. A pilot run chooses the
-// temperatures and the moves and is thrown away; the runs that count adapt nothing, which is what
-// makes them unbiased. `loss` is called on this thread only.
-Sample sample_gibbs(const BatchLoss& loss, const SamplerSettings& settings, Monitor& monitor);
+// Tempered sequential Monte Carlo along a `path` with a Gaussian start. A pilot run chooses the
+// start's tails, the temperatures, the moves and the number of particles, and is thrown away; the
+// runs that count adapt nothing, which is what makes them unbiased. From a start that fits, it is
+// importance sampling. The loss is called on this thread only.
+Sample sample_gibbs(Path path, const SamplerSettings& settings, Monitor& monitor);
+
+// A better Gaussian start for the `path`, from pilot runs that each start where the last one ended.
+Shape refine_start(Path path, const SamplerSettings& settings, Monitor& monitor);
 
 }  // namespace pacbayes
 
