@@ -121,6 +121,10 @@ cpp_glm_losses <- function(parts, rows, outcome, draws, threads, kernel = "") {
     .Call(`_pacbayes_cpp_glm_losses`, parts, rows, outcome, draws, threads, kernel)
 }
 
+cpp_match_moments <- function(outcome, score, sd, slopes, share) {
+    .Call(`_pacbayes_cpp_match_moments`, outcome, score, sd, slopes, share)
+}
+
 cpp_find_laplace <- function(loss, start, settings, progress) {
     .Call(`_pacbayes_cpp_find_laplace`, loss, start, settings, progress)
 }

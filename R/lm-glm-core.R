@@ -8,13 +8,36 @@
 
 # As sample_posterior(), for the mean negative log-likelihood.
 glm_posterior <- function(parts, n, outcome, prior, threads) {
-  start <- glm_mode(parts, n, outcome, prior, threads)
+  if (length(prior$mean) > n) {
+    return(wide_posterior(parts, n, outcome, prior, threads))
+  }
+  start <- glm_start(parts, n, outcome, prior, threads)
   risk <- glm_risk(parts, n, outcome, threads)
-  settings <- list(particles = 1000L, runs = 8L, moves = 5L)
-  sample_posterior(risk, n, prior, start, settings)
+  sample_posterior(risk, n, prior, start, list())
 }
 
-# That risk, as a function of a matrix with one draw in each row.
+# Where the prior is standard normal, the likelihood varies along `n` axes at
+# most. Only those are sampled, since across them the posterior is the prior.
+wide_posterior <- function(parts, n, outcome, prior, threads) {
+  root <- prior$precision_root
+  span <- stacked_triangle(parts, n, threads)[seq_len(n), , drop = FALSE]
+  axes <- qr.Q(qr(backsolve(root, t(span), transpose = TRUE), LAPACK = TRUE))
+  x <- apply(backsolve(root, axes), 2, glm_scores, parts = parts, n = n)
+  outcome$offset <- glm_scores(parts, n, prior$mean, outcome$offset)
+  standard <- new_gaussian(numeric(n), diag(n))
+  fit <- glm_posterior(list(x), n, outcome, standard, threads)
+  points <- matrix(stats::rnorm(nrow(fit$draws) * nrow(axes)), nrow(fit$draws))
+  points <- points + tcrossprod(fit$draws - points %*% axes, axes)
+  fit[c("draws", "prior", "start")] <-
+    list(from_standard(points, prior), prior, NULL)
+  fit
+}
+
+glm_scores <- function(parts, n, coefficients, offset = NULL) {
+  with_core(cpp_linear_predictor(parts, n, coefficients)) + (offset %||% 0)
+}
+
+# The risk, as a function of a matrix with one draw in each row.
 glm_risk <- function(parts, n, outcome, threads) {
   y <- outcome$y
   constant <- if (outcome$link == "log") {
@@ -31,19 +54,18 @@ glm_risk <- function(parts, n, outcome, threads) {
 # The Gaussian with the posterior's mode, and its curvature there, by Newton's
 # method.
 glm_mode <- function(parts, n, outcome, prior, threads) {
-  scores_of <- function(w) with_core(cpp_linear_predictor(parts, n, w))
   mean <- prior$mean
-  score <- scores_of(mean) + (outcome$offset %||% 0)
+  score <- glm_scores(parts, n, mean, outcome$offset)
   outcome$offset <- NULL
   is_done <- FALSE
   for (round in 1:200) {
     # The prior's mean may be far off, so the first step aims at the outcomes.
     around <- if (round == 1) outcome_scores(outcome) else score
     slopes <- glm_slopes(around, outcome)
-    target <- around - score + slopes$pull / slopes$weight
-    step <- weighted_step(parts, target, slopes$weight, mean, prior, threads)
+    slopes$pull <- slopes$pull + slopes$weight * (around - score)
+    step <- weighted_step(parts, slopes, mean, prior, threads)
     if (is_done) break
-    change <- scores_of(step$mean)
+    change <- glm_scores(parts, n, step$mean)
     sizes <- c(0, 1, 2^c(1:6, -(1:24)))
     moved <- outer(step$mean, sizes) + (mean - prior$mean)
     costs <- colSums((prior$precision_root %*% moved)^2) / 2 + with_core(
@@ -59,6 +81,34 @@ glm_mode <- function(parts, n, outcome, prior, threads) {
   new_gaussian(mean, step$root, covariance_of(step$root, threads))
 }
 
+# A Gaussian with about the posterior's mean and covariance, by expectation
+# propagation from the mode. With separated or rare classes, or few rows for
+# each column, the mode lies far from the mean. The sampler corrects any start,
+# so this need not converge.
+glm_start <- function(parts, n, outcome, prior, threads) {
+  mode <- glm_mode(parts, n, outcome, prior, threads)
+  mean <- mode$mean
+  root <- mode$precision_root
+  score <- glm_scores(parts, n, mean, outcome$offset)
+  outcome$offset <- NULL
+  slopes <- glm_slopes(score, outcome)
+  for (round in 1:30) {
+    sd <- with_core(cpp_predictor_sd(parts, n, root, threads))
+    # Rows that are alike overshoot together, which ever shorter steps calm.
+    share <- min(0.5, 4 / round)
+    slopes <- with_core(cpp_match_moments(outcome, score, sd, slopes, share))
+    step <- weighted_step(parts, slopes, mean, prior, threads)
+    moved <- c(step$root %*% step$mean, log(diag(step$root) / diag(root)))
+    mean <- mean + step$mean
+    root <- step$root
+    if (sum(moved^2) < 0.02 * share^2) break
+    change <- glm_scores(parts, n, step$mean)
+    score <- score + change
+    slopes$pull <- slopes$pull - slopes$weight * change
+  }
+  new_gaussian(mean, root, covariance_of(root, threads))
+}
+
 # For each row, a finite score that nearly fits its outcome.
 outcome_scores <- function(outcome) {
   if (outcome$link == "log") {
@@ -69,7 +119,7 @@ outcome_scores <- function(outcome) {
 }
 
 # The slope of each row's log-likelihood in its `score`, as `pull`, and its
-# curvature, as `weight`. The floor keeps their ratio within reach of a QR.
+# curvature, as `weight`.
 glm_slopes <- function(score, outcome) {
   y <- outcome$y
   if (outcome$link == "log") {
@@ -82,7 +132,7 @@ glm_slopes <- function(score, outcome) {
     pull <- y * up$pull - failures * down$pull
     weight <- y * up$weight + failures * down$weight
   }
-  list(pull = pull, weight = pmax(weight, 1e-12 * abs(pull), 1e-100))
+  list(pull = pull, weight = weight)
 }
 
 success_slopes <- function(score, link) {
@@ -101,12 +151,14 @@ success_slopes <- function(score, link) {
   list(pull = pull, weight = pull * gap)
 }
 
-# The posterior of a step from `mean`, if the change in each row's score were
-# measured as `target`, with the precision `weight`.
-weighted_step <- function(parts, target, weight, mean, prior, threads) {
-  parts[[length(parts) + 1]] <- target
+# The posterior of a step from `mean`, if each row's log-likelihood were the
+# parabola with these `slopes` there.
+weighted_step <- function(parts, slopes, mean, prior, threads) {
+  # The floor keeps the parabola's peak near enough for an accurate QR.
+  weight <- pmax(slopes$weight, 1e-12 * abs(slopes$pull), 1e-100)
+  parts[[length(parts) + 1]] <- slopes$pull / weight
   attr(parts, "scales") <- sqrt(weight)
-  triangle <- stacked_triangle(parts, length(target), threads)
+  triangle <- stacked_triangle(parts, length(weight), threads)
   with_core(cpp_solve_regression(
     triangle, prior$mean - mean, prior$precision_root, 1, 1, threads
   ))

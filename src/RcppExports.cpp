@@ -415,6 +415,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_match_moments
+Rcpp::List cpp_match_moments(const Rcpp::List& outcome, const Rcpp::NumericVector& score, SEXP sd, const Rcpp::List& slopes, double share);
+RcppExport SEXP _pacbayes_cpp_match_moments(SEXP outcomeSEXP, SEXP scoreSEXP, SEXP sdSEXP, SEXP slopesSEXP, SEXP shareSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type outcome(outcomeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type score(scoreSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slopes(slopesSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_match_moments(outcome, score, sd, slopes, share));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_find_laplace
 Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& start, const Rcpp::List& settings, SEXP progress);
 RcppExport SEXP _pacbayes_cpp_find_laplace(SEXP lossSEXP, SEXP startSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
@@ -865,6 +879,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_learn_drawn", (DL_FUNC) &_pacbayes_cpp_learn_drawn, 12},
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_glm_losses", (DL_FUNC) &_pacbayes_cpp_glm_losses, 6},
+    {"_pacbayes_cpp_match_moments", (DL_FUNC) &_pacbayes_cpp_match_moments, 5},
     {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 4},
     {"_pacbayes_cpp_refine_start", (DL_FUNC) &_pacbayes_cpp_refine_start, 4},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 4},

@@ -32,3 +32,18 @@ std::vector<double> cpp_glm_losses(const Rcpp::List& parts, int rows, const Rcpp
                               pacbayes::as_matrix(draws, draws.nrow(), design.columns.size()),
                               pacbayes::as_engine(kernel, threads, monitor));
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_match_moments(const Rcpp::List& outcome, const Rcpp::NumericVector& score, SEXP sd,
+                             const Rcpp::List& slopes, double share) {
+  const auto rows = static_cast<int>(score.size());
+  const Rcpp::List result = Rcpp::clone(slopes);
+  Rcpp::NumericVector pull = result["pull"], weight = result["weight"];
+  pacbayes::require(!Rf_isNull(sd) && pull.size() == rows && weight.size() == rows,
+                    pacbayes::mismatch);
+  pacbayes::Monitor monitor = pacbayes::r_monitor();
+  pacbayes::match_moments(as_outcome(outcome, rows), rows, score.begin(),
+                          pacbayes::as_row_values(sd, rows), share, pull.begin(), weight.begin(),
+                          pacbayes::as_engine("", 1, monitor));
+  return result;
+}

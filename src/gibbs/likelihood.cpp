@@ -44,7 +44,7 @@ std::vector<double> glm_losses(const Design& design, const Outcome& outcome, con
   const auto add_shard = [&](std::size_t task, std::size_t /*worker*/) {
     const std::size_t shard = task % shards;
     const std::size_t start = task / shards * task_draws;
-    Matrix scores(bundle_draws, slice_rows);
+    alignas(64) double scores[bundle_draws * slice_rows];
     for (std::size_t s = slices * shard / shards; s < slices * (shard + 1) / shards; ++s) {
       const std::size_t first = s * slice_rows;
       const std::size_t count = std::min(slice_rows, design.rows - first);
@@ -52,10 +52,10 @@ std::vector<double> glm_losses(const Design& design, const Outcome& outcome, con
       const std::vector<LossTerm> terms = terms_of(outcome, first, count);
       for (std::size_t d = start; d < std::min(start + task_draws, padded.rows);
            d += bundle_draws) {
-        std::fill(scores.values.begin(), scores.values.end(), 0.0);
+        std::fill_n(scores, bundle_draws * count, 0.0);
         engine.kernel.add_product(
-            {bundle_draws, count, x.rows, from(padded, d), from(x), into(scores)});
-        engine.kernel.add_losses(outcome.link, terms, scores.values.data(), &sums(d, shard));
+            {bundle_draws, count, x.rows, from(padded, d), from(x), {scores, bundle_draws}});
+        engine.kernel.add_losses(outcome.link, terms, scores, &sums(d, shard));
       }
     }
   };
@@ -69,6 +69,40 @@ std::vector<double> glm_losses(const Design& design, const Outcome& outcome, con
     if (!std::isfinite(losses[d])) losses[d] = infinity;
   }
   return losses;
+}
+
+void match_moments(const Outcome& outcome, std::size_t rows, const double* score, const double* sd,
+                   double share, double* pull, double* weight, const Engine& engine) {
+  // The nodes of the quadrature, in deviations, take the place of a bundle of draws.
+  const auto node = [](std::size_t k) { return 0.375 * (static_cast<double>(k) - 15.5); };
+  static_assert(bundle_draws == 32);
+  for (std::size_t i = 0; i < rows; ++i) {
+    if (i % 1024 == 0) engine.monitor.tick();
+    // Over so short a range the parabola is right already, and rounding would spoil it.
+    if (sd[i] < 0.05) continue;
+    double scores[bundle_draws], costs[bundle_draws];
+    for (std::size_t k = 0; k < bundle_draws; ++k) {
+      const double change = sd[i] * node(k);
+      scores[k] = score[i] + change;
+      costs[k] = node(k) * node(k) / 2 + change * (pull[i] - weight[i] * change / 2);
+    }
+    engine.kernel.add_losses(outcome.link, terms_of(outcome, i, 1), scores, costs);
+    const double least = *std::min_element(costs, costs + bundle_draws);
+    double mass = 0, first = 0, second = 0;
+    // A Poisson mean may overflow at the last nodes.
+    for (std::size_t k = 0; k < bundle_draws && costs[k] < infinity; ++k) {
+      const double density = std::exp(least - costs[k]);
+      mass += density;
+      first += density * node(k);
+      second += density * node(k) * node(k);
+    }
+    if (!(mass > 0)) continue;
+    const double mean = first / mass;
+    // The nodes cannot resolve a smaller variance.
+    const double variance = std::max(second / mass - mean * mean, 0.05);
+    pull[i] += share * mean / variance / sd[i];
+    weight[i] = std::max(weight[i] + share * (1 / variance - 1) / sd[i] / sd[i], 0.0);
+  }
 }
 
 }  // namespace pacbayes

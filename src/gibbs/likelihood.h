@@ -1,6 +1,7 @@
 #ifndef PACBAYES_GIBBS_LIKELIHOOD_H
 #define PACBAYES_GIBBS_LIKELIHOOD_H
 
+#include <cstddef>
 #include <vector>
 
 #include "gibbs/design.h"
@@ -21,6 +22,14 @@ struct Outcome {
 // A draw's result depends neither on the other draws nor on the number of threads.
 std::vector<double> glm_losses(const Design& design, const Outcome& outcome, const Matrix& draws,
                                const Engine& engine);
+
+// One round of expectation propagation (Minka 2001). Under a Gaussian fit to the posterior, each
+// row's score has the mean `score`, before any offset, and the deviation `sd`. The fit stands in
+// for the row's log-likelihood with a parabola, of slope `pull` and curvature -`weight` at that
+// mean. Both move by the `share` of the way to where the true likelihood would leave those two
+// moments as they are.
+void match_moments(const Outcome& outcome, std::size_t rows, const double* score, const double* sd,
+                   double share, double* pull, double* weight, const Engine& engine);
 
 }  // namespace pacbayes
 

@@ -175,3 +175,40 @@ test_that("the evidence, means and quantiles agree with quadrature", {
     }
   }
 })
+
+test_that("for one row, the start has the moments of the skewed posterior", {
+  grid <- seq(-40, 40, by = 0.01)
+  for (link in links) {
+    outcome <- list(link = link, y = 0, offset = 0.5)
+    mass <- dnorm(grid, sd = 5) * exp(plain_log_likelihood(grid, outcome))
+    exact <- cov.wt(cbind(grid), mass)
+    start <- glm_start(list(NULL), 1, outcome, round_prior(1, 5), 1)
+    expect_equal(start$mean, exact$center[[1]], tolerance = 0.1)
+    expect_equal(sqrt(start$cov[1]), sqrt(exact$cov[1]), tolerance = 0.1)
+  }
+})
+
+test_that("with more columns than rows, the posterior is the closed form's", {
+  withr::local_seed(5)
+  # One probit row makes it skew-normal. A row of no trials changes nothing.
+  x <- matrix(rnorm(8), 2)
+  cov <- crossprod(matrix(rnorm(24), 6))
+  prior <- gaussian_distribution(c(a = 1, b = 0, c = -1, d = 0.5), cov)
+  outcome <- list(
+    link = "probit", y = c(1, 0), trials = c(1, 0), offset = c(0.5, 1)
+  )
+  fit <- glm_posterior(list(x), 2, outcome, prior, 1)
+  sd <- sqrt(1 + drop(x[1, ] %*% cov %*% x[1, ]))
+  z <- (sum(x[1, ] * prior$mean) + 0.5) / sd
+  ratio <- dnorm(z) / pnorm(z)
+  shift <- drop(cov %*% x[1, ]) / sd
+  expect_lt(abs(fit$log_evidence - pnorm(z, log.p = TRUE)), 4 * fit$std_error)
+  found <- cov.wt(fit$draws, fit$posterior)
+  expect_equal(found$center, prior$mean + ratio * shift, tolerance = 0.05)
+  expect_equal(
+    unname(found$cov), cov - ratio * (z + ratio) * tcrossprod(shift),
+    tolerance = 0.05
+  )
+  expect_equal(fit$risks, glm_risk(list(x), 2, outcome, 1)(fit$draws))
+  expect_identical(fit$prior, prior)
+})
