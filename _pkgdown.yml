@@ -49,6 +49,8 @@ reference:
       - bayes_lm
       - predict.pacbayes_bayes_lm
       - bayes_lm_methods
+      - bayes_glm
+      - bayes_glm_methods
       - compare_evidence
       - gibbs_posterior
       - gibbs_methods

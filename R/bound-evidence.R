@@ -46,11 +46,11 @@ bound_evidence <- function(log_evidence, n, lambda, delta = 0.05,
   check_given(log_evidence)
   is_stated <- !is.null(range)
   range <- check_range(range %||% c(0, 1))
-  if (inherits(log_evidence, "pacbayes_bayes_lm")) {
+  if (inherits(log_evidence, c("pacbayes_bayes_lm", "pacbayes_bayes_glm"))) {
     stop_pacbayes(c(
       "{.arg log_evidence} must come from a bounded loss, and the
-       log-likelihood of `bayes_lm()` is not bounded.",
-      i = "Use `certify(fit, data = , tolerance = )`."
+       log-likelihood of a regression is not bounded.",
+      i = "Use `certify(fit, data = )`, with a {.arg tolerance} for numbers."
     ))
   }
   is_posterior <- inherits(log_evidence, "pacbayes_gibbs")

@@ -5,14 +5,17 @@
 #               columns, or the user's numeric matrix itself, never copied
 #   response    a factor of the classes present, or doubles
 #   offset      doubles, or NULL
+#   trials      for a response of successes and failures, their sum. The
+#               `response` is then the share of successes.
 #   kept        the rows of the input that had a response, or NULL for all
 #   dropped     how many had none
 #   blueprint   what bridge_replay() needs to read new rows in the same way
-# `task` is "classification" or "regression". Missing predictors are kept.
+# `task` is "classification" or "regression", or "binomial" for either classes
+# or the two columns of "shares". Missing predictors are kept.
 # A blueprint of plain columns has no terms, unless its model `needs_terms`.
 
 bridge_formula <- function(formula, data, task,
-                           needs_terms = task == "regression") {
+                           needs_terms = task != "classification") {
   check_formula(formula)
   data <- check_data(data)
   check_has_rows(data, "data")
@@ -47,6 +50,10 @@ bridge_xy <- function(x, y, task) {
 finish_bridge <- function(predictors, response, offset, blueprint, task) {
   check_limit(ncol(predictors), "columns", "data")
   blueprint$response_kind <- column_kind(response)
+  if (task == "binomial") {
+    task <- if (NCOL(response) == 2) "shares" else "classification"
+  }
+  given <- response
   response <- read_response(response, task, blueprint$response_name)
   rows <- drop_unlabelled(predictors, response, blueprint$response_name)
   if (task == "classification") {
@@ -59,7 +66,9 @@ finish_bridge <- function(predictors, response, offset, blueprint, task) {
   encoded <- learn_columns(rows$predictors)
   blueprint[c("task", "columns")] <- list(task, encoded$columns)
   rows$predictors <- encoded$predictors
-  c(rows, list(offset = offset[rows$kept %||% TRUE], blueprint = blueprint))
+  kept <- rows$kept %||% TRUE
+  if (task == "shares") rows$trials <- unname(rowSums(given))[kept]
+  c(rows, list(offset = offset[kept], blueprint = blueprint))
 }
 
 # Reads new rows as the training rows were read, one for one and in order.

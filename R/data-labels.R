@@ -5,11 +5,27 @@ read_response <- function(y, task, name) {
   if (task == "classification") {
     return(drop_blank_labels(as_labels(y, name)))
   }
+  if (task == "shares") {
+    y <- check_counted(as.matrix(y), name)
+    return(unname(y[, 1] / rowSums(y)))
+  }
   if (!(is.numeric(y) || is.logical(y)) || NCOL(y) != 1) {
     stop_not_numeric(y, "response", name)
   }
   y <- as.double(plain_column(y))
   check_finite(y, name)
+  y
+}
+
+check_counted <- function(y, name) {
+  if (!is.numeric(y)) stop_not_numeric(y, "response", name)
+  odd <- y[which(y < 0 | y > 2^53 | y != round(y))]
+  if (length(odd) > 0) {
+    stop_pacbayes(
+      "The response {.val {name}} must hold counts, which are whole numbers from
+       0 up, but it has {format(odd[1], digits = 15)}."
+    )
+  }
   y
 }
 

@@ -78,7 +78,8 @@ continue_lm_model <- function(sigma, prior_sd, earlier) {
   }
   list(
     sigma = earlier$sigma, prior_sd = earlier[["prior_sd"]],
-    prior = earlier$posterior, chosen = character()
+    slope_sd = earlier[["slope_sd"]], prior = earlier$posterior,
+    chosen = character()
   )
 }
 
@@ -122,4 +123,9 @@ record_rows <- function(prior, fingerprint, response) {
     responses = join_fingerprints(before$responses, record$responses),
     chunks = utils::tail(c(before$chunks, record$chunks), fingerprint_size)
   )
+}
+
+# That record for a fit of either kind.
+fit_record <- function(fit) {
+  (if (is_sampled(fit)) fit else fit$posterior)[["learned_from"]]
 }

@@ -1,19 +1,21 @@
 #' Compare models by their evidence
 #'
 #' Sets models of the same response on the same rows side by side: regressions
-#' from [bayes_lm()], and any likelihood through [gibbs_posterior()]. The one of
-#' highest evidence is also the one of least \eqn{\lambda q + KL}, the part of a
-#' PAC-Bayes bound that depends on the model. The plot shows both terms.
+#' from [bayes_lm()] or [bayes_glm()], and any likelihood through
+#' [gibbs_posterior()]. The one of highest evidence is also the one of least
+#' \eqn{\lambda q + KL}, the part of a PAC-Bayes bound that depends on the
+#' model. The plot shows both terms.
 #'
 #' @details
 #' With equal odds beforehand, model \eqn{m} has probability
 #' \eqn{Z_m / \sum_k Z_k}. That takes one of the models to be true, and any
-#' `sigma` or `prior_sd` chosen by evidence to be known. A fit made in chunks
+#' `sigma` or `slope_sd` chosen by evidence to be known. A fit made in chunks
 #' counts with all of its rows.
 #'
 #' Evidences are densities of the response, so models at another `lambda` are
 #' refused, and so are regressions on other rows or of a transformed response.
-#' The rows are told by their responses, in any order.
+#' The rows are told by their responses, in any order. A `bayes_glm()` gives a
+#' probability rather than a density, so it cannot stand beside a `bayes_lm()`.
 #'
 #' @section Gibbs posteriors:
 #' A Gibbs posterior does not know its rows, so the printout states the
@@ -23,19 +25,19 @@
 #' Posteriors that share another loss can be ranked too, but their `probability`
 #' is only a weight.
 #'
-#' A difference within a few standard errors ranks nothing. A warning names any
-#' posterior whose runs disagree.
+#' A difference within a few standard errors ranks nothing. A posterior whose
+#' runs disagree has no estimate of its evidence, and is refused.
 #'
 #' @section Accuracy:
 #' Probabilities come from differences of log evidences, so they neither
 #' overflow nor become `NaN`, whatever the number of rows.
 #'
-#' @param ... Results of [bayes_lm()] or [gibbs_posterior()], or one list of
-#'   them. Their names, or else their variables or formulas, label the models.
-#'   For the methods, it must be empty.
+#' @param ... Results of [bayes_lm()], [bayes_glm()] or [gibbs_posterior()], or
+#'   one list of them. Their names, or else their variables or formulas, label
+#'   the models. For the methods, it must be empty.
 #' @return A data frame with a row per model, in the order given: `model`,
-#'   `log_evidence`, `risk`, `divergence` and `probability`. If any is a Gibbs
-#'   posterior, it also has the `std_error` of each log evidence, which is 0
+#'   `log_evidence`, `risk`, `divergence` and `probability`. If any was
+#'   sampled, it also has the `std_error` of each log evidence, which is 0
 #'   where that is exact. `autoplot()` gives a ggplot, which `plot()` draws.
 #' @references `r cite_sources("germain2016")`
 #' @seealso `vignette("regression-evidence")`
@@ -50,19 +52,10 @@
 #' models
 #' plot(models)
 #'
-#' poisson_model <- function(formula) {
-#'   x <- model.matrix(formula, warpbreaks)
-#'   y <- warpbreaks$breaks
-#'   risk <- function(theta) {
-#'     score <- tcrossprod(x, theta)
-#'     colMeans(exp(score) - y * score + lgamma(y + 1))
-#'   }
-#'   prior <- gaussian_distribution(numeric(ncol(x)), cov = 4)
-#'   gibbs_posterior(risk, nrow(x), prior, start = "laplace", particles = 100)
-#' }
 #' set.seed(1)
 #' compare_evidence(
-#'   tension = poisson_model(~tension), both = poisson_model(~ tension * wool)
+#'   bayes_glm(breaks ~ tension, warpbreaks, poisson),
+#'   bayes_glm(breaks ~ tension * wool, warpbreaks, poisson)
 #' )
 compare_evidence <- function(...) {
   fits <- with_context(list(...), "The models could not be evaluated.")
@@ -73,14 +66,13 @@ compare_evidence <- function(...) {
   }
   if (length(fits) == 0) {
     stop_pacbayes(
-      "{.arg ...} must hold at least one result of `bayes_lm()` or
-       `gibbs_posterior()`."
+      "{.arg ...} must hold at least one {evidence_makers}."
     )
   }
   fits <- Map(check_model, fits, paste0("..", seq_along(fits)))
   labels <- model_labels(fits, written)
-  is_gibbs <- vapply(fits, inherits, TRUE, "pacbayes_gibbs")
-  regressions <- which(!is_gibbs)
+  check_sure_evidence(fits, labels)
+  regressions <- which(vapply(fits, has_design, TRUE))
   for (i in regressions[-1]) {
     pair <- c(regressions[1], i)
     check_same_responses(fits[[pair[1]]], fits[[i]], labels[pair])
@@ -92,20 +84,23 @@ compare_evidence <- function(...) {
   table[evidence_fields] <- lapply(evidence_fields, column)
   odds <- exp(table$log_evidence - max(table$log_evidence))
   table$probability <- odds / sum(odds)
-  if (any(is_gibbs)) table$std_error <- column("std_error")
-  warn_unsure_evidence(labels[table[["std_error"]] == Inf])
+  if (any(vapply(fits, inherits, TRUE, "pacbayes_gibbs"))) {
+    table$std_error <- column("std_error")
+    attr(table, "is_checked") <- if (length(regressions) == length(fits)) TRUE
+  }
   new_table(table, "evidence")
 }
 
+evidence_makers <-
+  "result of `bayes_lm()`, `bayes_glm()` or `gibbs_posterior()`"
+
+has_design <- function(fit) !is.null(fit[["design"]])
+
 check_model <- function(x, arg) {
   if (!inherits(x, c("pacbayes_bayes_lm", "pacbayes_gibbs"))) {
-    expected <- "a result of `bayes_lm()` or `gibbs_posterior()`"
-    stop_argument(arg, expected, x)
+    stop_argument(arg, paste("a", evidence_makers), x)
   }
-  class <- if (inherits(x, "pacbayes_gibbs")) "gibbs" else "bayes_lm"
-  x <- upgrade(x, class, arg)
-  if (isTRUE(x[["is_random"]])) stop_pacbayes(random_risk_fault)
-  x
+  upgrade(x, c("bayes_lm", "gibbs"), arg)
 }
 
 model_labels <- function(fits, written) {
@@ -113,29 +108,39 @@ model_labels <- function(fits, written) {
   for (i in which(labels == "")) {
     labels[i] <- if (is.symbol(written[[i]])) {
       as.character(written[[i]])
-    } else if (inherits(fits[[i]], "pacbayes_gibbs")) {
-      paste("posterior", i)
-    } else {
+    } else if (has_design(fits[[i]])) {
       describe_lm(fits[[i]])
+    } else {
+      paste("posterior", i)
     }
   }
   make.unique(labels)
 }
 
 check_same_responses <- function(a, b, labels) {
-  responses <- function(gaussian) {
-    gaussian[["learned_from"]]$responses %||% list(n = 0, checksum = 0)
-  }
-  is_same <- function(a, b) same_fingerprint(responses(a), responses(b))
-  if (a$total$n != b$total$n) {
+  if (is_sampled(a) != is_sampled(b)) {
     stop_pacbayes(c(
-      "Models {.val {labels}} were fitted to different rows: {a$total$n} and
-       {b$total$n} of them.",
+      "Models {.val {labels}} cannot be compared: the evidence of `bayes_lm()`
+       is a density, and that of `bayes_glm()` a probability.",
+      i = "Compare fits of one kind."
+    ))
+  }
+  sizes <- c((a[["total"]] %||% a)$n, (b[["total"]] %||% b)$n)
+  if (sizes[1] != sizes[2]) {
+    stop_pacbayes(c(
+      "Models {.val {labels}} were fitted to different rows: {sizes[1]} and
+       {sizes[2]} of them.",
       i = "If a column has missing values, drop those rows before any fit."
     ))
   }
-  if (!is_same(a$posterior, b$posterior) ||
-        !is_same(first_prior(a), first_prior(b))) {
+  is_same <- function(record) {
+    responses <- lapply(list(a, b), function(fit) {
+      record(fit)$responses %||% list(n = 0, checksum = 0)
+    })
+    same_fingerprint(responses[[1]], responses[[2]])
+  }
+  if (!is_same(fit_record) ||
+        !is_same(function(fit) first_prior(fit)[["learned_from"]])) {
     stop_pacbayes(c(
       "Models {.val {labels}} were fitted to different rows or responses.",
       i = "Fit every model to the same response, untransformed, on the same
@@ -155,12 +160,13 @@ check_same_lambda <- function(lambdas, labels) {
   }
 }
 
-warn_unsure_evidence <- function(labels) {
-  if (length(labels) > 0) {
-    warn_pacbayes(c(
-      "The sampler's runs disagree for {.val {labels}}, so the probabilities are
-       unreliable.",
-      i = "Sample again with a {.arg start}; see `?gibbs_posterior`."
+check_sure_evidence <- function(fits, labels) {
+  for (i in which(vapply(fits, is_unsure, TRUE))) {
+    if (isTRUE(fits[[i]][["is_random"]])) stop_pacbayes(random_risk_fault)
+    stop_pacbayes(c(
+      "Model {.val {labels[i]}} has no estimate of its evidence, since the
+       sampler's runs disagree.",
+      i = "Sample it again with more {.arg particles}; see `?gibbs_posterior`."
     ), class = "pacbayes_runs_disagree")
   }
 }
@@ -168,8 +174,7 @@ warn_unsure_evidence <- function(labels) {
 #' @export
 print.pacbayes_evidence <- function(x, ...) {
   print_plain_table(x)
-  # Only a table with a Gibbs posterior has this column.
-  if (!is.null(x[["std_error"]])) {
+  if (!is.null(x[["std_error"]]) && !isTRUE(attr(x, "is_checked"))) {
     writeLines(strwrap(
       "It assumes that the models share the same rows, which cannot be checked
        for a Gibbs posterior, and that each risk is a mean negative

@@ -99,6 +99,13 @@ design_parts <- function(design, blueprint, predictors) {
   structure(c(plain, list(built)), order = design$order)
 }
 
+# Those `parts` of `n` rows as one matrix.
+design_matrix <- function(parts, n) {
+  columns <- lapply(parts, function(part) as.double(part %||% rep(1, n)))
+  x <- matrix(unlist(columns, use.names = FALSE), n)
+  x[, attr(parts, "order") %||% TRUE, drop = FALSE]
+}
+
 # Unlike drop.terms(), this leaves each factor coded as in the whole formula.
 some_terms <- function(terms, kept) {
   structure(

@@ -7,9 +7,9 @@
 #'
 #' @details
 #' With noise standard deviation \eqn{\sigma} and the prior
-#' \eqn{N(0, s^2 I)} on all coefficients, the intercept included, the posterior
-#' is \eqn{Q = N(w, A^{-1})}, where
-#' \deqn{A = X'X / \sigma^2 + I / s^2, \quad w = A^{-1} X'y / \sigma^2.}
+#' \eqn{P = N(m, S)}, the posterior is \eqn{Q = N(w, A^{-1})}, where
+#' \deqn{A = X'X / \sigma^2 + S^{-1}, \quad
+#'   w = A^{-1} (X'y / \sigma^2 + S^{-1} m).}
 #' Its `risk` is the negative log-likelihood, averaged over rows and over
 #' \eqn{Q}:
 #' \deqn{q = \frac{\ln(2 \pi \sigma^2)}{2} +
@@ -18,19 +18,28 @@
 #' intervals and the evidence assume independent Gaussian noise of one size;
 #' [certify_bayes_lm] gives a guarantee that does not.
 #'
-#' @section Choosing by evidence:
-#' Where `sigma` or `prior_sd` is `NULL`, it takes the value of highest
-#' evidence. `prior_sd` is chosen from a fixed grid of 161 values,
-#' `10^seq(-10, 10, by = 1 / 8)`. The results treat the chosen values as known.
+#' @section The default prior:
+#' It is stated for columns that are centred and scaled to unit spread, so
+#' neither their units and origins nor those of the response change which model
+#' wins. Coefficients are still reported in the columns' own units.
 #'
-#' One `prior_sd` suits columns of similar scale. If their root mean squares
-#' differ more than 500-fold, a warning says that the evidence depends on their
-#' units.
+#' * The intercept, the prediction at the columns' means, lies around the mean
+#'   response less any offset, with 10 times the response's standard deviation.
+#' * The \eqn{p} slopes lie around 0, with one standard deviation, `slope_sd`.
+#'   It is chosen by evidence, in steps of a factor \eqn{10^{1/8}}. So that the
+#'   intervals keep their coverage, it is at least half the response's standard
+#'   deviation, times \eqn{\sqrt{n} / p} if that is below 1.
+#'
+#' Without an intercept nothing is centred, and root mean squares serve as the
+#' spreads. The results treat `slope_sd`, and a `sigma` that was chosen, as
+#' known. With fewer than about ten rows for each slope, the shrinkage can leave
+#' a lone strong effect outside its interval. To use this prior for another fit,
+#' give `prior = fit$prior`.
 #'
 #' @section Data in chunks:
 #' Give an earlier fit as `prior`, with the same formula, to continue it on new
 #' rows. The posterior is that of one fit to all the rows, at the first chunk's
-#' `sigma` and `prior_sd`, and the object does not grow with their number.
+#' `sigma` and prior, and the object does not grow with their number.
 #'
 #' `log_evidence`, `risk`, `divergence`, `n`, `fitted()` and `residuals()` are
 #' about the **latest chunk alone**, given those before it. So the chunks' log
@@ -68,10 +77,10 @@
 #'   place is taken as `x`, and the next argument as `y`.
 #' @param data A data frame.
 #' @param sigma One positive number, the standard deviation of the noise, or
-#'   `NULL` to choose it.
-#' @param prior_sd The prior standard deviation of the coefficients: one
-#'   positive number, one for each (matched by name if named), or `NULL` to
-#'   choose one.
+#'   `NULL` for the value of highest evidence.
+#' @param prior_sd One positive number, or one for each coefficient (matched by
+#'   name if named): the standard deviation of a prior around 0, on the columns
+#'   as they are and on the intercept too. `NULL` gives the default prior.
 #' @param prior In place of `prior_sd`: a [gaussian_distribution()] with one
 #'   dimension per coefficient, or an earlier fit to continue.
 #' @param lambda One positive number, the weight of the risk, as in
@@ -87,13 +96,14 @@
 #' * `log_evidence`, `risk` and `divergence`, as above;
 #' * `posterior` and `prior`, each a [gaussian_distribution()];
 #' * `sigma`, `prior_sd` and `lambda`, and `chosen`, the names of those that
-#'   were chosen by evidence;
+#'   were chosen by evidence. The default prior has a `prior_sd` for each
+#'   coefficient, and its `slope_sd`;
 #' * `n` and `dropped`, the rows used and left out;
 #' * `total`, with the `n`, `lambda`, `log_evidence`, `risk` and `divergence` of
 #'   all chunks together.
 #' @references `r cite_sources("germain2016")`
 #' @seealso [bayes_lm_methods], [predict.pacbayes_bayes_lm()],
-#'   [compare_evidence()], and `vignette("regression-evidence")`.
+#'   [compare_evidence()], [bayes_glm()] and `vignette("regression-evidence")`.
 #' @export
 #' @examples
 #' fit <- bayes_lm(mpg ~ wt + hp, mtcars)
@@ -121,54 +131,11 @@ bayes_lm <- function(formula, data, sigma = NULL, prior_sd = NULL, prior = NULL,
     model <- continue_lm_model(sigma, prior_sd, earlier)
   } else {
     earlier <- NULL
-    rows <- read_first_chunk(input)
+    rows <- read_regression(input)
     model <- new_lm_model(sigma, prior_sd, prior, rows$design$names)
   }
   model$lambda <- lambda %||% as.double(length(rows$response))
   fit_bayes_lm(rows, model, earlier, threads)
-}
-
-# The arguments as list(formula, data) or list(x, y, intercept).
-lm_input <- function(formula, data, x, y, intercept) {
-  if (!is.null(intercept)) check_flag(intercept)
-  given <- !vapply(list(formula, data, x, y), is.null, TRUE)
-  if (inherits(formula, "formula") && !any(given[3:4])) {
-    if (is.null(intercept)) {
-      return(list(formula = formula, data = data))
-    }
-    stop_pacbayes(
-      "{.arg intercept} is for `x, y`. To drop it from a formula, add `- 1`."
-    )
-  }
-  check_interface(given)
-  list(
-    x = as_predictors(x %||% formula, given[1]), y = y %||% data,
-    intercept = intercept
-  )
-}
-
-as_predictors <- function(x, is_first) {
-  if (is.numeric(x) && is.null(dim(x))) {
-    return(matrix(x))
-  }
-  if (is_first && !is.matrix(x) && !is.data.frame(x)) {
-    expected <- "a formula like `y ~ x`, or a matrix of predictors"
-    stop_argument("formula", expected, x)
-  }
-  x
-}
-
-read_first_chunk <- function(input) {
-  rows <- if (is.null(input$formula)) {
-    bridge_xy(input$x, input$y, "regression")
-  } else {
-    bridge_formula(input$formula, input$data, "regression")
-  }
-  rows <- complete_rows(rows)
-  intercept <- input$intercept %||% !"(Intercept)" %in% colnames(input$x)
-  rows$design <- learn_design(rows, intercept)
-  note_unused_levels(rows$predictors)
-  rows
 }
 
 fit_bayes_lm <- function(rows, model, earlier, threads) {
@@ -177,16 +144,10 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
   parts <- design_parts(design, rows$blueprint, rows$predictors)
   target <- rows$response
   if (!is.null(rows$offset)) target <- target - rows$offset
-  with_target <- replace(parts, length(parts) + 1, list(target))
-  triangle <- sqrt(model$lambda / n) * with_core(cpp_reduce_rows(
-    with_target, n, threads, progress_reporter("Fitting")
-  ))
-  squares <- colSums(triangle^2)
-  check_computable(squares)
-  if (is.null(earlier)) {
-    warn_unequal_scales(sqrt(squares / model$lambda), model, design)
-    model <- choose_lm_model(model, triangle, design$names, threads)
-  }
+  triangle <- sqrt(model$lambda / n) * reduce_rows(parts, target, threads)
+  model <- choose_lm_model(
+    model, triangle, rows$response, design$names, threads
+  )
   solution <- solve_lm(
     triangle, model$prior, model$sigma, model$lambda, threads
   )
@@ -202,7 +163,8 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
   own <- c(solution[evidence_fields], list(lambda = model$lambda, n = n))
   new_object(c(own, list(
     posterior = posterior, prior = model$prior, sigma = model$sigma,
-    prior_sd = model$prior_sd, chosen = model$chosen, dropped = rows$dropped,
+    prior_sd = model$prior_sd, slope_sd = model$slope_sd,
+    chosen = model$chosen, dropped = rows$dropped,
     total = lm_total(own, triangle, model, earlier, threads),
     fitted = fitted, residuals = rows$response - fitted,
     design = design, blueprint = rows$blueprint, fingerprint = fingerprint
@@ -210,6 +172,16 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
 }
 
 evidence_fields <- c("log_evidence", "risk", "divergence")
+
+# The triangular factor of the design's `parts`, with `y` as a last column.
+reduce_rows <- function(parts, y, threads) {
+  triangle <- with_core(cpp_reduce_rows(
+    replace(parts, length(parts) + 1, list(y)), length(y), threads,
+    progress_reporter("Fitting")
+  ))
+  check_computable(colSums(triangle^2))
+  triangle
+}
 
 # `triangle` is the triangular factor of sqrt(lambda / n) [X y].
 solve_lm <- function(triangle, prior, sigma, lambda, threads) {
@@ -224,8 +196,7 @@ check_computable <- function(values) {
   if (!all(is.finite(values))) {
     stop_pacbayes(c(
       "The fit overflows double precision.",
-      i = "Rescale the data, or bring {.arg sigma}, {.arg prior_sd} and
-           {.arg lambda} nearer to its size."
+      i = "Rescale the data, or bring the fit's settings nearer to its size."
     ))
   }
 }

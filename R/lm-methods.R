@@ -43,23 +43,36 @@ describe_lm <- function(x) {
   toString(paste(x$blueprint$response_name, "~", right), width = 200)
 }
 
-lm_heading <- function(x) {
-  setting <- function(name) {
-    paste0(
-      name, " ", toString(signif(x[[name]], 4), width = 40),
-      if (name %in% x$chosen) " (by evidence)"
-    )
+# `x`, a result of bayes_lm() or bayes_glm(), in today's format.
+upgrade_fit <- function(x, arg = caller_arg(x)) {
+  upgrade(x, c("bayes_lm", "bayes_glm"), arg)
+}
+
+describe_setting <- function(x, name) {
+  paste0(
+    name, " ", toString(signif(x[[name]], 4), width = 40),
+    if (name %in% x$chosen) " (by evidence)"
+  )
+}
+
+# The line on the rows of a fit, any further `setting`, and its prior.
+describe_fit <- function(x, setting = NULL) {
+  rows <- paste0(
+    format_count(x$n), " rows",
+    if (x$dropped > 0) paste0(" (", format_count(x$dropped), " dropped)")
+  )
+  prior <- if (!is.null(x[["slope_sd"]])) {
+    paste("the default prior with", describe_setting(x, "slope_sd"))
+  } else if (!is.null(x[["prior_sd"]])) {
+    describe_setting(x, "prior_sd")
   }
-  prior <- "a given prior"
-  if (!is.null(x[["prior_sd"]])) prior <- setting("prior_sd")
+  toString(c(rows, setting, prior %||% "a given prior"))
+}
+
+lm_heading <- function(x) {
   c(
     paste("Bayesian linear regression:", describe_lm(x)),
-    paste0(
-      format_count(x$n), " rows",
-      if (x$dropped > 0) paste0(" (", format_count(x$dropped), " dropped)"),
-      ", ", setting("sigma"), ", ", prior
-    ),
-    evidence_split(x),
+    describe_fit(x, describe_setting(x, "sigma")), evidence_split(x),
     if (x$total$n > x$n) {
       say("With the earlier chunks: {format_count(x$total$n)} rows, log evidence
            {format(x$total$log_evidence, digits = 5)}")
@@ -81,13 +94,13 @@ print.pacbayes_bayes_lm <- function(x, ...) {
 summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- upgrade(object, "bayes_lm")
-  ends <- confint(object, level = level)
-  table <- cbind(mean = coef(object), sd = sqrt(diag(vcov(object))), ends)
-  fields <- list(
-    heading = lm_heading(object), coefficients = table,
-    residual_rms = sqrt(mean(object$residuals^2))
+  new_summary(
+    lm_heading(object), gaussian_table(coef(object), vcov(object), level),
+    c(
+      object[c(evidence_fields, "sigma", "n")],
+      residual_rms = sqrt(mean(object$residuals^2))
+    )
   )
-  new_object(c(object[c(evidence_fields, "sigma", "n")], fields), "lm_summary")
 }
 
 #' @rdname bayes_lm_methods
@@ -109,41 +122,28 @@ vcov.pacbayes_bayes_lm <- function(object, ...) {
 #' @export
 confint.pacbayes_bayes_lm <- function(object, parm, level = 0.95, ...) {
   check_dots(...)
-  centre <- coef(object)
-  tails <- (1 + c(-1, 1) * check_level(level)) / 2
-  ends <- centre + outer(sqrt(diag(vcov(object))), stats::qnorm(tails))
-  dimnames(ends) <- list(
-    names(centre), paste(format(100 * tails, trim = TRUE, digits = 3), "%")
-  )
-  if (missing(parm)) {
-    return(ends)
-  }
-  known <- if (is.character(parm)) names(centre) else seq_along(centre)
-  if (!(is.character(parm) || is.numeric(parm)) || !all(parm %in% known)) {
-    stop_argument("parm", "names or positions of coefficients", parm)
-  }
-  ends[as.vector(parm), , drop = FALSE]
+  table_intervals(gaussian_table(coef(object), vcov(object), level), parm)
 }
 
 #' @rdname bayes_lm_methods
 #' @export
 fitted.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  upgrade(object, "bayes_lm")$fitted
+  upgrade_fit(object)$fitted
 }
 
 #' @rdname bayes_lm_methods
 #' @export
 residuals.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  upgrade(object, "bayes_lm")$residuals
+  upgrade_fit(object)$residuals
 }
 
 #' @rdname bayes_lm_methods
 #' @export
 nobs.pacbayes_bayes_lm <- function(object, ...) {
   check_dots(...)
-  upgrade(object, "bayes_lm")$n
+  upgrade_fit(object)$n
 }
 
 #' @rdname bayes_lm_methods
@@ -157,11 +157,7 @@ sigma.pacbayes_bayes_lm <- function(object, ...) {
 #' @export
 tidy.pacbayes_bayes_lm <- function(x, level = 0.95, ...) {
   check_dots(...)
-  table <- unname(summary(x, level)$coefficients)
-  data.frame(
-    term = x$design$names, estimate = table[, 1], std.error = table[, 2],
-    conf.low = table[, 3], conf.high = table[, 4]
-  )
+  tidy_table(gaussian_table(coef(x), vcov(x), level))
 }
 
 #' @rdname bayes_lm_methods

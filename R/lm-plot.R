@@ -10,7 +10,11 @@ autoplot.pacbayes_bayes_lm <- function(object, type = "coefficients",
     coefficients = plot_coefficients(object, level),
     residuals = plot_residuals(object, level)
   )
-  title <- toString(describe_lm(object), width = 60)
+  with_lm_title(figure, object)
+}
+
+with_lm_title <- function(figure, fit) {
+  title <- toString(describe_lm(fit), width = 60)
   figure + labs(title = title) + theme_pacbayes()
 }
 

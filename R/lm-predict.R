@@ -52,19 +52,29 @@ predict.pacbayes_bayes_lm <- function(object, newdata = NULL, interval = "none",
 augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
                                       level = 0.95, ...) {
   check_dots(...)
-  x <- upgrade(x, "bayes_lm")
+  x <- upgrade_fit(x)
   table <- check_data(newdata)
-  predicted <- as.matrix(predict(x, newdata, interval, level))
+  predicted <- predict(x, newdata, interval = interval, level = level)
+  predicted <- as.matrix(predicted)
   added <- c(".fitted", ".lower", ".upper")[seq_len(ncol(predicted))]
   for (j in seq_along(added)) table[[added[j]]] <- unname(predicted[, j])
   needed <- variable_names(x$blueprint[["response"]])
   if (any(needed %in% names(table))) {
-    table$.resid <- bridge_truth(x$blueprint, newdata) - table$.fitted
+    truth <- bridge_truth(x$blueprint, newdata)
+    table$.resid <- outcome_numbers(truth, x$blueprint) - table$.fitted
   }
   table
 }
 
-# `model` needs only a fit's `blueprint`, `design` and `posterior`.
+# Two classes count as 0 and 1.
+outcome_numbers <- function(response, blueprint) {
+  if (!is.factor(response)) {
+    return(response)
+  }
+  match_labels(response, blueprint$classes) - 1
+}
+
+# `model` needs only a fit's `blueprint`, `design` and posterior.
 predict_lm <- function(model, newdata, with_sd) {
   rows <- bridge_replay(model$blueprint, newdata)
   moments <- lm_moments(model, rows, if (with_sd) model$posterior)
@@ -81,8 +91,9 @@ predict_lm <- function(model, newdata, with_sd) {
   moments
 }
 
-# For bridged `rows`: the predictions (`mean`), their `sd` under the Gaussian
-# `spread` unless that is NULL, and the columns with `unseen` levels.
+# For bridged `rows`: the scores at the posterior `mean`, their `sd` under the
+# Gaussian `spread` unless that is NULL, the columns with `unseen` levels, and
+# the design's `parts` and `offset`.
 lm_moments <- function(model, rows, spread) {
   n <- nrow(rows$predictors)
   if (n == 0) {
@@ -90,8 +101,9 @@ lm_moments <- function(model, rows, spread) {
   }
   rows <- hide_unseen_levels(rows, model)
   parts <- design_parts(model$design, model$blueprint, rows$predictors)
-  mean <- with_core(cpp_linear_predictor(parts, n, model$posterior$mean))
-  if (!is.null(rows$offset)) mean <- mean + check_offset(rows$offset, n)
+  mean <- with_core(cpp_linear_predictor(parts, n, coef(model)))
+  offset <- check_offset(rows$offset, n)
+  if (!is.null(offset)) mean <- mean + offset
   mean[is.na(mean)] <- NA
   sd <- NULL
   if (!is.null(spread)) {
@@ -99,7 +111,9 @@ lm_moments <- function(model, rows, spread) {
     sd <- with_core(cpp_predictor_sd(parts, n, root, default_threads()))
     sd[is.na(mean)] <- NA
   }
-  list(mean = mean, sd = sd, unseen = rows$unseen)
+  list(
+    mean = mean, sd = sd, unseen = rows$unseen, parts = parts, offset = offset
+  )
 }
 
 # A level that was declared but that no training row had becomes `NA`, as the

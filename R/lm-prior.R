@@ -1,22 +1,27 @@
 # The prior and the noise of a first fit. A model is a list of `sigma`,
-# `prior_sd`, `prior` and `lambda`, with NULL for what is still to be `chosen`.
-
-# certify() pays for the choice among these, so they must never depend on the
-# data. A change needs a new format version.
-prior_sd_grid <- 10^seq(-10, 10, by = 1 / 8)
+# `prior_sd`, `slope_sd`, `prior` and `lambda`, with NULL for what is still to
+# be `chosen`.
 
 new_lm_model <- function(sigma, prior_sd, prior, names) {
+  expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
+  model <- given_prior(prior_sd, prior, names, expected)
+  chosen <- c("sigma", "prior_sd")[c(is.null(sigma), is.null(model$prior))]
+  c(model, list(sigma = sigma, chosen = chosen))
+}
+
+# The user's `prior_sd` and `prior`, which is NULL if they gave neither.
+# `expected` says what a prior may be.
+given_prior <- function(prior_sd, prior, names, expected) {
   if (!is.null(prior) && !is.null(prior_sd)) {
     stop_pacbayes("Give `prior_sd` or `prior`, not both.")
   }
   if (!is.null(prior)) {
-    prior <- check_lm_prior(prior, names)
+    prior <- check_lm_prior(prior, names, expected)
   } else if (!is.null(prior_sd)) {
     prior_sd <- check_prior_sd(prior_sd, names)
     prior <- centred_prior(prior_sd, names)
   }
-  chosen <- c("sigma", "prior_sd")[c(is.null(sigma), is.null(prior))]
-  list(sigma = sigma, prior_sd = prior_sd, prior = prior, chosen = chosen)
+  list(prior_sd = prior_sd, prior = prior)
 }
 
 centred_prior <- function(sd, names) {
@@ -40,8 +45,7 @@ check_prior_sd <- function(prior_sd, names) {
   if (is_named) values[match(names, given)] else values
 }
 
-check_lm_prior <- function(prior, names) {
-  expected <- "a `gaussian_distribution()` or an earlier `bayes_lm()` fit"
+check_lm_prior <- function(prior, names, expected) {
   prior <- check_gaussian(prior, expected)
   given <- names(prior$mean)
   is_misplaced <- length(given) == length(names) &&
@@ -56,11 +60,19 @@ check_lm_prior <- function(prior, names) {
   prior
 }
 
-choose_lm_model <- function(model, triangle, names, threads) {
+choose_lm_model <- function(model, triangle, response, names, threads) {
   if (length(model$chosen) == 0) {
     return(model)
   }
-  best <- search_evidence(model, triangle, threads)
+  if (is.null(model$prior)) {
+    best <- choose_lm_prior(model, triangle, response, names, threads)
+    model[names(best$fields)] <- best$fields
+  } else {
+    misfit <- drop(triangle %*% c(-model$prior$mean, 1))
+    best <- search_evidence(
+      model, triangle, misfit, model$prior$precision_root, threads
+    )
+  }
   if (is.null(model$sigma)) {
     model$sigma <- best$sigma
     if (best$is_noiseless) {
@@ -71,72 +83,27 @@ choose_lm_model <- function(model, triangle, names, threads) {
       ))
     }
   }
-  if (is.null(model$prior)) {
-    model$prior_sd <- best$scale
-    model$prior <- centred_prior(best$scale, names)
-    # The mark stays on the prior if it is handed to another fit.
-    model$prior$is_from_grid <- TRUE
-    warn_extreme_prior(best$scale, best$largest / model$sigma)
-  }
   model
 }
 
+# The `scale` of the prior, among `scales`, and the `sigma` of highest evidence.
+# At scale 1 that prior has the precision `root`, or NULL for the identity, and
+# its mean leaves the `misfit`. An intercept that has been centred away has the
+# standard deviation `intercept_sd`.
+#
 # The search only picks values, so it may use a bidiagonal form, which is quick
 # to search but mixes the columns and so loses digits. The fit at those values
 # is by QR.
-search_evidence <- function(model, triangle, threads) {
-  prior <- model$prior
+search_evidence <- function(model, triangle, misfit, root, threads, scales = 1,
+                            intercept_sd = 0) {
   last <- ncol(triangle)
-  response <- triangle[, last]
-  if (!is.null(prior)) response <- drop(triangle %*% c(-prior$mean, 1))
-  rows <- with_core(
-    cpp_bidiagonalise(triangle, response, prior$precision_root, threads)
-  )
-  norm <- sqrt(max(sum(response^2), sum(triangle[, last]^2)))
+  rows <- with_core(cpp_bidiagonalise(triangle, misfit, root, threads))
+  norm <- sqrt(max(sum(misfit^2), sum(triangle[, last]^2)))
   check_computable(c(unlist(rows, use.names = FALSE), norm))
   if (norm == 0) norm <- 1
   sigmas <- model$sigma %||% (norm / sqrt(model$lambda) * c(1e-12, 1e6))
-  best <- with_core(cpp_search_evidence(
-    rows, response[last], model$lambda,
-    if (is.null(prior)) prior_sd_grid else 1, min(sigmas), max(sigmas)
+  rows$intercept <- sqrt(model$lambda) * intercept_sd
+  with_core(cpp_search_evidence(
+    rows, misfit[last], model$lambda, scales, min(sigmas), max(sigmas)
   ))
-  c(best, rows["largest"])
-}
-
-# `precision` is the most that the rows tell about any one direction.
-warn_extreme_prior <- function(prior_sd, precision) {
-  if (prior_sd * precision < 1e-3) {
-    warn_pacbayes(c(
-      "The evidence favours a {.arg prior_sd} near 0, which holds every
-       coefficient at 0.",
-      i = "The predictors explain nothing here. Give {.arg prior_sd} for useful
-           intervals."
-    ), class = "pacbayes_extreme_prior")
-  } else if (prior_sd %in% range(prior_sd_grid)) {
-    warn_pacbayes(c(
-      "{.arg prior_sd} is at the end of its grid, {prior_sd}.",
-      i = "Rescale the data, or give {.arg prior_sd}."
-    ), class = "pacbayes_extreme_prior")
-  }
-}
-
-# `scales` has the root mean square of each column. It warns from a ratio of
-# 500, so that a true ratio of 1000 is caught despite sampling noise.
-warn_unequal_scales <- function(scales, model, design) {
-  if (!is.null(model$prior) && length(model$prior_sd) != 1) {
-    return()
-  }
-  scales <- scales[seq_along(design$names)]
-  scales[design$is_dummy] <- 1
-  scales[scales == 0] <- NA
-  ends <- c(which.max(scales), which.min(scales))
-  ratio <- scales[ends[1]] / scales[ends[2]]
-  if (isTRUE(ratio > 500)) {
-    warn_pacbayes(c(
-      "Columns {.val {design$names[ends]}} differ in scale by a factor of
-       {signif(ratio, 2)}, so under one {.arg prior_sd} the evidence depends on
-       their units.",
-      i = "Give a {.arg prior_sd} per coefficient, or change the units."
-    ), class = "pacbayes_unequal_scales")
-  }
 }

@@ -1,7 +1,9 @@
+# Our regressions.
+
 # Besides "numeric", it predicts the type "draw": the prediction of coefficients
 # drawn from the posterior anew for each row. Its structure has the `fit`, its
-# `posterior`, each row's `spread` under that, and what its `prior` has seen.
-
+# `posterior`, each row's `spread` under that, and what its `prior` has seen. If
+# the prior was itself fitted, only the linear score can be certified.
 #' @export
 model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
   object <- upgrade(object, "bayes_lm")
@@ -14,22 +16,89 @@ model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
     check_choice(type, "numeric")
     moments(newdata, FALSE)$mean
   }
-  traces <- function(gaussian, ...) {
-    regression_traces(object$blueprint, gaussian[["learned_from"]], ...)
-  }
-  last <- regression_traces(object$blueprint, list(rows = object$fingerprint))
-  c(blueprint_fields(object$blueprint), list(
-    predict = predict, types = "numeric", n = object$total$n,
-    model = without_rows(object, 1, c("fitted", "residuals")),
-    seen = new_seen(c(last, traces(object$posterior))),
+  fields <- regression_fields(object)
+  is_fitted <- "prior_sd" %in% object$chosen ||
+    !is.null(object$prior[["fitted_at"]])
+  prior <- new_seen(regression_traces(
+    object$blueprint, object$prior[["learned_from"]],
+    "the prior was learned from"
+  ))
+  c(fields, list(
+    predict = predict, types = "numeric",
     structure = new_structure(
-      "gaussian",
-      fit = object, posterior = object$posterior,
+      c(if (is_fitted) "linear" else "gaussian", "draws"),
+      fit = object, posterior = object$posterior, prior = prior,
       spread = function(rows) moments(rows, TRUE)$sd,
-      prior = new_seen(traces(object$prior, "the prior was learned from"))
+      !!!regression_score(object, "identity", fields$seen)
     ),
     subject = "this model's prediction (the posterior mean)"
   ))
+}
+
+#' @export
+model_adapter.pacbayes_bayes_glm <- function(object, ...) { # nolint
+  object <- upgrade(object, "bayes_glm")
+  way <- function(type) function(newdata) predict(object, newdata, type)
+  classes <- glm_classes(object)
+  fields <- regression_fields(object)
+  adapter_fields(
+    class = if (!is.null(classes)) way("class"),
+    prob = chances_of(way("response"), classes), numeric = way("response"),
+    levels = classes, is_ordered = object$blueprint$response_kind == "ordered",
+    hint = "A Poisson model predicts counts: give a `tolerance`.",
+    rows_hint = "Successes out of trials are no classes. Fit a row for each
+      trial.",
+    structure = if (object$blueprint$task != "shares") {
+      new_structure(
+        "linear", !!!regression_score(object, object$link, fields$seen)
+      )
+    },
+    fields = fields
+  )
+}
+
+regression_fields <- function(fit) {
+  traces <- c(
+    regression_traces(fit$blueprint, list(rows = fit$fingerprint)),
+    regression_traces(fit$blueprint, fit_record(fit))
+  )
+  c(blueprint_fields(fit$blueprint), list(
+    n = (fit[["total"]] %||% fit)[["n"]], seen = new_seen(traces),
+    model = without_rows(fit, 1, c("fitted", "residuals", "scores"))
+  ))
+}
+
+# The fields of a linear structure, which model-stats-scores.R describes.
+regression_score <- function(fit, link, seen) {
+  blueprint <- fit$blueprint
+  widen <- function(own, intercept, offset, join) {
+    with_constant_columns(
+      own, if (!fit$design$intercept) intercept,
+      if (!is.null(attr(blueprint[["terms"]], "offset"))) offset, join
+    )
+  }
+  list(
+    link = link, coefficients = widen(coef(fit), 0, 1, c),
+    design = function(rows, arg) {
+      rows <- hide_unseen_levels(bridge_replay(blueprint, rows, arg), fit)
+      parts <- design_parts(fit$design, blueprint, rows$predictors)
+      x <- design_matrix(parts, nrow(rows$predictors))
+      labels <- if (is.data.frame(rows$predictors)) rows$predictors
+      list(
+        x = widen(x, 1, rows$offset, cbind),
+        labels = new_data_frame(Filter(is.factor, as.list(labels)), nrow(x))
+      )
+    },
+    check_fit = function(own) {
+      if (length(blueprint[["learned"]]) > 0) {
+        stop_learned_basis(blueprint$learned)
+      }
+      judged <- list(rows = own$rows, truth = own$truth()$values)
+      check_same_rows(seen, judged, NULL)
+      list(inputs = blueprint[["inputs"]])
+    },
+    is_fitted_to = function(scores, outcomes) TRUE
+  )
 }
 
 # The traces of a `record` from record_rows(). A fit leaves out incomplete rows.

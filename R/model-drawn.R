@@ -25,7 +25,7 @@ drawn_predictor <- function(fixed, posterior) {
 run_predictor.pacbayes_run_drawn <- function(predictor, newdata) { # nolint
   rows <- check_rows(newdata, "newdata")
   linear <- held_adapter(predictor)$structure
-  if (is.null(linear)) stop_damaged("predictor")
+  if (is.null(linear$link)) stop_damaged("predictor")
   scores <- numeric()
   if (nrow(rows) > 0) {
     x <- linear$design(rows, "newdata")$x
@@ -33,8 +33,8 @@ run_predictor.pacbayes_run_drawn <- function(predictor, newdata) { # nolint
       linear_sd(x, predictor$posterior) * stats::rnorm(nrow(x))
     scores[is.na(scores)] <- NA
   }
-  if (linear$type == "numeric") {
-    return(scores)
+  if (score_type(linear) == "numeric") {
+    return(if (linear$link == "log") exp(scores) else scores)
   }
   levels <- predictor$levels
   label_factor(levels[1 + (scores > 0)], levels, predictor$is_ordered)

@@ -1,11 +1,12 @@
 # A fitted lm() or glm() as a linear score. Its structure has:
 #
-#   type          "class" if the score's sign is the label, or "numeric"
+#   link          "identity" or "log" if the score or its exponential is the
+#                 prediction. With any other, the score's sign is the label.
 #   coefficients  one for each column of the design
 #   design        function(rows, arg): that design `x`, with an intercept
 #                 first and any offset last, and the `labels` of its factors
-#   check_fit     function(rows): refuses a design that these rows shaped,
-#                 and gives its `inputs` and what remains as `assumptions`
+#   check_fit     function(own): refuses a design that the training rows `own`
+#                 shaped, and gives its `inputs` and any `assumptions`
 #   is_fitted_to  function(scores, outcomes): whether those are its own rows'
 
 # The fields of an adapter for the route on the fit's own rows. `classes` are
@@ -14,39 +15,48 @@ score_fields <- function(object, classes = NULL) {
   family <- object[["family"]] %||% stats::gaussian()
   rising <- c("logit", "probit", "cauchit", "cloglog", "log", "identity")
   is_classifier <- length(classes) == 2 && family$link %in% rising
-  is_linear <- is_classifier || is.null(classes) && family$link == "identity"
+  links <- c("identity", if (family$family == "poisson") "log")
+  is_linear <- is_classifier || is.null(classes) && family$link %in% links
   if (!is_linear || !class(object)[1] %in% c("lm", "glm")) {
-    return(list(rows_hint = "Only a plain `lm()`, or a `glm()` of two classes,
-      can be certified on the rows that it was fitted to."))
+    return(list(rows_hint = "Only a plain `lm()`, or a `glm()` of two classes or
+      of Poisson counts, can be certified on the rows that it was fitted to."))
   }
   cut <- if (is_classifier) stats::make.link(family$link)$linkfun(0.5) else 0
-  coefficients <- with_constant_columns(object, object$coefficients, 0, 1, c)
+  coefficients <- widen_score(object, object$coefficients, 0, 1, c)
   # predict() leaves an aliased column out.
   coefficients[is.na(coefficients)] <- 0
   coefficients[1] <- coefficients[1] - cut
   list(structure = new_structure(
     "linear",
-    type = if (is_classifier) "class" else "numeric",
+    link = if (is_classifier) "sign" else family$link,
     coefficients = coefficients,
     design = function(rows, arg) score_design(object, rows, arg),
-    check_fit = function(rows) check_score_terms(object, rows),
+    check_fit = function(own) check_score_terms(object, own$rows),
     is_fitted_to = function(scores, outcomes) {
       is_fitted_to(object, family$linkinv(scores + cut), outcomes)
     }
   ))
 }
 
+score_type <- function(linear) {
+  if (linear$link %in% c("identity", "log")) "numeric" else "class"
+}
+
+# The coefficients or columns `own`, which `join` puts between the `intercept` and
+# the `offset`. Either may be NULL.
+with_constant_columns <- function(own, intercept, offset, join) {
+  join("(Intercept)" = intercept, own, "(offset)" = offset)
+}
+
 has_offset <- function(object) {
   !is.null(attr(object$terms, "offset") %||% object$call$offset)
 }
 
-# The coefficients or columns `own`, which `join` puts between an `intercept` if
-# they lack one and the `offset` if there is one.
-with_constant_columns <- function(object, own, intercept, offset, join) {
-  if (attr(object$terms, "intercept") == 0) {
-    own <- join("(Intercept)" = intercept, own)
-  }
-  if (has_offset(object)) join(own, "(offset)" = offset) else own
+widen_score <- function(object, own, intercept, offset, join) {
+  with_constant_columns(
+    own, if (attr(object$terms, "intercept") == 0) intercept,
+    if (has_offset(object)) offset, join
+  )
 }
 
 # As predict() builds it. A row with a missing value or a new label holds `NA`.
@@ -64,7 +74,7 @@ score_design <- function(object, rows, arg) {
     given <- eval(object$call$offset, rows, environment(terms))
     offset <- (stats::model.offset(frame) %||% 0) + (given %||% 0)
     list(
-      x = with_constant_columns(object, x, 1, offset, cbind),
+      x = widen_score(object, x, 1, offset, cbind),
       labels = new_data_frame(as.list(frame)[names(object$xlevels)], nrow(x))
     )
   }

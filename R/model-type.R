@@ -113,7 +113,7 @@ adapter_seen <- function(adapter) {
 # The `kind` names its class, and each kind's file says what `...` holds. Voters
 # are `voters` with their `posterior` weights, and a `noun` for one.
 new_structure <- function(kind, ...) {
-  structure(list(...), class = paste0(kind, "_structure"))
+  structure(rlang::list2(...), class = paste0(kind, "_structure"))
 }
 
 has_structure <- function(adapter, kind) {

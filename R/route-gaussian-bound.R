@@ -35,11 +35,7 @@ lm_choices <- function(fit, rows) {
     known <- fit$design$known[[j]]
     tabulate(rows$predictors[[j]], length(known))[!known]
   }))
-  choices <- level_choices(counts, fit$n)
-  if (has_grid_prior(fit)) {
-    choices$price <- choices$price + log(length(prior_sd_grid))
-  }
-  choices
+  level_choices(counts, fit$n)
 }
 
 # The posteriors have the prior's shape, which the rows had no part in.

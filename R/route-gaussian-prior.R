@@ -2,12 +2,11 @@
 
 # A prior that was typed in has no record of its rows.
 refuse_copied_prior <- function(fit) {
-  check_fixed_gaussian(fit$prior, "fitted_at")
   if (is.null(fit$prior[["learned_from"]]) && is_centred_on_rows(fit)) {
     stop_seen(c(
       "The fit's {.arg prior} was learned from the same rows as {.arg data}.",
-      i = "Learn the prior from other rows, let `bayes_lm()` choose
-           {.arg prior_sd}, or certify on {.arg newdata}."
+      i = "Learn the prior from other rows, leave {.arg prior} out,
+           or certify on {.arg newdata}."
     ))
   }
 }
@@ -42,14 +41,7 @@ is_centred_on_rows <- function(fit) {
     is_tiny(gap - path * sum(gap * path) / sum(path^2), rank - 1)
 }
 
-has_grid_prior <- function(fit) {
-  "prior_sd" %in% fit$chosen || !is.null(fit$prior[["is_from_grid"]])
-}
-
 prior_assumption <- function(fit) {
-  if (has_grid_prior(fit)) {
-    return("The prior came from a fixed grid, which the bound pays for.")
-  }
   if (is.null(fit$prior[["learned_from"]])) {
     return("The prior was chosen without looking at these rows.")
   }

@@ -7,17 +7,21 @@
 #'
 #' With `target = "model"` the prediction is the posterior mean, as from
 #' `predict(fit)`. With `"gibbs"` it is that of coefficients drawn from the
-#' fit's posterior, anew for each case. `predict()` on the certificate runs
-#' whichever it is. A prediction of `NA` counts as a miss. A fit from `x, y`
-#' needs `truth`, and `groups` is for `newdata` only.
+#' certificate's `posterior`, anew for each case. `predict()` on the certificate
+#' runs whichever it is. A prediction of `NA` counts as a miss. A fit from
+#' `x, y` needs `truth`, and `groups` is for `newdata` only.
 #'
 #' @section On new rows:
 #' The posterior mean is a model like any other, and can have any [metric()] of
-#' numbers. A draw misses each row with a known chance, two normal tails. Their
-#' mean \eqn{q} gets Hoeffding's bound: the largest \eqn{p} with
+#' numbers. A draw from the fit's posterior misses each row with a known chance,
+#' two normal tails. Their mean \eqn{q} gets Hoeffding's bound: the largest \eqn{p} with
 #' \eqn{kl(q, p) \le \ln(1 / \delta) / n}.
 #'
 #' @section On the training rows:
+#' The default prior has seen the rows, so no bound may rest on it. Such a fit
+#' is certified as an [lm()] is: see [certify_linear]. The rest of this page is
+#' for a `prior_sd` or `prior` that you gave, and for a continued fit.
+#'
 #' The PAC-Bayes theorem for the one-sided kl comparator bounds the miss rate of
 #' a draw from any Gaussian \eqn{Q}, from its rate on the rows and its
 #' divergence from the fit's prior. For `"gibbs"`, \eqn{Q} is the fit's
@@ -43,7 +47,6 @@
 #' | choice | price |
 #' |---|---|
 #' | `sigma`, `lambda`, the factor in `first_order` | none: they only shape Q |
-#' | `prior_sd` from its grid | ln(161) |
 #' | `j` in `margin` | ln(40) |
 #' | `m` factor levels that these rows were first to show | see below |
 #'
@@ -72,7 +75,7 @@
 #' set.seed(1)
 #' rows <- data.frame(x = runif(3000))
 #' rows$y <- 1 + 2 * rows$x + 0.3 * rt(3000, df = 2)
-#' fit <- bayes_lm(y ~ x, rows[1:2000, ])
+#' fit <- bayes_lm(y ~ x, rows[1:2000, ], prior_sd = 5)
 #' certify(fit, data = rows[1:2000, ], tolerance = 1.5)
 #' certify(fit, newdata = rows[2001:3000, ], tolerance = 1.5)$bound
 NULL
@@ -80,7 +83,7 @@ NULL
 routes$gaussian <- function() {
   own <- "A regression has its own."
   new_route(
-    "a `bayes_lm()` fit", "certify_bayes_lm",
+    "a `bayes_lm()` with a prior of your own", "certify_bayes_lm",
     without_newdata("gaussian"), on_training_rows(run_gaussian),
     needs = "data", takes = c("truth", "metric"), targets = c("model", "gibbs"),
     reasons = c(posterior = own, prior = own)

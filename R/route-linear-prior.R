@@ -1,6 +1,6 @@
-# The prior and the posteriors of a fitted lm() or glm(). `rows` has the design
-# `x`, whose first column is the intercept, and the `outcomes`, which are 1 or
-# -1 for a classifier. `tolerance` is then 0.
+# The prior and the posteriors of a linear score. `rows` has the design `x`,
+# whose first column is the intercept, and the `outcomes`, which are 1 or -1 for
+# a classifier. `tolerance` is then 0.
 
 # The grids of the prior's and the posterior's standard deviations. Their units
 # come from the prior's rows and the tolerance alone.
@@ -9,20 +9,26 @@ linear_scales <- 2^(-16:11 / 2)
 
 # From the prior's `rows` alone: the Gaussian `prior` around their ridge model,
 # and the precision `root` of the posteriors. Both have the shape of the inverse
-# of Z'Z + I, for the standardised columns Z.
-learn_linear_prior <- function(rows, tolerance) {
+# of Z'Z + I, for the standardised columns Z. Counts weigh them by their rates.
+learn_linear_prior <- function(rows, tolerance, link) {
   n <- length(rows$outcomes)
   triangle <- stacked_triangle(list(rows$x, rows$outcomes), n)
-  penalty <- standardiser(triangle)
+  penalty <- standard_root(column_scales(triangle, n, TRUE, flat = 1e-7))
   centre <- numeric(ncol(rows$x))
+  mode_of <- function(link, y) {
+    shrinkage <- new_gaussian(centre, penalty, cov = NULL)
+    outcome <- list(link = link, y = y)
+    glm_mode(list(rows$x), n, outcome, shrinkage, default_threads())
+  }
+  if (link == "log") {
+    centre[1] <- log(mean(rows$outcomes) + 0.5 / n)
+    prior <- mode_of("log", rows$outcomes)
+    return(list(prior = prior, root = prior$precision_root))
+  }
   if (tolerance > 0) centre[1] <- mean(rows$outcomes)
   ridge <- with_core(cpp_solve_regression(triangle, centre, penalty, 1, n))
   if (tolerance == 0) {
-    outcome <- list(link = "logit", y = (rows$outcomes + 1) / 2)
-    shrinkage <- new_gaussian(centre, penalty, cov = NULL)
-    mean <- glm_mode(
-      list(rows$x), n, outcome, shrinkage, default_threads()
-    )$mean
+    mean <- mode_of("logit", (rows$outcomes + 1) / 2)$mean
     return(list(prior = new_gaussian(mean, ridge$root), root = ridge$root))
   }
   misfit <- c(triangle %*% c(-ridge$mean, 1), penalty %*% (ridge$mean - centre))
@@ -30,20 +36,6 @@ learn_linear_prior <- function(rows, tolerance) {
   list(
     prior = new_gaussian(ridge$mean, ridge$root / noise),
     root = ridge$root / tolerance
-  )
-}
-
-# The matrix that turns coefficients into those of the standardised columns,
-# from the `triangle` of the design and the outcomes. A column that is constant
-# but for rounding is scaled by its size.
-standardiser <- function(triangle) {
-  design <- triangle[, -ncol(triangle), drop = FALSE] / triangle[1, 1]
-  centre <- design[1, ]
-  spread <- sqrt(colSums(design[-1, , drop = FALSE]^2))
-  is_flat <- spread <= 1e-7 * abs(centre)
-  spread[is_flat] <- pmax(abs(centre[is_flat]), 1)
-  rbind(centre, diag(spread, length(spread))[-1, , drop = FALSE],
-    deparse.level = 0
   )
 }
 

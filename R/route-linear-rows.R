@@ -1,11 +1,11 @@
-# The rows that a fitted lm() or glm() is certified on.
+# The rows that a linear score is certified on.
 
 # The complete rows of `data`, which must be those of the fit: the design `x`,
 # the `truth`, the `outcomes` as numbers, the `labels` of each factor, each
 # row's `residual`, how many were `dropped`, and any further `assumptions`.
 read_linear_rows <- function(adapter, own, request) {
   linear <- adapter$structure
-  checked <- linear$check_fit(own$rows)
+  checked <- linear$check_fit(own)
   truth <- own$truth()$values
   design <- linear$design(own$rows, "data")
   check_limit(ncol(design$x), "coefficients", "object")
@@ -21,6 +21,7 @@ read_linear_rows <- function(adapter, own, request) {
   if (!linear$is_fitted_to(scores, values)) stop_other_rows(NULL)
   check_answered(is_unanswered, own$rows, checked$inputs)
   rows$outcomes <- if (is_classifier) 2 * values - 1 else values
+  if (linear$link == "log") scores <- exp(scores)
   rows$residual <- linear_residual(rows$outcomes, scores, is_classifier)
   # Misread text makes many rare labels, and so a high bound. This names it.
   learn_columns(rows$labels)

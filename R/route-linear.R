@@ -1,11 +1,13 @@
-#' Certify a linear model on its own rows
+#' Certify a linear model on its training rows
 #'
-#' `certify(fit, data = )` bounds the error of a two-class [glm()], and with a
-#' `tolerance` the miss rate of an [lm()], from the very rows that it was fitted
-#' to. The certificate is about the fitted model itself, and does not assume
-#' that the model is true. It is tight where rows far outnumber coefficients.
+#' `certify(fit, data = )` bounds the error of a two-class [glm()] or
+#' [bayes_glm()] from the very rows that it was fitted to. With a `tolerance`,
+#' it bounds the miss rate of a Poisson model, an [lm()], or a [bayes_lm()] with
+#' the default prior. The certificate is about the fitted model itself, and does
+#' not assume that the model is true. It is tight where rows far outnumber
+#' coefficients.
 #'
-#' The [metric()] of a `glm()` can be the error, accuracy, sensitivity or
+#' The [metric()] of a classifier can be the error, accuracy, sensitivity or
 #' specificity. Incomplete rows are left out, as in the fit. Weights may shape
 #' the fit, but the certified error is not weighted.
 #'
@@ -27,6 +29,10 @@
 #' PAC-Bayes theorem for the one-sided kl bounds the draws' true loss, and
 #' dividing by that share bounds the model's. With \eqn{n} judging rows, the
 #' share is set to \eqn{1 - 1 / (2 \sqrt{n})}.
+#'
+#' For a Poisson model, the rows of \eqn{Z} are weighted by the ridge model's
+#' rates, and a score is wrong outside the logarithms of the count plus and
+#' minus `tolerance`.
 #'
 #' The certificate's `posterior` is that Gaussian, `risk` the draws' loss and
 #' `n` the judging rows. Its `divergence` is the KL plus the price of each
@@ -52,7 +58,7 @@
 #' such as `poly()`, `scale()` or a spline; a variable from outside `data`;
 #' `data` that is not the rows of the fit; a complete row for which a term on
 #' the right-hand side gives `NA`; `groups`; and other families than a two-class
-#' binomial or one with the identity link. Use `newdata` or [cross_vote()] for
+#' binomial, a Poisson with the log link, or one with the identity link. Use `newdata` or [cross_vote()] for
 #' those.
 #'
 #' What you did by hand cannot be seen, so it stays an assumption: columns or
@@ -76,7 +82,7 @@ NULL
 
 routes$linear <- function() {
   new_route(
-    "a `glm()` or an `lm()`", "certify_linear",
+    "an `lm()`, `glm()`, `bayes_lm()` or `bayes_glm()`", "certify_linear",
     without_newdata("linear"), on_training_rows(run_linear),
     needs = "data", targets = c("model", "gibbs"),
     takes = c("truth", "metric", "posterior", "prior_share"),
@@ -92,9 +98,9 @@ run_linear <- function(adapter, own, request) {
       learn the best Gaussian to draw it from, use
       `target = \"gibbs\", posterior = \"first_order\"`.")
   }
-  if (request$type != adapter$structure$type) {
+  if (request$type != score_type(adapter$structure)) {
     stop_pacbayes(
-      "On its own rows, a classifier is certified by its labels, and takes no
+      "On its training rows, a classifier is certified by its labels, and takes no
        {.arg tolerance}."
     )
   }
@@ -102,14 +108,14 @@ run_linear <- function(adapter, own, request) {
   is_counted <- counted_rows(rows$truth, adapter, request)
   is_prior <- draw_prior_rows(nrow(rows$x), request$prior_share %||% 0.15)
   found <- bound_linear(
-    adapter$structure$coefficients, rows, is_prior, is_counted & !is_prior,
-    request
+    adapter$structure, rows, is_prior, is_counted & !is_prior, request
   )
   found <- c(found, list(unit = "row", delta = request$delta_per_try))
   found <- c(found, linear_estimate(found, rows, is_counted, request))
   report_gaps(metric, found)
   fixed <- fixed_predictor(adapter, own$rows, request$type)
-  subject <- if (is_drawn) "a model drawn from the posterior" else "this model"
+  subject <- adapter$subject
+  if (is_drawn) subject <- "a model drawn from this certificate's posterior"
   new_finding(
     list(new_limit(metric, found, subject)),
     if (is_drawn) drawn_predictor(fixed, found$posterior) else fixed,
@@ -126,12 +132,13 @@ linear_assumptions <- c(
 
 # The bound from the rows that `is_judged` marks, with the prior from those that
 # `is_prior` marks.
-bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
+bound_linear <- function(linear, rows, is_prior, is_judged, request) {
+  coefficients <- linear$coefficients
   tolerance <- request$metrics[[1]]$tolerance %||% 0
   part <- function(is_kept) {
     lapply(rows[c("x", "outcomes", "residual")], slice_rows, is_kept)
   }
-  learned <- learn_linear_prior(part(is_prior), tolerance)
+  learned <- learn_linear_prior(part(is_prior), tolerance, linear$link)
   prior <- learned$prior
   # The record keeps the posterior from serving bayes_lm() as a prior here.
   record <- if (tolerance > 0) {
@@ -149,7 +156,8 @@ bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
   }
   setting <- level_choices(new_label_counts(rows$labels, is_judged), n)
   setting$budget <- learned_budget(setting$n, request$delta_per_try, Inf)
-  setting$tolerance <- tolerance
+  setting$tolerance <- if (linear$link == "log") 1 else tolerance
+  if (linear$link == "log") judged <- log_rows(judged, coefficients, tolerance)
   family <- new_family(
     centred, linear_sd(judged$x, centred), linear_scales,
     stretches = if (tolerance > 0) 1 else linear_stretches(coefficients, prior),
@@ -163,6 +171,16 @@ bound_linear <- function(coefficients, rows, is_prior, is_judged, request) {
   # The model's own predict() rounds a score otherwise than we do.
   bound <- found$bound * (1 + 1e-6)
   c(found, list(candidates = stats::setNames(bound, method), n = n))
+}
+
+# The exponential of a score is within `tolerance` of a count where the score
+# lies in an interval. These are the rows of a regression that misses by more
+# than 1 just where it leaves that. Cutting an interval short only adds misses.
+log_rows <- function(rows, coefficients, tolerance) {
+  upper <- log(rows$outcomes + tolerance)
+  reach <- pmin(upper - log(pmax(rows$outcomes - tolerance, 0)), 100) / 2
+  rows <- list(x = rows$x / reach, outcomes = upper / reach - 1)
+  c(rows, list(residual = rows$outcomes - linear_scores(rows$x, coefficients)))
 }
 
 # The fields of `found` that tell of the predictor's own loss on the rows.

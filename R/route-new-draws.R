@@ -5,7 +5,7 @@ routes$new_draws <- function() {
   new_route(
     "a `bayes_lm()` fit to draw from, and new rows", "certify_bayes_lm",
     function(adapter, request) {
-      has_structure(adapter, "gaussian") && request$target == "gibbs" &&
+      has_structure(adapter, "draws") && request$target == "gibbs" &&
         !is.null(request$newdata)
     },
     run_new_draws,

@@ -8,7 +8,7 @@
 #' | fit a classifier | [adaboost()] | `"boost-your-data"` |
 #' | compute a bound | [pac_bound()], [bound_mean()] | `"bounds"` |
 #' | see what the proof costs | [mushroom_experiment()] | `"mushroom"` |
-#' | compare regressions | [bayes_lm()] | `"regression-evidence"` |
+#' | compare models | [bayes_lm()], [bayes_glm()] | `"regression-evidence"` |
 #' | fit a posterior for any loss | [gibbs_posterior()] | `"posteriors"` |
 #'
 #' `vignette("coverage")` counts how often each bound fails in simulation, and

@@ -5,7 +5,7 @@ upgrade <- function(x, class, arg = caller_arg(x)) {
   check_given(x, arg)
   class <- paste0("pacbayes_", class)
   if (!inherits(x, class) || !is.list(x)) {
-    stop_argument(arg, paste0("a <", class, "> object"), x)
+    stop_argument(arg, paste0("a <", class[1], "> object"), x)
   }
   version <- x[["format_version"]]
   if (!is_number(version)) stop_damaged("format_version", arg)
@@ -39,11 +39,18 @@ migrate <- function(x, from, to, change) {
   change(x)
 }
 
-# Only certificates have changed since: see certify-upgrade.R.
+# Certificates have changed the most: see certify-upgrade.R.
 from_format_6 <- function(x) UseMethod("from_format_6")
 
 #' @export
 from_format_6.default <- function(x) x
+
+# A prior whose width the rows chose gets the mark of all that were fitted.
+#' @export
+from_format_6.pacbayes_gaussian <- function(x) {
+  if (!is.null(x[["is_from_grid"]])) x$fitted_at <- NA_real_
+  x
+}
 
 from_format_1 <- function(x) {
   if (is.list(x[["blueprint"]])) {

@@ -173,11 +173,10 @@ Rcpp::List cpp_bidiagonalise(const Rcpp::NumericVector& triangle,
                       : pacbayes::quotient(rows, height, as_matrix(root, size, size), engine);
   const pacbayes::Bidiagonal b = pacbayes::bidiagonalise(std::move(x), response.data(), engine);
   return Rcpp::List::create(Rcpp::Named("diagonal") = b.diagonal, Rcpp::Named("above") = b.above,
-                            Rcpp::Named("response") = b.response,
-                            Rcpp::Named("largest") = pacbayes::largest_singular_value(b));
+                            Rcpp::Named("response") = b.response);
 }
 
-// `rows` is a result of cpp_bidiagonalise().
+// `rows` is a result of cpp_bidiagonalise(), with the `intercept` of a ReducedRegression.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_search_evidence(const Rcpp::List& rows, double rest, double lambda,
                                const std::vector<double>& scales, double least_sigma,
@@ -189,8 +188,9 @@ Rcpp::List cpp_search_evidence(const Rcpp::List& rows, double rest, double lambd
               !scales.empty(),
           mismatch);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
-  const pacbayes::EvidenceChoice choice =
-      pacbayes::search_evidence({b, rest, lambda}, scales, least_sigma, most_sigma, monitor);
+  const auto intercept = Rcpp::as<double>(rows["intercept"]);
+  const pacbayes::EvidenceChoice choice = pacbayes::search_evidence(
+      {b, rest, lambda, intercept}, scales, least_sigma, most_sigma, monitor);
   return Rcpp::List::create(Rcpp::Named("scale") = scales[choice.scale],
                             Rcpp::Named("sigma") = choice.sigma,
                             Rcpp::Named("is_noiseless") = choice.is_noiseless);

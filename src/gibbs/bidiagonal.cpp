@@ -72,19 +72,6 @@ void narrow_band(Matrix& a, const Engine& engine) {
   }
 }
 
-// Whether `value` exceeds every singular value. These are the positive eigenvalues of the
-// tridiagonal matrix with B's entries beside a diagonal of zeros, so Cholesky's method tells.
-bool is_above_all(const Bidiagonal& b, double value) {
-  double pivot = value;
-  for (std::size_t i = 0; i < b.diagonal.size(); ++i) {
-    for (const double entry : {b.diagonal[i], b.above[i]}) {
-      pivot = value - entry * (entry / pivot);
-      if (!(pivot > 0)) return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
 Bidiagonal bidiagonalise(Matrix x, const double* y, const Engine& engine) {
@@ -109,17 +96,6 @@ Bidiagonal bidiagonalise(Matrix x, const double* y, const Engine& engine) {
     b.response.push_back(x(i, size));
   }
   return b;
-}
-
-double largest_singular_value(const Bidiagonal& b) {
-  // It lies between the largest entry and twice that.
-  double low = std::max(largest_magnitude(b.diagonal), largest_magnitude(b.above));
-  double step = low;
-  for (int i = 0; i < 52; ++i) {
-    step /= 2;
-    if (!is_above_all(b, low + step)) low += step;
-  }
-  return low;
 }
 
 }  // namespace pacbayes

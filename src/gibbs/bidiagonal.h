@@ -19,8 +19,6 @@ struct Bidiagonal {
 // Needs 0 < x.rows <= x.columns, and a response for each row. If X is not finite, nor is B.
 Bidiagonal bidiagonalise(Matrix x, const double* y, const Engine& engine);
 
-double largest_singular_value(const Bidiagonal& b);
-
 }  // namespace pacbayes
 
 #endif

@@ -24,7 +24,7 @@ std::array<double, count> deviances(const ReducedRegression& regression, double 
   for (std::size_t k = 0; k < count; ++k) {
     inverse[k] = std::exp(-log_sigmas[k]);
     sum[k] = 2 * regression.lambda * log_sigmas[k] + std::pow(regression.rest * inverse[k], 2);
-    product[k] = 1;
+    product[k] = 1 + std::pow(regression.intercept * inverse[k], 2);
   }
   for (std::size_t i = b.diagonal.size(); i-- > 0;) {
     const double diagonal = b.diagonal[i] * scale, above = b.above[i] * scale;

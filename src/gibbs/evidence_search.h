@@ -15,6 +15,9 @@ struct ReducedRegression {
   Bidiagonal rows;
   double rest = 0;  // The norm of the response outside their span.
   double lambda = 0;
+  // The norm, times its prior deviation, of one more column, which is orthogonal to the others and
+  // to the response. Its prior does not take the scale.
+  double intercept = 0;
 };
 
 struct EvidenceChoice {

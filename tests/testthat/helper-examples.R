@@ -39,6 +39,8 @@ make_examples <- function() {
   objects <- c(objects, example_draws(objects$sampled$prior))
   objects$validated <- adaboost(form, train, 20, 1, 0.5, validation = 0.3)
   objects$wide <- bayes_lm(size ~ ., widen(train), sigma = 1, prior_sd = 1)
+  objects$bayes_glm <- bayes_glm(form, train, "binomial", particles = 20)
+  objects$certificate_bayes_glm <- certify(objects$bayes_glm, data = train)
   list(objects = objects, train = train, new = new)
 }
 
@@ -175,6 +177,10 @@ uses_by_kind <- local({
       residuals(x), fitted(x), augment(x, new), compare_evidence(a = x, b = x),
       certify(x, data = train, tolerance = 1)$bound,
       coef(bayes_lm(size ~ a + log1p(b) + g, new, prior = x))
+    )),
+    bayes_glm = c(summarises, certifies, alist(
+      predict(x, new, interval = "credible"), vcov(x), fitted(x),
+      compare_evidence(a = x, b = x), certify(x, data = train)$bound
     )),
     wide = alist(
       predict(x, widen(new), interval = "prediction"), vcov(x)[1:3, 1:3]

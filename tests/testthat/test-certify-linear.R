@@ -307,6 +307,35 @@ test_that("incomplete rows are counted, and no row is saved", {
   expect_refusal(certify(found, newdata = rows[-4, ]), "trained on")
 })
 
+test_that("a Poisson model's bound is its formula, with real draws", {
+  set.seed(13)
+  rows <- linear_rows(1000)
+  rows$count <- rnbinom(1000, 5, mu = exp(rows$a / 25 - 2 * rows$b + rows$shift))
+  fit <- glm(count ~ a + b + offset(shift), poisson, rows)
+  found <- certify(fit, data = rows, tolerance = 4)
+  expect_equal(found$estimate, mean(abs(rows$count - fitted(fit)) > 4))
+  expect_equal(predict(found, rows), unname(fitted(fit)))
+  expect_lt(found$bound, 2 * found$estimate)
+
+  x <- cbind(model.matrix(fit), rows$shift)[-rows_aside(fit), ]
+  count <- rows$count[-rows_aside(fit)]
+  share <- 1 - 1 / (2 * sqrt(850))
+  margin <- qnorm(share) * sqrt(rowSums(x %*% found$posterior$cov * x))
+  scores <- x %*% draw_coefficients(found$posterior, 2000)
+  is_lost <- exp(scores + margin) > count + 4 | exp(scores - margin) < count - 4
+  expect_equal(found$risk, mean(is_lost), tolerance = 0.01)
+  limit <- plain_limit(found$risk, found$divergence, 850) / share
+  expect_equal(found$bound, limit, tolerance = 1e-5)
+
+  drawn <- certify(
+    fit,
+    data = rows, tolerance = 4, target = "gibbs", posterior = "first_order"
+  )
+  judged <- rows[rep(seq_len(1000)[-rows_aside(fit)], 100), ]
+  misses <- abs(predict(drawn, judged) - judged$count) > 4
+  expect_equal(drawn$risk, mean(misses), tolerance = 0.02)
+})
+
 test_that("numbers that were read as text are named", {
   set.seed(12)
   rows <- linear_rows(60)
@@ -348,10 +377,10 @@ test_that("what the rows had a part in is refused", {
     lm(size ~ a, rows),
     data = rows, tolerance = 1, target = "gibbs", posterior = "first_order"
   )
-  again <- suppressWarnings(bayes_lm(size ~ a, rows, prior = drawn$posterior))
+  again <- bayes_lm(size ~ a, rows, prior = drawn$posterior)
   refuses(again, "same rows", tolerance = 1)
 
-  refuses(glm(round(size) ~ a, poisson, rows), "two classes", tolerance = 1)
+  refuses(glm(size ~ a, Gamma, rows), "two classes", tolerance = 1)
   refuses(lm(size ~ a, rows), "tolerance")
   refuses(fit, "labels", tolerance = 1)
   refuses(fit, "newdata", metric = "auc")
@@ -364,7 +393,7 @@ test_that("what the rows had a part in is refused", {
     refuses(fit, "prior_share", prior_share = share)
   }
   refuses(fit, "prior_share", newdata = linear_rows(50), prior_share = 0.2)
-  refuses(bayes_lm(size ~ a, rows), "prior_share", prior_share = 0.2)
+  refuses(bayes_lm(size ~ a, rows, 1, 1), "prior_share", prior_share = 0.2)
 })
 
 test_that("a tidymodels fit of a linear model is certified on its own rows", {

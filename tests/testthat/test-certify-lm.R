@@ -17,21 +17,17 @@ one_sided_bound <- function(risk, divergence, n, delta) {
 test_that("the Gibbs certificate is the theorem at the fit's posterior", {
   set.seed(1)
   rows <- regression_rows(800, heavy)
-  fit <- bayes_lm(y ~ a + b, rows)
+  fit <- bayes_lm(y ~ a + b, rows, prior_sd = 2)
   check <- function(fit, ...) {
     certify(fit, data = rows[800:1, ], tolerance = 3, target = "gibbs", ...)
   }
   risk <- mean(tails(model.matrix(~ a + b, rows), rows$y, fit$posterior, 3))
   paid <- check(fit)
   expect_equal(paid$risk, risk)
-  expect_equal(paid$divergence, fit$divergence + log(161))
+  expect_equal(paid$divergence, fit$divergence)
   expect_equal(paid$bound, one_sided_bound(risk, paid$divergence, 800, 0.05))
   expect_lt(paid$bound, bound_seeger(risk, paid$divergence, 800))
   expect_equal(paid$posterior, fit$posterior)
-  given <- check(bayes_lm(y ~ a + b, rows, prior_sd = fit$prior_sd))
-  expect_equal(given$divergence, fit$divergence)
-  handed_on <- check(bayes_lm(y ~ a + b, rows, prior = fit$prior))
-  expect_equal(handed_on$divergence, paid$divergence)
   expect_equal(check(fit, tries = 10)$bound, check(fit, delta = 0.005)$bound)
 
   draws <- predict(paid, rows[rep(1, 1e4), ])
@@ -70,7 +66,7 @@ test_that("the first-order argument wins where the prior has the wrong shape", {
   set.seed(7)
   x <- matrix(rnorm(2e4), 2000) %*% diag(c(1e6, rep(1, 9)))
   y <- x[, 2] + rnorm(2000)
-  fit <- suppressWarnings(bayes_lm(x, y, prior_sd = 1, intercept = FALSE))
+  fit <- bayes_lm(x, y, prior_sd = 1, intercept = FALSE)
   result <- certify(fit, data = x, truth = y, tolerance = 9)
   expect_equal(result$method, "first_order")
   expect_equal(result$posterior$mean, coef(fit))
@@ -133,7 +129,7 @@ test_that("new rows get the test-set bound, with NA as a miss", {
 })
 
 test_that("dropped training rows are in the sentence", {
-  fit <- suppressMessages(bayes_lm(Ozone ~ Wind + Solar.R, airquality))
+  fit <- suppressMessages(bayes_lm(Ozone ~ Wind + Solar.R, airquality, 20, 99))
   result <- certify(fit, data = airquality, tolerance = 60)
   expect_equal(result$n, 111)
   expect_output(print(result), "42 incomplete rows dropped")
@@ -148,7 +144,10 @@ test_that("whatever was learned from the rows is refused", {
     certify(bayes_lm(formula, rows, ...), data = rows, tolerance = 3)
   }
   bases <- list(y ~ poly(a, 2), y ~ scale(a), y ~ splines::bs(a), scale(y) ~ a)
-  for (formula in bases) expect_refusal(check(formula, rows), "was learned")
+  for (formula in bases) {
+    expect_refusal(check(formula, rows), "was learned")
+    expect_refusal(check(formula, rows, prior_sd = 1), "was learned")
+  }
   expect_lt(check(y ~ poly(a, 2, raw = TRUE), rows)$bound, 1)
   expect_refusal(check(y ~ as.numeric(factor(a)), rows), "other rows|learned")
   centred <- bayes_lm(y ~ I(a - mean(a)), rows)
@@ -176,7 +175,7 @@ test_that("whatever was learned from the rows is refused", {
 })
 
 test_that("a request that cannot be met says why", {
-  fit <- bayes_lm(dist ~ speed, cars)
+  fit <- bayes_lm(dist ~ speed, cars, prior_sd = 9)
   check <- function(...) certify(fit, data = cars, ...)
   expect_refusal(check(), "tolerance")
   expect_refusal(check(tolerance = -1), "tolerance")

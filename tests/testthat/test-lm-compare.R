@@ -38,16 +38,12 @@ test_that("a regression ties with the Gibbs posterior of its likelihood", {
   )
 })
 
-test_that("another lambda is refused, and unsure evidences are named", {
+test_that("another lambda is refused, and so is an unsure evidence", {
   flat <- gibbs_posterior(0:1, 0)
   expect_equal(compare_evidence(flat, flat)$probability, c(0.5, 0.5))
   expect_refusal(compare_evidence(flat, gibbs_posterior(0:1, 3)), "0 and 3")
   set.seed(3)
   model <- gaussian_model(20)
-  rough <- muffle_runs(sample_model(model, particles = 9, moves = 1))
-  expect_warning(
-    table <- compare_evidence(`{a}` = rough, b = model$exact), "\"{a}\"",
-    fixed = TRUE, class = "pacbayes_runs_disagree"
-  )
-  expect_equal(table$std_error, c(Inf, 0))
+  rough <- muffle_runs(sample_model(model, "prior", particles = 9, moves = 1))
+  expect_refusal(compare_evidence(`{a}` = rough, model$exact), "\"[{]a[}]\"")
 })

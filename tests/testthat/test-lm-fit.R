@@ -3,9 +3,9 @@ test_that("the reference evidences are met up to degree 13", {
   cases <- read_fixture("evidence")
   for (i in seq_len(nrow(cases))) {
     degree <- cases$degree[i]
-    fit <- suppressWarnings(bayes_lm(
+    fit <- bayes_lm(
       y ~ poly(x, degree, raw = TRUE), rows, cases$sigma[i], cases$prior_sd[i]
-    ))
+    )
     fields <- c("log_evidence", "risk", "divergence")
     expect_lt(max(abs(unlist(fit[fields]) - unlist(cases[i, fields]))), 1e-6)
     expect_lt(abs(15 * fit$risk + fit$divergence + fit$log_evidence), 1e-6)
@@ -50,31 +50,24 @@ test_that("lambda tempers the posterior", {
   expect_equal(fit$risk, (log(2 * pi * 225) + squares / 225) / 2)
 })
 
-test_that("sigma and prior_sd are those of highest evidence", {
+test_that("sigma is that of highest evidence", {
   evidence <- function(...) bayes_lm(mpg ~ wt + hp, mtcars, ...)$log_evidence
   best <- function(...) {
     optimize(evidence, c(1, 20), ..., maximum = TRUE, tol = 1e-6)
   }
-  fit <- expect_silent(bayes_lm(mpg ~ wt + hp, mtcars))
-  expect_true(fit$prior_sd %in% 10^seq(-10, 10, by = 1 / 8))
-  expect_equal(fit$sigma, best(fit$prior_sd)$maximum, tolerance = 1e-5)
-  for (other in fit$prior_sd * 10^c(-2, -1 / 8, 1 / 8, 2)) {
-    expect_lt(best(other)$objective, fit$log_evidence)
-  }
-  expect_equal(evidence(sigma = fit$sigma), fit$log_evidence)
+  fit <- expect_silent(bayes_lm(mpg ~ wt + hp, mtcars, prior_sd = 20))
+  expect_equal(fit$sigma, best(20)$maximum, tolerance = 1e-5)
   prior <- gaussian_distribution(c(30, 0, 0), c(100, 4, 1))
   expect_equal(
     evidence(prior = prior, lambda = 9),
     best(prior = prior, lambda = 9)$objective
   )
-  scaled <- bayes_lm(I(mpg * 1e6) ~ wt + hp, mtcars)
-  expect_equal(coef(scaled), 1e6 * coef(fit), tolerance = 1e-6)
-})
-
-test_that("choices that the rows cannot settle give a warning", {
+  for (lambda in c(0.5, 32)) {
+    fit <- bayes_lm(mpg ~ wt + hp, mtcars, lambda = lambda)
+    again <- bayes_lm(mpg ~ wt + hp, mtcars, prior = fit$prior, lambda = lambda)
+    expect_equal(fit$sigma, again$sigma, tolerance = 1e-5)
+  }
   expect_warning(bayes_lm(1:9, 2 * (1:9) + 1), "no noise")
-  expect_warning(bayes_lm(c(1, 1, 2, 2), c(1, -1, 1, -1)), "near 0")
-  expect_warning(bayes_lm(I(dist * 1e11) ~ speed, cars, 1e9), "end of its grid")
 })
 
 test_that("where the evidence is flat in sigma, the fit keeps its digits", {
@@ -89,15 +82,6 @@ test_that("where the evidence is flat in sigma, the fit keeps its digits", {
     direct <- direct_regression(cbind(1, x), y, 0, diag(25, 101))
     expect_regression(fit, direct)
   }
-})
-
-test_that("columns of very unequal scale warn under one prior_sd", {
-  set.seed(3)
-  rows <- regression_rows(50)
-  rows$big <- 1000 * rnorm(50)
-  expect_warning(bayes_lm(y ~ a + big, rows), "units.*per coefficient")
-  expect_warning(bayes_lm(y ~ a + big, rows, 1, 5), "units")
-  expect_silent(bayes_lm(y ~ a + big, rows, prior_sd = c(5, 5, 0.005)))
 })
 
 test_that("a flat prior gives lm(), with its offsets and contrasts", {

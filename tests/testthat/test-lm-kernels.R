@@ -90,7 +90,6 @@ for (kernel in cpp_matrix_kernels()) {
       own <- svd(band)
       plain <- svd(x)
       expect_equal(own$d, plain$d, tolerance = 1e-12)
-      expect_equal(rows$largest, plain$d[1], tolerance = 1e-12)
       expect_equal(
         abs(crossprod(own$u, rows$response)), abs(crossprod(plain$u, y[top]))
       )

@@ -27,24 +27,27 @@ test_that("a wide fit gives the direct normal formula", {
   }
 })
 
-test_that("a wide fit takes the sigma and prior_sd of highest evidence", {
+test_that("a wide fit takes the sigma and slope_sd of highest evidence", {
   set.seed(2)
   for (n in c(300, 600)) {
     rows <- wide_rows(n)
     fit <- bayes_lm(rows$x, rows$y)
-    axes <- eigen(tcrossprod(cbind(1, rows$x)), symmetric = TRUE)
-    along <- drop(crossprod(axes$vectors, rows$y))
-    best <- lapply(10^seq(-3, 0, by = 1 / 8), function(prior_sd) {
+    axes <- eigen(tcrossprod(scale(rows$x)) * n / (n - 1), symmetric = TRUE)
+    along <- drop(crossprod(axes$vectors, rows$y - mean(rows$y)))
+    least <- sd(rows$y) / 2 * sqrt(n) / ncol(rows$x)
+    best <- lapply(least * 10^(0:16 / 8), function(slope_sd) {
       evidence <- function(sigma) {
-        sd <- sqrt(sigma^2 + prior_sd^2 * axes$values)
-        sum(dnorm(along, sd = sd, log = TRUE))
+        sd <- sqrt(sigma^2 + slope_sd^2 * axes$values)
+        intercept <- log1p(n * 100 * var(rows$y) / sigma^2) / 2
+        sum(dnorm(along, sd = sd, log = TRUE)) - intercept
       }
       peak <- optimize(evidence, c(0.01, 10), maximum = TRUE, tol = 1e-8)
-      c(evidence = peak$objective, sigma = peak$maximum, prior_sd = prior_sd)
+      c(evidence = peak$objective, sigma = peak$maximum, slope_sd = slope_sd)
     })
     best <- best[[which.max(vapply(best, `[[`, 0, "evidence"))]]
+    expect_gt(fit$slope_sd, least)
     expect_equal(fit$log_evidence, best[["evidence"]])
-    expect_equal(fit$prior_sd, best[["prior_sd"]])
+    expect_equal(fit$slope_sd, best[["slope_sd"]])
     expect_equal(fit$sigma, best[["sigma"]], tolerance = 1e-5)
   }
 })

@@ -85,6 +85,39 @@ route_lm <- function(case) {
   })
 }
 
+# Under their default priors. The counts are the numbers' rounded exponentials,
+# so the Poisson model is false.
+route_bayes <- function(case) {
+  rows <- linear_population(case)
+  classes <- with_class(rows)
+  counts <- replace(rows, "y", round(exp(pmin(rows$y, 5))))
+  judge <- function(rows, fitter, ..., tolerance = NULL) {
+    train <- draw_rows(rows, case$n)
+    found <- certify(
+      fitter(train, ...),
+      data = train, tolerance = tolerance, delta = case$delta
+    )
+    predicted <- suppressWarnings(predict(found, rows))
+    is_right <- if (is.null(tolerance)) {
+      predicted == rows$class
+    } else {
+      abs(predicted - rows$y) <= tolerance
+    }
+    c(found$bound, 1 - sum(is_right, na.rm = TRUE) / nrow(rows))
+  }
+  each_sample(function() {
+    list(
+      "bayes_lm()" = judge(rows, bayes_lm, formula = y ~ ., tolerance = 1),
+      "bayes_glm(), logistic" =
+        judge(classes, bayes_glm, formula = class ~ ., family = "binomial"),
+      "bayes_glm(), Poisson" = judge(
+        counts, bayes_glm,
+        formula = y ~ ., family = "poisson", tolerance = 2
+      )
+    )
+  })
+}
+
 # Every row both makes the prior and judges, which no argument can ask for.
 route_linear_leak <- function(case) {
   rows <- with_class(linear_population(case))
@@ -98,8 +131,7 @@ route_linear_leak <- function(case) {
     own <- list(x = stats::model.matrix(fit), outcomes = 2 * fit$y - 1)
     own$residual <- own$outcomes * fit$linear.predictors
     found <- pacbayes:::bound_linear(
-      replace(stats::coef(fit), is.na(stats::coef(fit)), 0), own,
-      everywhere, everywhere, request
+      model_adapter(fit)$structure, own, everywhere, everywhere, request
     )
     list("LEAK: drawn glm() with a prior from the judged rows" = c(
       found$bound, linear_truth(fit, rows, wrong_signs, found$posterior)

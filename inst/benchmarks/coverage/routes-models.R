@@ -158,7 +158,7 @@ route_regression <- function(case) {
   wide <- regression_population(case, columns = 15)
   each_sample(function() {
     train <- draw_rows(rows, case$n)
-    fit <- bayes_lm(y ~ ., train)
+    fit <- bayes_lm(y ~ ., train, prior_sd = 2)
     bound <- function(...) {
       certify(fit, ..., data = train, tolerance = 2, delta = case$delta)$bound
     }

@@ -1,0 +1,160 @@
+#' Bayesian logistic, probit and Poisson regression, with its evidence
+#'
+#' Samples the posterior of a generalised linear model with a Gaussian prior,
+#' and estimates its log evidence (marginal likelihood) for
+#' [compare_evidence()]. Separated classes and more columns than rows need no
+#' special care. [certify()] bounds the fit's errors on new rows, or
+#' [on its training rows][certify_linear].
+#'
+#' @details
+#' The result is the [gibbs_posterior()] whose risk \eqn{q} is the mean negative
+#' log-likelihood of the \eqn{n} rows, with all its constants, so that
+#' \eqn{-\ln Z = n q + KL}. The sampler starts from the Gaussian at the
+#' posterior's mode. It follows [set.seed()], for any number of `threads`.
+#'
+#' Formulas, offsets and missing values are handled as by [bayes_lm()].
+#'
+#' @section The default prior:
+#' It is stated for columns that are centred and scaled to unit spread, so their
+#' units and origins change nothing. Coefficients are still reported in the
+#' columns' own units. The slopes lie around 0. The intercept, the score at the
+#' columns' means, lies around the score of the overall rate. Their standard
+#' deviations are:
+#'
+#' | link | slopes | intercept |
+#' |---|---|---|
+#' | logit | 2.5 | 10 |
+#' | probit | 2.5 / 1.6 | 10 / 1.6 |
+#' | log | 1 | 10 |
+#'
+#' Without an intercept nothing is centred, and root mean squares serve as the
+#' spreads.
+#'
+#' @inheritParams bayes_lm
+#' @param formula A formula such as `y ~ a + b`. A binomial response has two
+#'   classes, of which the second is the event, or is
+#'   `cbind(successes, failures)`. A Poisson response has counts, and
+#'   `offset(log(exposure))` makes it a rate. A matrix or data frame in the
+#'   formula's place is taken as `x`, and the next argument as `y`.
+#' @param family `binomial`, `binomial("probit")` or `poisson`, as for [glm()]:
+#'   a family, its function or its name.
+#' @param prior In place of `prior_sd`: a [gaussian_distribution()] with one
+#'   dimension per coefficient.
+#' @param x,y In place of `formula` and `data`: a matrix or data frame of
+#'   predictors, and the response. The fit is that of `y ~ .`.
+#' @param particles A whole number: the draws in each of the sampler's runs.
+#'   `NULL` leaves it to the sampler. More give a smaller `std_error`.
+#' @return A `pacbayes_bayes_glm`, which is a sampled [gibbs_posterior()] with
+#'   its `log_evidence`, `std_error`, `risk`, `divergence`, `draws` and their
+#'   weights `posterior`. It adds the `link`, the `prior_sd`, the default
+#'   prior's `slope_sd`, and `n` and `dropped`, the rows used and left out.
+#'
+#'   It has the [methods of a Gibbs posterior][gibbs_methods], such as `coef()`,
+#'   `confint()` and `summary()`, and [those of a regression][bayes_glm_methods].
+#' @references `r cite_sources("germain2016")`
+#' @seealso `vignette("regression-evidence")`
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- bayes_glm(case ~ spontaneous + induced, infert, binomial)
+#' fit
+#' compare_evidence(fit, age = bayes_glm(case ~ age, infert, binomial))
+#'
+#' counts <- bayes_glm(breaks ~ wool + tension, warpbreaks, poisson)
+#' exp(confint(counts))
+bayes_glm <- function(formula, data, family, prior_sd = NULL, prior = NULL, ...,
+                      x = NULL, y = NULL, intercept = NULL, particles = NULL,
+                      threads = getOption("pacbayes.threads", 2)) {
+  check_dots(...)
+  input <- lm_input(
+    if (!missing(formula)) formula, if (!missing(data)) data, x, y, intercept
+  )
+  link <- check_family(family)
+  if (!is.null(particles)) {
+    particles <- check_count(particles, 2, limits$particles)
+  }
+  threads <- check_threads(threads)
+  rows <- read_regression(input, if (link == "log") "regression" else "binomial")
+  outcome <- glm_outcome(rows, link)
+  n <- length(outcome$y)
+  design <- note_seen_levels(rows$design, rows$predictors)
+  parts <- design_parts(design, rows$blueprint, rows$predictors)
+  model <- given_prior(
+    prior_sd, prior, design$names, "a `gaussian_distribution()`"
+  )
+  if (is.null(model$prior)) {
+    model <- default_glm_prior(parts, outcome, design$names, threads)
+  }
+  names(model$prior$mean) <- design$names
+  fingerprint <- fingerprint_rows(rows$predictors, rows$response)
+  fit <- new_object(c(
+    glm_posterior(parts, n, outcome, model$prior, threads, particles),
+    model[names(model) != "prior"],
+    list(
+      lambda = as.double(n), link = link, n = n, dropped = rows$dropped,
+      design = design, blueprint = rows$blueprint, fingerprint = fingerprint,
+      learned_from = record_rows(model$prior, fingerprint, outcome$y)
+    )
+  ), c("bayes_glm", "gibbs"))
+  own <- lm_moments(fit, rows, NULL)
+  fit$scores <- own$mean
+  fit$fitted <- glm_response(fit, own, threads)
+  fit$residuals <- outcome$y / (outcome$trials %||% 1) - fit$fitted
+  fit
+}
+
+# The name of the link.
+check_family <- function(family) {
+  check_given(family)
+  found <- family
+  if (rlang::is_string(found, c("binomial", "poisson"))) {
+    found <- getExportedValue("stats", found)
+  }
+  if (is.function(found)) found <- quietly(found())
+  name <- if (inherits(found, "family")) paste(found$family, found$link)
+  if (!isTRUE(name %in% c("binomial logit", "binomial probit", "poisson log"))) {
+    stop_argument(
+      "family", "`binomial`, `binomial(\"probit\")` or `poisson`",
+      name %||% family,
+      "For Gaussian noise use `bayes_lm()`, and for any other likelihood
+       `gibbs_posterior()`."
+    )
+  }
+  found$link
+}
+
+# The response of the bridged `rows`, as glm_posterior() takes it.
+glm_outcome <- function(rows, link) {
+  name <- rows$blueprint$response_name
+  classes <- rows$blueprint[["classes"]]
+  if (length(classes) > 2) {
+    stop_pacbayes(c(
+      "A binomial response must have two classes, but {.val {name}} has
+       {length(classes)}: {.val {classes}}.",
+      i = "Model one against the rest, or give counts as
+           `cbind(successes, failures)`."
+    ))
+  }
+  y <- outcome_numbers(rows$response, rows$blueprint)
+  if (link == "log") check_counted(y, name)
+  if (!is.null(rows$trials)) y <- round(y * rows$trials)
+  list(link = link, y = y, trials = rows$trials, offset = rows$offset)
+}
+
+default_glm_prior <- function(parts, outcome, names, threads) {
+  n <- length(outcome$y)
+  triangle <- reduce_rows(parts, outcome$y, threads)
+  offset <- outcome$offset %||% 0
+  events <- sum(outcome$y) + 0.5
+  level <- if (outcome$link == "log") {
+    log(events / n) - pool_evidence(offset)
+  } else {
+    rate <- events / (sum(outcome$trials %||% n) + 1)
+    stats::make.link(outcome$link)$linkfun(rate) - mean(offset)
+  }
+  sds <- list(logit = c(2.5, 10), probit = c(2.5, 10) / 1.6, log = c(1, 10))
+  default_prior(
+    column_scales(triangle, n, has_intercept(names)), level,
+    sds[[outcome$link]], names, n, threads
+  )
+}
