@@ -7,25 +7,25 @@
 #   offset  added to each row's score, or NULL
 
 # As sample_posterior(), for the mean negative log-likelihood.
-glm_posterior <- function(parts, n, outcome, prior, threads) {
+glm_posterior <- function(parts, n, outcome, prior, threads, particles = NULL) {
   if (length(prior$mean) > n) {
-    return(wide_posterior(parts, n, outcome, prior, threads))
+    return(wide_posterior(parts, n, outcome, prior, threads, particles))
   }
   start <- glm_start(parts, n, outcome, prior, threads)
   risk <- glm_risk(parts, n, outcome, threads)
-  sample_posterior(risk, n, prior, start, list())
+  sample_posterior(risk, n, prior, start, list(particles = particles))
 }
 
 # Where the prior is standard normal, the likelihood varies along `n` axes at
 # most. Only those are sampled, since across them the posterior is the prior.
-wide_posterior <- function(parts, n, outcome, prior, threads) {
+wide_posterior <- function(parts, n, outcome, prior, threads, particles) {
   root <- prior$precision_root
   span <- stacked_triangle(parts, n, threads)[seq_len(n), , drop = FALSE]
   axes <- qr.Q(qr(backsolve(root, t(span), transpose = TRUE), LAPACK = TRUE))
   x <- apply(backsolve(root, axes), 2, glm_scores, parts = parts, n = n)
   outcome$offset <- glm_scores(parts, n, prior$mean, outcome$offset)
   standard <- new_gaussian(numeric(n), diag(n))
-  fit <- glm_posterior(list(x), n, outcome, standard, threads)
+  fit <- glm_posterior(list(x), n, outcome, standard, threads, particles)
   points <- matrix(stats::rnorm(nrow(fit$draws) * nrow(axes)), nrow(fit$draws))
   points <- points + tcrossprod(fit$draws - points %*% axes, axes)
   fit[c("draws", "prior", "start")] <-
