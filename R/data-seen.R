@@ -82,8 +82,9 @@ relate_rows <- function(trace, judged) {
 
 # Are these rows new? Refuses them if not, blaming the argument `arg`. Says
 # whether they were compared with any training rows (`is_compared`) and with all
-# (`is_checked`), and gives an `assumption` if that left a doubt.
-check_new_rows <- function(seen, judged, arg) {
+# (`is_checked`), and gives an `assumption` if that left a doubt. A group
+# for each row, or `counts` of 1, states that equal rows are other cases.
+check_new_rows <- function(seen, judged, arg, counts = NULL) {
   check_new_groups(seen, judged, arg)
   relations <- lapply(seen$traces, function(trace) {
     found <- relate_rows(trace, judged)
@@ -99,8 +100,8 @@ check_new_rows <- function(seen, judged, arg) {
     found
   })
   found <- unlist(relations)
-  # A group for each row states that equal rows are other cases.
-  is_stated <- !is.null(judged$groups) && !anyDuplicated(judged$groups)
+  is_stated <- !is.null(judged$groups) && !anyDuplicated(judged$groups) ||
+    length(counts) > 0 && isTRUE(all(counts == 1))
   if ("copied" %in% found && !is_stated) stop_copied_rows(arg)
   compared <- seen$traces[lengths(relations) > 0]
   list(
@@ -119,7 +120,8 @@ stop_copied_rows <- function(arg) {
      which rows like these hardly do by chance.",
     i = oversampling_hint,
     i = "If cases have several rows, hold out whole cases. If each row is a case
-         of its own, give {.arg newdata} with `groups` that number its rows."
+         of its own, give {.arg newdata} with `counts` of 1, or where those are
+         not taken with `groups` that number its rows."
   ))
 }
 

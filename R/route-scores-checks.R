@@ -4,7 +4,10 @@
 # first `is_checked` in full, and what remains to assume.
 check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
   seen <- request_seen(adapter, request)
-  overlap <- check_new_rows(seen, judged, "newdata")
+  counts <- if (!is.null(request$counts)) {
+    plain_weights(request$counts, request$newdata, "counts")
+  }
+  overlap <- check_new_rows(seen, judged, "newdata", counts)
   columns <- input_columns(judged$rows, adapter$inputs)
   is_table <- has_structure(adapter, "table")
   if (is.null(judged$groups)) {

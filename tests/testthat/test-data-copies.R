@@ -70,6 +70,8 @@ test_that("repeated measurements are refused until their groups are given", {
   train <- once[case, ]
   expect_refusal(judge_split(train, visits), "case\\s+of\\s+its\\s+own")
   expect_equal(judge_split(train, train[1:200, ], groups = 1:200)$n, 200)
+  expect_equal(judge_split(train, train[1:200, ], counts = rep(1, 200))$n, 200)
+  expect_refusal(judge_split(train, train[1:200, ], counts = 1:200), "equal")
 })
 
 test_that("a whole number that only looks precise may repeat", {
