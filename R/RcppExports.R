@@ -125,6 +125,10 @@ cpp_match_moments <- function(outcome, score, sd, slopes, share) {
     .Call(`_pacbayes_cpp_match_moments`, outcome, score, sd, slopes, share)
 }
 
+cpp_glm_moments <- function(parts, rows, offset, link, draws, ranks, threads, kernel = "") {
+    .Call(`_pacbayes_cpp_glm_moments`, parts, rows, offset, link, draws, ranks, threads, kernel)
+}
+
 cpp_find_laplace <- function(loss, start, settings, progress) {
     .Call(`_pacbayes_cpp_find_laplace`, loss, start, settings, progress)
 }

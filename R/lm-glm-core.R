@@ -51,6 +51,12 @@ glm_risk <- function(parts, n, outcome, threads) {
   }
 }
 
+# For each row, over equally weighted `draws`: the `mean` and `sd` of its
+# expected outcome, and as `quantiles`, its scores of these `ranks`.
+glm_moments <- function(parts, n, offset, link, draws, ranks, threads) {
+  with_core(cpp_glm_moments(parts, n, offset, link, draws, ranks, threads))
+}
+
 # The Gaussian with the posterior's mode, and its curvature there, by Newton's
 # method.
 glm_mode <- function(parts, n, outcome, prior, threads) {

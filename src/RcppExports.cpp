@@ -429,6 +429,23 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_glm_moments
+Rcpp::List cpp_glm_moments(const Rcpp::List& parts, int rows, SEXP offset, const std::string& link, const Rcpp::NumericMatrix& draws, const std::vector<int>& ranks, int threads, const std::string& kernel);
+RcppExport SEXP _pacbayes_cpp_glm_moments(SEXP partsSEXP, SEXP rowsSEXP, SEXP offsetSEXP, SEXP linkSEXP, SEXP drawsSEXP, SEXP ranksSEXP, SEXP threadsSEXP, SEXP kernelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type offset(offsetSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type link(linkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kernel(kernelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_moments(parts, rows, offset, link, draws, ranks, threads, kernel));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_find_laplace
 Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& start, const Rcpp::List& settings, SEXP progress);
 RcppExport SEXP _pacbayes_cpp_find_laplace(SEXP lossSEXP, SEXP startSEXP, SEXP settingsSEXP, SEXP progressSEXP) {
@@ -880,6 +897,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_finite_posterior", (DL_FUNC) &_pacbayes_cpp_finite_posterior, 3},
     {"_pacbayes_cpp_glm_losses", (DL_FUNC) &_pacbayes_cpp_glm_losses, 6},
     {"_pacbayes_cpp_match_moments", (DL_FUNC) &_pacbayes_cpp_match_moments, 5},
+    {"_pacbayes_cpp_glm_moments", (DL_FUNC) &_pacbayes_cpp_glm_moments, 8},
     {"_pacbayes_cpp_find_laplace", (DL_FUNC) &_pacbayes_cpp_find_laplace, 4},
     {"_pacbayes_cpp_refine_start", (DL_FUNC) &_pacbayes_cpp_refine_start, 4},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 4},

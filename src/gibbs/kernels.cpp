@@ -166,8 +166,15 @@ struct Loops {
                                 const double* scores, double* losses) {                           \
     LossLoops<name##_vector, name##_bits>::add_losses(link, terms, scores, losses);               \
   }                                                                                               \
-  constexpr Kernel name##_kernel{#name, name##_dot, name##_add_multiple, name##_add_product,      \
-                                 name##_add_losses};
+  target void name##_invert_link(Link link, double* scores, std::size_t bundles) {                \
+    LossLoops<name##_vector, name##_bits>::invert_link(link, scores, bundles);                    \
+  }                                                                                               \
+  constexpr Kernel name##_kernel{#name,                                                           \
+                                 name##_dot,                                                      \
+                                 name##_add_multiple,                                             \
+                                 name##_add_product,                                              \
+                                 name##_add_losses,                                               \
+                                 name##_invert_link};
 // NOLINTEND(bugprone-macro-parentheses)
 
 PACBAYES_KERNEL(portable, , 16, 2)

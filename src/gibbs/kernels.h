@@ -58,6 +58,8 @@ struct Kernel {
   // `scores` has a bundle of draws for each row in turn, and `losses` an entry for each draw.
   void (*add_losses)(Link link, const std::vector<LossTerm>& terms, const double* scores,
                      double* losses);
+  // Turns the scores of `bundles` bundles into chances of success, or into Poisson means.
+  void (*invert_link)(Link link, double* scores, std::size_t bundles);
 };
 
 // The kernels that this processor can run, fastest first. The last is portable.

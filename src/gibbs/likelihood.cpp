@@ -15,6 +15,14 @@ constexpr std::size_t slice_rows = 96;
 constexpr std::size_t task_draws = 16 * bundle_draws;
 constexpr std::size_t least_task_slices = 4;
 constexpr std::size_t most_row_tasks = 128;
+constexpr std::size_t link_cost = 40;  // In multiplications.
+
+// The `draws`, with rows of zeros that fill up the last bundle.
+Matrix in_bundles(const Matrix& draws) {
+  Matrix padded(groups_of(bundle_draws, draws.rows) * bundle_draws, draws.columns);
+  place(padded, 0, draws);
+  return padded;
+}
 
 std::vector<LossTerm> terms_of(const Outcome& outcome, std::size_t first, std::size_t count) {
   std::vector<LossTerm> terms;
@@ -36,8 +44,7 @@ std::vector<LossTerm> terms_of(const Outcome& outcome, std::size_t first, std::s
 
 std::vector<double> glm_losses(const Design& design, const Outcome& outcome, const Matrix& draws,
                                const Engine& engine) {
-  Matrix padded(groups_of(bundle_draws, draws.rows) * bundle_draws, draws.columns);
-  place(padded, 0, draws);
+  const Matrix padded = in_bundles(draws);
   const std::size_t slices = groups_of(slice_rows, design.rows);
   const std::size_t shards = std::min(most_row_tasks, groups_of(least_task_slices, slices));
   Matrix sums(padded.rows, shards);
@@ -59,16 +66,48 @@ std::vector<double> glm_losses(const Design& design, const Outcome& outcome, con
       }
     }
   };
-  // A loss costs about as much as 40 multiplications.
   parallel_for(shards * groups_of(task_draws, padded.rows),
-               engine.threads_for(design.rows, padded.rows, draws.columns + 40), engine.monitor,
-               add_shard);
+               engine.threads_for(design.rows, padded.rows, draws.columns + link_cost),
+               engine.monitor, add_shard);
   std::vector<double> losses(draws.rows);
   for (std::size_t d = 0; d < draws.rows; ++d) {
     for (std::size_t shard = 0; shard < shards; ++shard) losses[d] += sums(d, shard);
     if (!std::isfinite(losses[d])) losses[d] = infinity;
   }
   return losses;
+}
+
+void summarise_draws(const Design& design, const double* offset, Link link, const Matrix& draws,
+                     const std::vector<std::size_t>& ranks, const RowSummaries& out,
+                     const Engine& engine) {
+  constexpr std::size_t task_rows = 24;
+  const Matrix padded = in_bundles(draws);
+  const std::size_t size = draws.rows;
+  const std::vector<double> ones(size, 1);
+  const auto summarise = [&](std::size_t task, std::size_t /*worker*/) {
+    const std::size_t first = task * task_rows;
+    const Matrix x = transpose(read_block(design, first, std::min(task_rows, design.rows - first)));
+    Matrix scores(padded.rows, x.columns);
+    engine.kernel.add_product(
+        {padded.rows, x.columns, x.rows, from(padded), from(x), into(scores)});
+    for (std::size_t i = first; i < first + x.columns; ++i) {
+      double* own = scores.column(i - first);
+      if (offset != nullptr) engine.kernel.add_multiple(offset[i], ones.data(), own, size);
+      for (std::size_t r = 0; r < ranks.size(); ++r) {
+        const bool is_missing =
+            std::any_of(own, own + size, [](double s) { return std::isnan(s); });
+        if (!is_missing) std::nth_element(own, own + ranks[r], own + size);
+        out.quantiles[i + r * design.rows] = is_missing ? std::nan("") : own[ranks[r]];
+      }
+      engine.kernel.invert_link(link, own, padded.rows / bundle_draws);
+      out.mean[i] = engine.kernel.dot(own, ones.data(), size) / static_cast<double>(size);
+      engine.kernel.add_multiple(-out.mean[i], ones.data(), own, size);
+      out.sd[i] = std::sqrt(engine.kernel.dot(own, own, size) / static_cast<double>(size));
+    }
+  };
+  parallel_for(groups_of(task_rows, design.rows),
+               engine.threads_for(design.rows, size, draws.columns + link_cost), engine.monitor,
+               summarise);
 }
 
 void match_moments(const Outcome& outcome, std::size_t rows, const double* score, const double* sd,

@@ -23,6 +23,17 @@ struct Outcome {
 std::vector<double> glm_losses(const Design& design, const Outcome& outcome, const Matrix& draws,
                                const Engine& engine);
 
+// Where summarise_draws() writes, for each row: the mean and the standard deviation over the draws
+// of its expected outcome, and in a column of `quantiles` for each rank, its score of that rank.
+struct RowSummaries {
+  double *mean, *sd, *quantiles;
+};
+
+// `offset` may be null. The `ranks` count from 0, and lie below the number of draws.
+void summarise_draws(const Design& design, const double* offset, Link link, const Matrix& draws,
+                     const std::vector<std::size_t>& ranks, const RowSummaries& out,
+                     const Engine& engine);
+
 // One round of expectation propagation (Minka 2001). Under a Gaussian fit to the posterior, each
 // row's score has the mean `score`, before any offset, and the deviation `sd`. The fit stands in
 // for the row's log-likelihood with a parabola, of slope `pull` and curvature -`weight` at that

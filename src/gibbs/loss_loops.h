@@ -10,7 +10,7 @@
 
 namespace pacbayes {
 
-// Kernel::add_losses, with a draw in each lane. Each function is good to about 1e-14, relatively.
+// A Kernel's links and losses, with a draw in each lane, to a relative error of about 1e-13.
 // Vectors go by reference, since the way to pass them by value depends on the target.
 template <typename Vector, typename Bits>
 struct LossLoops {
@@ -148,6 +148,20 @@ struct LossLoops {
     if (link == Link::probit) add_binomial<Link::probit>(terms, scores, sums);
     if (link == Link::log) add_poisson(terms, scores, sums);
     for (std::size_t d = 0; d < bundle_draws; ++d) losses[d] += sums[d / lanes][d % lanes];
+  }
+
+  static PACBAYES_INLINE void invert_link(Link link, double* scores, std::size_t bundles) {
+    const Vector most = Vector{} + 710;
+    for (std::size_t v = 0; v < bundles * vectors; ++v) {
+      Vector x, power, rest;
+      std::memcpy(&x, scores + v * lanes, sizeof x);
+      Vector lead = -(x > most ? most : x), odds{};
+      if (link == Link::logit) split_loss<Link::logit>(x, lead, odds);
+      if (link == Link::probit) split_loss<Link::probit>(x, lead, odds);
+      split_exp(-lead, power, rest);
+      x = power * (1 + rest) / (1 + odds);
+      std::memcpy(scores + v * lanes, &x, sizeof x);
+    }
   }
 };
 

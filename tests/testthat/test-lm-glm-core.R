@@ -212,3 +212,26 @@ test_that("with more columns than rows, the posterior is the closed form's", {
   expect_equal(fit$risks, glm_risk(list(x), 2, outcome, 1)(fit$draws))
   expect_identical(fit$prior, prior)
 })
+
+test_that("each kernel summarises the draws' predictions as plain R does", {
+  withr::local_seed(6)
+  x <- cbind(1, c(rnorm(60), NA))
+  offset <- c(seq(-30, 30, length.out = 60), 0)
+  draws <- matrix(rnorm(2 * 70), 70)
+  scores <- (tcrossprod(x, draws) + offset)[1:60, ]
+  for (link in links) {
+    means <- list(logit = plogis, probit = pnorm, log = exp)[[link]](scores)
+    for (kernel in cpp_matrix_kernels()) {
+      found <- cpp_glm_moments(
+        list(x), 61, offset, link, draws, c(1, 9, 70), 1, kernel
+      )
+      expect_lt(max(abs(found$mean[1:60] / rowMeans(means) - 1)), 1e-12)
+      expect_equal(found$sd[1:60], sqrt(rowMeans((means - rowMeans(means))^2)))
+      expect_equal(
+        found$quantiles[1:60, ], t(apply(scores, 1, sort))[, c(1, 9, 70)]
+      )
+      expect_true(all(is.na(c(found$mean[61], found$quantiles[61, ]))))
+    }
+  }
+  expect_error(glm_moments(list(x), 61, NULL, "log", draws, 71, 1), "not match")
+})
