@@ -109,7 +109,8 @@ model_labels <- function(fits, written) {
     labels[i] <- if (is.symbol(written[[i]])) {
       as.character(written[[i]])
     } else if (has_design(fits[[i]])) {
-      describe_lm(fits[[i]])
+      is_probit <- identical(fits[[i]][["link"]], "probit")
+      paste0(describe_lm(fits[[i]]), if (is_probit) " (probit)")
     } else {
       paste("posterior", i)
     }

@@ -40,15 +40,16 @@ model_adapter.pacbayes_bayes_glm <- function(object, ...) { # nolint
   object <- upgrade(object, "bayes_glm")
   way <- function(type) function(newdata) predict(object, newdata, type)
   classes <- glm_classes(object)
+  has_trials <- object$blueprint$task == "shares"
   fields <- regression_fields(object)
   adapter_fields(
     class = if (!is.null(classes)) way("class"),
     prob = chances_of(way("response"), classes), numeric = way("response"),
     levels = classes, is_ordered = object$blueprint$response_kind == "ordered",
     hint = "A Poisson model predicts counts: give a `tolerance`.",
-    rows_hint = "Successes out of trials are no classes. Fit a row for each
-      trial.",
-    structure = if (object$blueprint$task != "shares") {
+    rows_hint = if (has_trials) "To be certified on its training rows, the fit
+      needs a row for each trial.",
+    structure = if (!has_trials) {
       new_structure(
         "linear", !!!regression_score(object, object$link, fields$seen)
       )
@@ -107,6 +108,7 @@ regression_score <- function(fit, link, seen) {
 regression_traces <- function(blueprint, record,
                               made = "the model was trained on") {
   complete <- function(judged) {
+    if (blueprint$task == "shares") judged <- join_trials(blueprint, judged)
     rows <- bridge_replay(blueprint, judged$rows, "data")
     rows[c("response", "dropped")] <- list(judged$truth, 0)
     is_kept <- stats::complete.cases(rows$predictors, rows$offset, judged$truth)
@@ -129,4 +131,13 @@ regression_traces <- function(blueprint, record,
       )
     }
   )
+}
+
+# A row of successes and failures is judged as a row for each. This gives it
+# once again, with its share of successes.
+join_trials <- function(blueprint, judged) {
+  shares <- bridge_truth(blueprint, judged$rows)
+  is_success <- if (is.null(judged$truth)) shares > 0 else judged$truth == 1
+  kept <- which(is_success == (shares > 0))
+  list(rows = slice_rows(judged$rows, kept), truth = shares[kept])
 }

@@ -193,7 +193,13 @@ test_that("a fit is certified on new rows and on its training rows", {
   curved <- bayes_glm(y ~ poly(a, 2), rows, binomial)
   expect_refusal(certify(curved, data = rows), "was learned")
   shares <- bayes_glm(cbind(hits, 7 - hits) ~ a, rows, binomial)
-  expect_refusal(certify(shares, data = rows, truth = "y"), "each trial")
+  expect_refusal(certify(shares, data = rows, truth = "y"), "each\\s+trial")
+  for (seen in list(rows, rbind(rows[1:300, ], new))) {
+    expect_refusal(certify(shares, newdata = seen), "trained on")
+  }
+  found <- certify(shares, newdata = new, data = rows)
+  wrong <- ifelse(predict(shares, new, "link") > 0, 7 - new$hits, new$hits)
+  expect_equal(found$estimate, mean(wrong) / 7)
 })
 
 test_that("incomplete rows are dropped with their trials and offsets", {
