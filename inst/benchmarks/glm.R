@@ -34,7 +34,7 @@ stan <- function(seeds = 5) {
       fit <- rstanarm::stan_glm(
         y ~ . - 1, stats::binomial, cbind(one = 1, rows),
         prior = rstanarm::normal(0, 2.5), cores = 2, refresh = 0,
-        diagnostic_file = tempfile(fileext = ".csv")
+        diagnostic_file = file.path(tempdir(), "draws.csv")
       )
       bridge <- bridgesampling::bridge_sampler(fit, silent = TRUE)
       c(bridge$logml, bridgesampling::error_measures(bridge)$cv)
