@@ -2,7 +2,8 @@
 #'
 #' Fits a weighted vote of small decision trees, for two classes or many. Each
 #' round grows a tree, or picks one from a pool, with most regard for the rows
-#' that earlier rounds got wrong.
+#' that earlier rounds got wrong. By default it holds some rows out, to choose
+#' the number of rounds and to calibrate the probabilities.
 #'
 #' @section Data:
 #' Give `formula` and `data`, or else `x` and `y`; `adaboost(x, y)` works
@@ -18,7 +19,7 @@
 #'   w = eta (ln((1 - e) / e) + ln(K - 1)),}
 #' where \eqn{\eta}{eta} is `learning_rate`, and the weights of the rows that it
 #' gets wrong are multiplied by \eqn{\exp(w)}{exp(w)}. Nothing is random but the
-#' rows that a share in `validation` holds out. [adaboost_trees] has the rules
+#' rows that `validation` holds out. [adaboost_trees] has the rules
 #' by which a tree is grown.
 #'
 #' Boosting stops early at a voter with \eqn{e \ge 1 - 1/K}{e >= 1 - 1/K}, which
@@ -29,12 +30,27 @@
 #' Over a pool, each round picks the voter of least weighted error, and the
 #' first of them in a tie.
 #'
-#' @section Validation:
-#' Without `validation`, the predicted classes are good but **the probabilities
-#' are overconfident**: after many rounds nearly all are close to 0 or 1, and
-#' their log loss can be worse than a constant's. Use `validation` if you need
-#' them.
+#' @section Defaults:
+#' With \eqn{K} classes, let \eqn{b = \lceil \log_2 K \rceil}{
+#' b = ceiling(log2(K))}.
 #'
+#' * `validation = "auto"` holds out 15% of each class at random, so call
+#'   [set.seed()] first to get the same fit again. It holds out none with
+#'   `voters`, with fewer than \eqn{100 (b + 2)} rows, or with fewer than 10
+#'   outside the largest class, unless `patience` is given. Unequal `weights`
+#'   count as `sum(weights)^2 / sum(weights^2)` rows.
+#' * With validation, up to 500 `rounds` are run at a `learning_rate` of 0.5.
+#'   Without it there are 100, at a rate of 1. A number of `rounds` that you
+#'   give is run at a rate of 1, and all are kept unless you also give
+#'   `validation` or `patience`.
+#' * `depth` grows with the rows, from \eqn{b + 1} to \eqn{b + 6}. If a tree
+#'   makes no mistake, shallower ones are tried, and kept if they do as well.
+#'
+#' For plain AdaBoost on every row, give `validation = NULL`. Without validation
+#' rows, the probabilities are cautious rather than calibrated: see
+#' [predict.pacbayes_adaboost()].
+#'
+#' @section Validation:
 #' The validation rows are not boosted on. After each round, the vote's scores
 #' \eqn{s_k} are calibrated on them: class \eqn{k} gets a probability in
 #' proportion to \eqn{\exp(a s_k + b_k)}{exp(a s_k + b_k)}, with the scale
@@ -50,11 +66,13 @@
 #'
 #' Validation rows have helped to make the model, so [certify()] counts them as
 #' training rows and refuses them as `newdata`. Their log loss is optimistic for
-#' the same reason.
+#' the same reason. If rows were copied, as in oversampling, or come in groups,
+#' give validation rows of your own that share nothing with the others.
 #'
 #' @param formula A formula such as `class ~ .`.
 #' @param data A data frame.
-#' @param rounds A whole number: the most rounds to run.
+#' @param rounds A whole number: the most rounds to run. For `NULL`, here and in
+#'   the next two, see Defaults.
 #' @param depth A whole number: the most splits from a tree's root to a leaf.
 #'   1 gives stumps. Many classes need deeper trees.
 #' @param learning_rate A number from `1e-12` to 100 that multiplies every
@@ -72,6 +90,7 @@
 #' @param y A vector with the label of each row of `x`.
 #' @param validation Rows to stop early and to calibrate the probabilities on:
 #'
+#' * `"auto"` for 15% of the rows, where they can be spared.
 #' * `NULL` for none.
 #' * A number in (0, 1): that share of each class is held out at random, with
 #'   its `weights`. Call [set.seed()] first to get the same rows again.
@@ -82,7 +101,7 @@
 #'
 #' Further rows that are also among the training rows are refused.
 #' @param patience A whole number, or `Inf`: how many rounds without improvement
-#'   on `validation` end the boosting.
+#'   on `validation` end the boosting. `NULL` is 50, where it stops early.
 #' @param threads A whole number: the most threads to use. Small data use one.
 #'   The result does not depend on it.
 #' @return A list of class `pacbayes_adaboost`, which holds the trees but not
@@ -93,45 +112,41 @@
 #' * `chosen`, `weights`, `errors`: each round's voter, its weight \eqn{w} and
 #'   its weighted error \eqn{e}.
 #' * `rounds`: how many rounds were kept.
+#' * `depth`, `learning_rate`: as given or chosen.
 #' * `stopped`: why there were no more: `"rounds"`, `"perfect"`, `"chance"` or
 #'   `"validation"`.
 #' * `voters`: the pool, or `NULL`.
 #' * `n`, `dropped`: the rows used, validation rows included, and those dropped
 #'   for a missing label.
 #' * `validation`: `NULL`, or a list. It has the number `n` of validation rows,
-#'   their positions in the data (`rows`, for a share), the `patience`, and the
-#'   `log_loss` of every round that was run. For each round kept, it has the
-#'   `scale`, a row of the matrix `shift`, and the `best` round up to then.
+#'   their positions in the data (`rows`, for a share), the `patience` (0 if
+#'   all rounds are kept), and the `log_loss` of every round that was run. For
+#'   each round kept, it has the `scale`, a row of the matrix `shift`, and the
+#'   `best` round up to then.
 #' @source Zhu, Zou, Rosset and Hastie (2009), Multi-class AdaBoost, *Statistics
 #'   and Its Interface* 2, 349-360.
 #' @seealso [predict.pacbayes_adaboost()], [boost_errors()],
 #'   [tidy.pacbayes_adaboost()] and `vignette("boost-your-data")`.
 #' @examples
-#' train <- seq(1, 150, by = 2)
-#' fit <- adaboost(Species ~ ., iris[train, ], rounds = 30, depth = 2)
-#' fit
-#' table(predict(fit, iris[-train, ]), iris$Species[-train])
-#'
-#' # Stop early, and get probabilities that can be trusted.
 #' set.seed(1)
-#' fit <- adaboost(Species ~ ., iris, depth = 1, validation = 0.3)
+#' train <- sample(nrow(mushroom), 2000)
+#' fit <- adaboost(class ~ cap_color + bruises + habitat, mushroom[train, ])
 #' fit
-#' round(predict(fit, iris[c(1, 71, 134), ], type = "prob"), 2)
+#' round(predict(fit, mushroom[-train, ][1:3, ], type = "prob"), 2)
 #' plot(fit)
+#'
+#' # The plain algorithm.
+#' adaboost(Species ~ ., iris, rounds = 30, depth = 2, validation = NULL)
 #'
 #' adaboost(as.matrix(mtcars[c("wt", "hp")]), mtcars$am, depth = 1)
 #' @export
-adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
-                     voters = NULL, weights = NULL, ..., x, y,
-                     validation = NULL, patience = 50,
+adaboost <- function(formula, data, rounds = NULL, depth = NULL,
+                     learning_rate = NULL, voters = NULL, weights = NULL, ...,
+                     x, y, validation = "auto", patience = NULL,
                      threads = getOption("pacbayes.threads", 2)) {
   check_dots(...)
-  settings <- list(
-    max_rounds = check_size(rounds, "rounds"),
-    depth = check_size(depth, "depth"),
-    learning_rate = check_number(learning_rate, 1e-12, 100)
-  )
-  patience <- check_patience(patience, !missing(patience), validation)
+  settings <- check_boost_settings(rounds, depth, learning_rate)
+  patience <- check_patience(patience, validation)
   threads <- check_threads(threads)
   if (!is.null(voters)) {
     voters <- upgrade(voters, "pool")
@@ -146,10 +161,14 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
   columns <- weight_columns(quosure, if (!is_xy) second)
   weights <- case_weights(quosure, columns, bridged)
   settings$has_case_weights <- length(unique(weights)) > 1
+  plan <- plan_boosting(
+    settings, validation, patience, bridged$response, weights, !is.null(voters)
+  )
+  settings <- plan$settings
   if (is.null(voters)) {
     bridged <- drop_weightless_classes(bridged, weights)
     check_tree_data(bridged)
-    check_growth(bridged, rounds, depth, Inf, "rounds")
+    check_growth(bridged, settings$max_rounds, settings$depth, Inf, "rounds")
   }
   weigh <- function(rows, labelled) {
     if (length(columns) > 0) {
@@ -158,17 +177,32 @@ adaboost <- function(formula, data, rounds = 100, depth = 3, learning_rate = 1,
       case_weights(quosure, rows, labelled)
     }
   }
-  sets <- divide_rows(bridged, weights, validation, weigh)
-  boosted <- run_boosting(sets, voters, settings, patience, threads)
+  sets <- divide_rows(bridged, weights, plan$validation, weigh)
+  if (!identical(validation, "auto")) warn_unvalidated_classes(sets)
+  boosted <- run_boosting(sets, voters, plan, threads)
+  settings$depth <- boosted$depth
   record <- join_records(training_record(bridged), sets$added)
   new_adaboost(boosted, voters, settings, record)
 }
 
-check_patience <- function(patience, is_given, validation) {
-  if (is_given && is.null(validation)) {
+check_boost_settings <- function(rounds, depth, learning_rate) {
+  without_nulls(list(
+    max_rounds = if (!is.null(rounds)) check_size(rounds, "rounds"),
+    depth = if (!is.null(depth)) check_size(depth, "depth"),
+    learning_rate = if (!is.null(learning_rate)) {
+      check_number(learning_rate, 1e-12, 100)
+    }
+  ))
+}
+
+check_patience <- function(patience, validation) {
+  if (is.null(patience)) {
+    return(NULL)
+  }
+  if (is.null(validation)) {
     stop_pacbayes(c(
       "{.arg patience} needs {.arg validation} rows to watch.",
-      i = "Add `validation = 0.2` to hold out a fifth of the rows."
+      i = "Use `validation = 0.2` to hold out a fifth of the rows."
     ))
   }
   check_number(patience, 1, Inf, whole = TRUE)
@@ -230,14 +264,23 @@ drop_weightless_classes <- function(bridged, weights) {
   bridged
 }
 
-# The fit's `rounds` and its `validation`, from the `sets` of divide_rows().
-run_boosting <- function(sets, voters, settings, patience, threads) {
+# The fit's `rounds`, `validation` and `depth`, from the `sets` of divide_rows()
+# and the `plan` of plan_boosting().
+run_boosting <- function(sets, voters, plan, threads) {
   classes <- levels(sets$boosted$y)
-  boosted <- with_core(cpp_boost(
-    sets$boosted, sets$held_out, length(classes), voters$trees, settings$depth,
-    settings$max_rounds, settings$learning_rate,
-    min(patience, settings$max_rounds), threads, progress_reporter("Boosting")
-  ))
+  settings <- plan$settings
+  run <- function(depth) {
+    c(depth = depth, with_core(cpp_boost(
+      sets$boosted, sets$held_out, length(classes), voters$trees, depth,
+      settings$max_rounds, settings$learning_rate,
+      min(plan$patience, settings$max_rounds), threads,
+      progress_reporter("Boosting")
+    )))
+  }
+  boosted <- run(settings$depth)
+  if (plan$is_depth_free) {
+    boosted <- lower_depth(boosted, run, sets$boosted, threads)
+  }
   if (length(boosted$rounds$chosen) == 0) {
     stop_pacbayes(c(
       "No voter does better than chance in the first round, so there is
@@ -252,7 +295,7 @@ run_boosting <- function(sets, voters, settings, patience, threads) {
   if (!is.null(sets$held_out)) {
     colnames(boosted$validation$shift) <- classes
     boosted$validation <- c(
-      sets$record, list(patience = patience), boosted$validation
+      sets$record, plan["patience"], boosted$validation
     )
   }
   boosted

@@ -1,8 +1,8 @@
 #' Look inside a boosted model
 #'
 #' Each function returns a data frame that `plot()` and `autoplot()` draw.
-#' Plotting the fit itself draws its importances, or if it had `validation` the
-#' log loss of those rows after each round.
+#' Plotting the fit itself draws the log loss of its validation rows after each
+#' round, or its importances if it had none or if `top` is given.
 #'
 #' `boost_errors()` gives the vote's error rate after each round, in one pass
 #' over the rows. It is that of `predict()` with so many `rounds`.

@@ -60,10 +60,9 @@ autoplot.pacbayes_boost_importance <- function(object, ..., top = 20) {
 #' @export
 autoplot.pacbayes_adaboost <- function(object, ...) {
   object <- upgrade(object, "adaboost")
-  if (is.null(object[["validation"]])) {
+  if (is.null(object[["validation"]]) || ...length() > 0) {
     return(autoplot(boost_importance(object), ...))
   }
-  check_dots(...)
   losses <- object$validation$log_loss
   curve <- data.frame(round = seq_along(losses), loss = losses)
   ggplot(curve, aes(.data$round, .data$loss)) +

@@ -1,14 +1,17 @@
 #' Predict with AdaBoost
 #'
-#' A class's score is the sum of the weights of the voters that vote for it.
-#' The predicted class has the highest score, and a tie goes to the class that
-#' comes first in the training levels. Probabilities are the softmax of the
-#' scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}.
+#' A class's vote is the sum of the weights of the voters that vote for it. Its
+#' score is that vote, scaled and shifted by the calibration if the fit had
+#' validation rows. The predicted class has the highest score, and a tie goes to
+#' the class that comes first in the training levels.
 #'
-#' Without `validation` in [adaboost()], the probabilities rank rows well but
-#' are overconfident: many rounds push them towards 0 and 1. With it, the scores
-#' are first scaled and shifted by the fit's calibration, and all three types
-#' follow from those.
+#' With validation rows, the probabilities are the softmax of the scores,
+#' \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. Without them
+#' that would be overconfident, so all scores are first shrunk by one factor.
+#' It allows for how well trees of that size can fit that many rows by chance.
+#' These probabilities rank the rows as the scores do, but are cautious: with
+#' few rows or deep trees they stay near \eqn{1 / K} for \eqn{K} classes, and a
+#' rare class is overrated. For calibrated ones, fit with `validation = 0.2`.
 #'
 #' Columns are matched by name, or by position if the training matrix had no
 #' names, and levels by label. A level that training never saw is treated as a
@@ -16,10 +19,10 @@
 #'
 #' @param object A fit from [adaboost()].
 #' @param newdata A data frame or matrix with the model's predictors.
-#' @param type `"class"`, `"prob"` or `"score"`.
+#' @param type `"class"`, `"prob"`, `"score"` or `"vote"`.
 #' @param rounds A whole number: use only the first so many rounds, which gives
-#'   what a fit with that many would. With `validation`, that is the best of
-#'   those rounds, with its own calibration. `NULL` uses all.
+#'   what a fit with that many, and the same other settings, would. After early
+#'   stopping that is the best of those rounds. `NULL` uses all.
 #' @param ... Must be empty.
 #' @inheritParams adaboost
 #' @return For `"class"`, a factor with the training levels and a value for each
@@ -31,10 +34,6 @@
 #' flowers <- iris[c(1, 71, 134), ]
 #' predict(fit, flowers)
 #' predict(fit, flowers, type = "score", rounds = 3)
-#'
-#' # For probabilities, calibrate the fit on validation rows.
-#' set.seed(1)
-#' fit <- adaboost(Species ~ ., iris, depth = 2, validation = 0.3)
 #' round(predict(fit, flowers, type = "prob"), 3)
 #' @export
 predict.pacbayes_adaboost <- function(
@@ -42,14 +41,14 @@ predict.pacbayes_adaboost <- function(
     threads = getOption("pacbayes.threads", 2)) {
   check_dots(...)
   object <- upgrade(object, "adaboost")
-  type <- check_choice(type, c("class", "prob", "score"))
+  type <- check_choice(type, c("class", "prob", "score", "vote"))
   threads <- check_threads(threads)
   x <- bridge_replay(object$blueprint, newdata)$predictors
   if (type == "class") {
     return(boost_labels(object, x, rounds, threads))
   }
-  scores <- boost_scores(object, x, rounds, threads)
-  if (type == "prob") softmax_rows(scores) else scores
+  scores <- boost_scores(object, x, rounds, threads, type == "vote")
+  if (type == "prob") boost_probabilities(object, scores, rounds) else scores
 }
 
 boost_labels <- function(object, x, rounds, threads) {
@@ -61,14 +60,15 @@ boost_labels <- function(object, x, rounds, threads) {
 }
 
 # Rows by classes, for a checked fit and bridged predictors.
-boost_scores <- function(object, x, rounds, threads) {
+boost_scores <- function(object, x, rounds, threads, is_raw = FALSE) {
   kept <- first_rounds(object, rounds)
   classes <- object$blueprint$classes
   check_limit(as.double(nrow(x)) * length(classes), "cells", "newdata")
   progress <- progress_reporter("Predicting")
   scores <- with_core(cpp_boost_scores(
     fit_trees(object), length(classes), object$chosen[kept],
-    object$weights[kept], object[["validation"]], x, nrow(x), threads, progress
+    object$weights[kept], if (!is_raw) object[["validation"]], x, nrow(x),
+    threads, progress
   ))
   colnames(scores) <- classes
   scores
@@ -80,9 +80,4 @@ top_class <- function(scores, blueprint) {
     match(blueprint$classes, blueprint$levels)[max.col(scores, "first")],
     levels = blueprint$levels, class = c(if (is_ordered) "ordered", "factor")
   )
-}
-
-softmax_rows <- function(scores) {
-  odds <- exp(scores - row_maxima(scores))
-  odds / rowSums(odds)
 }

@@ -8,10 +8,10 @@
 #'
 #' * `tidy()` has a row for each `round`: the number of its `voter`, that
 #'   voter's `weight` and weighted `error`, and how many `leaves` it has. A fit
-#'   with `validation` adds the calibrated `log_loss` of those rows.
+#'   with validation adds the calibrated `log_loss` of those rows.
 #' * `glance()` has one row: `rounds`, the number of different `voters`,
 #'   `depth`, `learning_rate`, the number of `classes`, why boosting `stopped`,
-#'   and the training rows, `nobs`. A fit with `validation` adds how many of
+#'   and the training rows, `nobs`. A fit with validation adds how many of
 #'   them were `validation_rows`, and their `log_loss`.
 #' * `augment()` has the rows given, with the predicted class in `.pred_class`
 #'   and each class's probability in `.pred_<class>`.
@@ -63,7 +63,7 @@ augment.pacbayes_adaboost <- function(x, data = NULL, newdata = NULL,
   rows <- check_data(given, arg = arg)
   predictors <- bridge_replay(x$blueprint, given, arg)$predictors
   scores <- boost_scores(x, predictors, rounds, default_threads())
-  probabilities <- softmax_rows(scores)
+  probabilities <- boost_probabilities(x, scores, rounds)
   colnames(probabilities) <- pred_names(colnames(scores))
   added <- data.frame(
     .pred_class = top_class(scores, x$blueprint), probabilities,

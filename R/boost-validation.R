@@ -34,7 +34,6 @@ divide_rows <- function(bridged, weights, validation, weigh) {
       )
     )
   }
-  warn_unvalidated_classes(sets$held_out$y, sets$boosted$y)
   sets
 }
 
@@ -155,13 +154,14 @@ check_validation_list <- function(parts) {
 }
 
 stop_validation_kind <- function(validation) {
-  expected <- "a share of the rows, a data frame or `list(x = , y = )`"
+  expected <- '"auto", `NULL`, a share, a data frame or `list(x = , y = )`'
   stop_argument("validation", expected, validation)
 }
 
-warn_unvalidated_classes <- function(held, boosted) {
-  count <- function(y) tabulate(y, nlevels(y))
-  absent <- levels(held)[count(held) == 0 & count(boosted) > 0]
+warn_unvalidated_classes <- function(sets) {
+  absent <- if (!is.null(sets$held_out)) {
+    setdiff(levels(droplevels(sets$boosted$y)), unique(sets$held_out$y))
+  }
   if (length(absent) > 0) {
     warn_pacbayes(c(
       "The validation rows lack {cli::qty(absent)}the class{?es}
@@ -190,7 +190,8 @@ describe_validation <- function(fit) {
     c(
       say("Validation: {format_count(validation$n)} of those rows, which also
            calibrate the probabilities"),
-      say("Best round: {format_count(fit$rounds)} of
+      say("{if (validation$patience > 0) 'Best' else 'Last'} round:
+           {format_count(fit$rounds)} of
            {format_count(length(validation$log_loss))}, with log loss
            {format(validation$log_loss[fit$rounds], digits = 3)}")
     )

@@ -3,20 +3,21 @@
 #' Loading pacbayes adds the engine `"pacbayes"` to `parsnip::boost_tree()`, for
 #' classification. It fits [adaboost()].
 #'
-#' | `boost_tree()` | `adaboost()` | default |
-#' |---|---|---|
-#' | `trees` | `rounds` | 100 |
-#' | `tree_depth` | `depth` | 3 |
-#' | `learn_rate` | `learning_rate` | 1 |
-#' | `stop_iter` | `patience` | no early stopping |
+#' | `boost_tree()` | `adaboost()` |
+#' |---|---|
+#' | `trees` | `rounds` |
+#' | `tree_depth` | `depth` |
+#' | `learn_rate` | `learning_rate` |
+#' | `stop_iter` | `patience` |
 #'
+#' The defaults are those of [adaboost()], so a number of `trees` is kept whole
+#' unless `stop_iter` or `validation` is given.
 #' `min_n`, `mtry`, `sample_size` and `loss_reduction` have no counterpart, and
 #' setting one is an error.
 #'
 #' `validation`, `voters` and `threads` can be given to `parsnip::set_engine()`.
-#' With `stop_iter`, `validation` defaults to 0.2. Without either, the
-#' probabilities are overconfident. In a workflow give `validation` as a share,
-#' since rows of your own would miss the preprocessing.
+#' In a workflow give `validation` as a share, since rows of your own would miss
+#' the preprocessing.
 #'
 #' Case weights work, and factors and missing values need no preprocessing.
 #' Predictions are of type `"class"`, `"prob"` or `"raw"`.
@@ -29,7 +30,7 @@
 #'
 #' @param formula,data,... Passed to [adaboost()] by `adaboost_engine()`, which
 #'   parsnip calls and you need not.
-#' @param validation As in [adaboost()], but 0.2 if only `patience` is given.
+#' @param validation As in [adaboost()].
 #' @return `adaboost_engine()` returns the fit of [adaboost()].
 #' @seealso [certify_tidymodels]
 #' @examplesIf requireNamespace("parsnip", quietly = TRUE)
@@ -39,7 +40,7 @@
 #' parsnip::multi_predict(fit, iris[71, ], trees = c(1, 20))$.pred
 #' @name parsnip_engine
 #' @export
-adaboost_engine <- function(formula, data, ..., validation = NULL) {
+adaboost_engine <- function(formula, data, ..., validation = "auto") {
   given <- intersect(...names(), unsupported_arguments)
   if (length(given) > 0) {
     stop_pacbayes(c(
@@ -55,7 +56,6 @@ adaboost_engine <- function(formula, data, ..., validation = NULL) {
            that are preprocessed as the training rows are."
     ))
   }
-  if ("patience" %in% ...names()) validation <- validation %||% 0.2
   adaboost(formula, data, ..., validation = validation)
 }
 

@@ -7,6 +7,7 @@
 #   levels, is_ordered the factor that labels are returned as
 #   packages           what a new R process must load to find the methods
 #   adapter            the class whose method of model_adapter() was certified
+#   has_raw_odds       TRUE if it was saved in format 6 or before
 # One of probabilities can also have:
 #   event      the class that a `predictor` of one column is about
 #   threshold  the event's probability from which on it is the label
@@ -72,6 +73,9 @@ adapter_class <- function(model) {
 
 #' @export
 run_predictor.pacbayes_run_model <- function(predictor, newdata) { # nolint
+  if (isTRUE(predictor[["has_raw_odds"]])) {
+    rlang::local_options(pacbayes.raw_odds = TRUE)
+  }
   rows <- check_rows(newdata, "newdata")
   is_hidden <- colnames(rows) %in% predictor[["hidden"]]
   if (any(is_hidden)) rows <- rows[, !is_hidden, drop = FALSE]
@@ -90,6 +94,14 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata) { # nolint
     values <- predictor$classes[as.integer(values) + 1]
   }
   label_factor(values, predictor$levels, predictor[["is_ordered"]])
+}
+
+# What was certified of it, such as a threshold, is about the probabilities that
+# AdaBoost gave then: the softmax of the scores. A fit may lie anywhere in its
+# model, so the predictor is marked rather than the fit.
+#' @export
+from_format_6.pacbayes_run_model <- function(x) { # nolint
+  replace(x, "has_raw_odds", TRUE)
 }
 
 # The `rows` whose labels are all among the levels of `factors`, coded as those

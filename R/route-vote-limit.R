@@ -54,7 +54,8 @@ refuse_calibrated <- function(vote, request) {
       i = "For the model itself, use `certify(fit, newdata = )` without a
            {.arg prior}, or `cross_vote()`.",
       i = "For a plain vote of its voters, give a {.arg posterior} such as
-           \"margin\", and use `predict()` on the certificate."
+           \"margin\", and use `predict()` on the certificate. Or fit it with
+           `validation = NULL`."
     ))
   }
 }

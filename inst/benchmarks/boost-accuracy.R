@@ -1,5 +1,5 @@
-# Test error of adaboost() against adabag: depth 3, 100 rounds, the mean over
-# five 80/20 splits. The target is at most one percentage point above adabag.
+# Test error of plain AdaBoost against adabag: depth 3, 100 rounds, the mean
+# over five 80/20 splits. The target is at most one percentage point above it.
 #
 #   Rscript inst/benchmarks/boost-accuracy.R [mushroom spam satellite letter]
 #
@@ -16,7 +16,7 @@ for (name in chosen_sets(c("mushroom", "spam", "satellite", "letter"))) {
     set.seed(split)
     rows <- training_rows(data)
     test <- data[-rows, ]
-    ours <- predict(adaboost(class ~ ., data[rows, ]), test)
+    ours <- predict(fit_plain(class ~ ., data[rows, ]), test)
     theirs <- predict(fit_adabag(data[rows, ]), test)$class
     errors[split, ] <- c(mean(ours != test$class), mean(theirs != test$class))
   }

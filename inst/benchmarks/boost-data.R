@@ -20,6 +20,14 @@ load_set <- function(name) {
     credit = with_class(package_data("credit_data", "modeldata"), "Status"),
     churn = with_class(package_data("mlc_churn", "modeldata"), "churn"),
     lending = with_class(package_data("lending_club", "modeldata"), "Class"),
+    cells = with_class(package_data("cells", "modeldata")[-1], "class"),
+    iris = with_class(datasets::iris, "Species"),
+    penguins = with_class(package_data("penguins", "modeldata"), "species"),
+    soybean = with_class(package_data("Soybean", "mlbench"), "Class"),
+    attrition = with_class(package_data("attrition", "modeldata"), "Attrition"),
+    jobs = with_class(package_data("hpc_data", "modeldata"), "class"),
+    caravan = with_class(package_data("ticdata", "kernlab"), "CARAVAN"),
+    noise = data.frame(gaussian_set(3000, 10)$x, class = gl(2, 1500)),
     satellite = with_class(package_data("Satellite", "mlbench"), "classes"),
     dna = with_class(package_data("DNA", "mlbench"), "Class"),
     alphabet = with_class(
@@ -59,6 +67,19 @@ fit_adabag <- function(data) {
     boos = FALSE, mfinal = 100, coeflearn = "Zhu",
     control = rpart::rpart.control(maxdepth = 3, cp = -1, xval = 0)
   )
+}
+
+# The settings of a gradient booster for labels `y` from 0 up.
+objective_for <- function(y, two_classes, more) {
+  if (max(y) == 1) {
+    return(list(objective = two_classes))
+  }
+  list(objective = more, num_class = max(y) + 1)
+}
+
+# Plain AdaBoost on every row: 100 rounds, at a learning rate of 1.
+fit_plain <- function(..., depth = 3) {
+  adaboost(..., rounds = 100, depth = depth, validation = NULL)
 }
 
 # The sets named on the command line, or else all of `sets`.

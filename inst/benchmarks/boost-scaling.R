@@ -1,4 +1,4 @@
-# How adaboost() grows with the rows: 50 Gaussian columns, depth 3, 100 rounds,
+# How plain AdaBoost grows with rows: 50 Gaussian columns, depth 3, 100 rounds,
 # two threads. The targets are at most twelve times as long for ten times the
 # rows, and extra memory below the size of `x`.
 #
@@ -24,7 +24,7 @@ rows <- as.double(commandArgs(trailingOnly = TRUE))
 if (length(rows) == 1) {
   set <- gaussian_set(rows)
   warm_up <- adaboost(set$x[1:100, ], set$y[1:100], rounds = 1)
-  cat(peak_bytes(adaboost(set$x, set$y, threads = 2)), "\n")
+  cat(peak_bytes(fit_plain(set$x, set$y, threads = 2)), "\n")
   quit()
 }
 
@@ -32,7 +32,7 @@ results <- NULL
 for (rows in c(2e4, 2e5, 2e6)) {
   set <- gaussian_set(rows)
   seconds <- replicate(if (rows < 1e6) 7 else 3, {
-    timed(function() adaboost(set$x, set$y, threads = 2))$seconds
+    timed(function() fit_plain(set$x, set$y, threads = 2))$seconds
   })
   results <- rbind(results, data.frame(
     rows = as.integer(rows), seconds = median(seconds),

@@ -7,6 +7,7 @@
 #
 # Needs xgboost, lightgbm, kernlab and mlbench, and adabag for its part. The
 # gradient boosters use a learning rate of 0.3, and their defaults otherwise.
+# All fit every row, with no validation.
 # The boosters take turns, so that a busy moment slows all of them.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
@@ -17,12 +18,12 @@ sys.source(file.path(dirname(script), "boost-data.R"), shared)
 # predicts such labels.
 boosters <- list(
   pacbayes = function(x, y, depth) {
-    fit <- adaboost(x, y, rounds = 100, depth = depth, threads = 2)
+    fit <- shared$fit_plain(x, y, depth = depth, threads = 2)
     function(x) as.integer(predict(fit, x)) - 1
   },
   xgboost = function(x, y, depth) {
     settings <- c(
-      objective_for(y, "binary:logistic", "multi:softprob"),
+      shared$objective_for(y, "binary:logistic", "multi:softprob"),
       tree_method = "hist", max_depth = depth, eta = 0.3, nthread = 2
     )
     rows <- xgboost::xgb.DMatrix(x, label = y, nthread = 2)
@@ -31,7 +32,7 @@ boosters <- list(
   },
   lightgbm = function(x, y, depth) {
     settings <- c(
-      objective_for(y, "binary", "multiclass"),
+      shared$objective_for(y, "binary", "multiclass"),
       max_depth = depth, num_leaves = 2^depth, learning_rate = 0.3,
       num_threads = 2, verbosity = -1
     )
@@ -44,13 +45,6 @@ boosters <- list(
     function(x) as.integer(predict(fit, data.frame(x))$class)
   }
 )
-
-objective_for <- function(y, two_classes, more) {
-  if (max(y) == 1) {
-    return(list(objective = two_classes))
-  }
-  list(objective = more, num_class = max(y) + 1)
-}
 
 most_probable <- function(prob) {
   if (is.matrix(prob)) max.col(prob, "first") - 1 else as.integer(prob > 0.5)

@@ -26,11 +26,11 @@ bool Validation::add_picked(const Forest& pool, std::size_t tree, double weight)
   calibrations.push_back(calibrator_.fit(scores_, total_));
   const double loss = calibrator_.log_loss();
   // A round that only repeats the vote differs by rounding, which is no improvement.
-  const bool is_best = best.empty() || loss < log_losses[best.back() - 1] - 1e-9;
+  const bool is_best = patience_ == 0 || best.empty() || loss < log_losses[best.back() - 1] - 1e-9;
   log_losses.push_back(loss);
   best.push_back(is_best ? log_losses.size() : best.back());
   if (is_best) kept_ = seen_;
-  return best.size() - best.back() < patience_;
+  return is_best || best.size() - best.back() < patience_;
 }
 
 bool Validation::add_grown(const Forest& forest, double weight) {

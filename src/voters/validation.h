@@ -16,7 +16,8 @@ namespace pacbayes::voters {
 // calibrated on them.
 class Validation {
  public:
-  // The table has rows. For `weights`, see Calibrator.
+  // The table has rows. For `weights`, see Calibrator. With a `patience` of 0, every round counts
+  // as the best so far.
   Validation(Table table, const Labels& labels, const std::vector<double>& weights,
              std::size_t patience, int threads, Monitor& monitor);
 

@@ -121,8 +121,11 @@ plain_scores <- function(labels, weights, classes) {
   )
 }
 
+# The plain algorithm, on every row.
+boost_all <- function(...) adaboost(..., validation = NULL)
+
 expect_plain_fit <- function(data, new, depth, rate = 1, w = NULL) {
-  fit <- adaboost(y ~ ., data, 8, depth, rate, weights = w)
+  fit <- boost_all(y ~ ., data, 8, depth, rate, weights = w)
   x <- data[names(data) != "y"]
   plain <- plain_adaboost(x, data$y, 8, depth, rate, w %||% rep(1, nrow(x)))
   labels <- vapply(plain$trees, plain_labels, integer(nrow(new)), new)

@@ -146,6 +146,11 @@ other_shard <- function(x) {
   x
 }
 
+# The saved probabilities of AdaBoost are the softmax of its scores.
+as_released <- function(code) {
+  withr::with_options(list(pacbayes.raw_odds = TRUE), code)
+}
+
 # Calls that use an example, which they know as `x`. Each gives numbers, labels
 # or a data frame of them.
 uses_by_kind <- local({
@@ -156,8 +161,8 @@ uses_by_kind <- local({
   gibbs <- c(summarises, alist(bound_evidence(x, 100, range = 0:1)))
   draws <- alist(withr::with_seed(1, predict(x, new)))
   boosted <- c(predicts, summarises, certifies, alist(
-    predict(x, new, "prob", 2), boost_errors(x, new), boost_margins(x, new),
-    boost_importance(x), augment(x, new)
+    as_released(predict(x, new, "prob", 2)), boost_errors(x, new),
+    boost_margins(x, new), boost_importance(x), as_released(augment(x, new))
   ))
   list(
     pool = pool, stumps = pool, gibbs = gibbs, sampled = gibbs,

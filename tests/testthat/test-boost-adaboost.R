@@ -21,20 +21,20 @@ test_that("the first tree is the one that rpart grows", {
     y ~ ., data, w,
     maxdepth = 3, cp = -1, minsplit = 2, minbucket = 1, xval = 0
   )
-  ours <- adaboost(y ~ ., data, rounds = 1, weights = w)
+  ours <- boost_all(y ~ ., data, rounds = 1, depth = 3, weights = w)
   expect_equal(predict(ours, data), unname(predict(theirs, data, "class")))
 })
 
 test_that("weights stay right over many rounds and many blocks of rows", {
   set.seed(3)
   data <- noisy_rows(30000, 3, missing = 0.05)
-  fit <- adaboost(y ~ ., data, rounds = 40)
+  fit <- boost_all(y ~ ., data, 40, 3)
   wrong <- voter_predictions(fit, data) != as.integer(data$y)
   w <- rep(1, nrow(data))
   errors <- numeric(40)
   for (round in 1:40) {
     errors[round] <- sum(w[wrong[, round]]) / sum(w)
-    if (round == 40) last <- adaboost(y ~ ., data, rounds = 1, weights = w)
+    if (round == 40) last <- boost_all(y ~ ., data, 1, 3, weights = w)
     w <- w * exp(fit$weights[round] * wrong[, round])
   }
   expect_equal(fit$errors, errors, tolerance = 1e-10)
@@ -85,7 +85,7 @@ test_that("a threshold separates two adjacent doubles", {
 test_that("with ten classes the predicted one is the most probable", {
   set.seed(4)
   data <- noisy_rows(500, 10)
-  fit <- adaboost(y ~ ., data, rounds = 30)
+  fit <- adaboost(y ~ ., data, rounds = 30, validation = 0.2)
   prob <- predict(fit, data, "prob")
   odds <- exp(predict(fit, data, "score"))
   expect_equal(prob, odds / rowSums(odds))
@@ -125,7 +125,7 @@ test_that("factors split by any subset, however many levels they have", {
     x[x == levels(x)[1]] <- NA
     y <- factor(x %in% c(NA, sample(levels(x), count / 2)))
     data <- data.frame(noise = stats::runif(3 * count), x)
-    expect_identical(predict(adaboost(data, y, 1, depth = 1), data), y)
+    expect_identical(predict(boost_all(data, y, 1, depth = 1), data), y)
   }
 })
 
@@ -162,7 +162,7 @@ test_that("columns with many values are binned as documented", {
     cuts <- plain_bins(if (n > 20000) c(unique(x)[1:256], x[rows]) else x)
     expect_gt(length(cuts), 200)
     for (cut in cuts[c(1, 60, 150, length(cuts))]) {
-      expect_equal(adaboost(x, x > cut)$trees$threshold, c(cut, NA, NA))
+      expect_equal(boost_all(x, x > cut)$trees$threshold, c(cut, NA, NA))
     }
   }
 })
@@ -171,20 +171,20 @@ test_that("threads change nothing, in this process or a forked one", {
   set.seed(8)
   x <- matrix(stats::rnorm(40000 * 15), ncol = 15)
   y <- rowSums(x[, 1:3]^2) %/% 2 %% 3
-  one <- adaboost(x, y, rounds = 15, threads = 1)
-  expect_identical(adaboost(x, y, rounds = 15, threads = 2), one)
+  one <- boost_all(x, y, rounds = 15, threads = 1)
+  expect_identical(boost_all(x, y, rounds = 15, threads = 2), one)
   expect_identical(
     predict(one, x, "score", threads = 2), predict(one, x, "score", threads = 1)
   )
   skip_on_os("windows")
-  child <- parallel::mcparallel(adaboost(x, y, rounds = 15, threads = 2))
+  child <- parallel::mcparallel(boost_all(x, y, rounds = 15, threads = 2))
   expect_identical(parallel::mccollect(child)[[1]], one)
 })
 
 test_that("a fit does not grow with the rows, and survives saving", {
   fit_rows <- function(n) {
     data <- data.frame(x = stats::runif(n), y = stats::runif(n) < 0.5)
-    adaboost(y ~ sqrt(x), data, rounds = 5)
+    boost_all(y ~ sqrt(x), data, rounds = 5, depth = 3)
   }
   set.seed(9)
   small <- fit_rows(1000)

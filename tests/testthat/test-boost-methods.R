@@ -70,7 +70,7 @@ test_that("missing labels are dropped and new ones are errors", {
 test_that("importance is each split's share of the fall in impurity", {
   # Splitting on `a` takes the impurity from 3/8 to 1/4, and `b` takes it to 0.
   data <- expand.grid(a = 0:1, b = 0:1, unused = 0:1)
-  importance <- boost_importance(adaboost(a & b ~ a + b + unused, data))
+  importance <- boost_importance(adaboost(a & b ~ a + b + unused, data, 1, 2))
   expect_identical(importance$variable, c("b", "a", "unused"))
   expect_equal(importance$importance, c(2, 1, 0) / 3)
 

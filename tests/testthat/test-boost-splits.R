@@ -69,7 +69,7 @@ test_that("numbers that differ only in their last bits are put in order", {
   for (n in c(200, 2000)) {
     x <- sample(c(-1, 1, 1e300), n, TRUE) * (1 + sample(n) * 2^-50)
     cut <- sort(x)[if (n < 255) 30 else 8]
-    fit <- adaboost(x, x > cut)
+    fit <- boost_all(x, x > cut, depth = 3)
     expect_identical(fit$errors, 0)
     expect_identical(x > fit$trees$threshold[1], x > cut)
   }
@@ -84,11 +84,11 @@ test_that("every shape keeps its released trees, on one thread or two", {
     y <- cut(rank(rowSums(x[, 1:5]^2)), shape$classes)
     x[x < shape$zero_below] <- 0
     x[stats::runif(length(x)) < shape$missing] <- NA
-    fit <- adaboost(x, y, rounds = 12, depth = shape$depth, threads = 1)
+    fit <- boost_all(x, y, rounds = 12, depth = shape$depth, threads = 1)
     expect_equal(fit$errors[12], shape$error, tolerance = 1e-12)
     expect_length(fit$trees$threshold, shape$nodes)
     expect_identical(
-      adaboost(x, y, rounds = 12, depth = shape$depth, threads = 2), fit
+      boost_all(x, y, rounds = 12, depth = shape$depth, threads = 2), fit
     )
   }
 })
@@ -97,8 +97,8 @@ test_that("threads that take whole branches grow the same deep trees", {
   set.seed(6)
   for (classes in 2:3) {
     rows <- noisy_rows(20000, classes, missing = 0.05)
-    one <- adaboost(y ~ ., rows, rounds = 6, depth = 10, threads = 1)
-    two <- adaboost(y ~ ., rows, rounds = 6, depth = 10, threads = 2)
+    one <- boost_all(y ~ ., rows, rounds = 6, depth = 10, threads = 1)
+    two <- boost_all(y ~ ., rows, rounds = 6, depth = 10, threads = 2)
     expect_gt(length(one$trees$threshold), 2000)
     expect_identical(fit_core(two), fit_core(one))
   }

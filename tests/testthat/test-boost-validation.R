@@ -35,7 +35,7 @@ test_that("each round's calibration and log loss are those of optim()", {
     w <- stats::rexp(120)
     given <- list(x = other, y = other$y, weights = w)
     fit <- validate(15, data = rows, validation = given)
-    plain <- adaboost(y ~ ., rows, 15, 2, 0.5)
+    plain <- boost_all(y ~ ., rows, 15, 2, 0.5)
     for (round in c(1, 2, 7, 15)) {
       scores <- predict(plain, other, "score", round)
       chances <- plain_calibration(scores, other$y, w)
@@ -54,7 +54,7 @@ test_that("each round's calibration and log loss are those of optim()", {
 })
 
 test_that("two classes get Platt's logistic regression", {
-  plain <- adaboost(y ~ ., train, fit$rounds, 2, 0.5)
+  plain <- boost_all(y ~ ., train, fit$rounds, 2, 0.5)
   gap <- drop(predict(plain, held, "score") %*% c(-1, 1))
   count <- tabulate(held$y)[held$y]
   target <- ifelse(held$y == "B", count + 1, 1) / (count + 2)
@@ -70,7 +70,7 @@ test_that("boosting stops after `patience` rounds and keeps the best", {
   expect_identical(fit$stopped, "validation")
   expect_identical(fit$rounds, which.min(losses))
   expect_length(losses, fit$rounds + 10)
-  plain <- adaboost(y ~ ., train, fit$rounds, 2, 0.5)
+  plain <- boost_all(y ~ ., train, fit$rounds, 2, 0.5)
   expect_identical(fit_core(fit), fit_core(plain))
   whole <- validate(patience = Inf)
   expect_identical(whole$stopped, "rounds")
@@ -106,7 +106,7 @@ test_that("a share is drawn from each class, and is not boosted on", {
   form <- y ~ . - w
   grow <- function(data, validation) {
     suppressMessages(
-      adaboost(form, data, 20, weights = w, validation = validation)
+      adaboost(form, data, 20, 3, weights = w, validation = validation)
     )
   }
   drawn <- withr::with_seed(2, grow(rows, 0.25))
@@ -136,16 +136,16 @@ test_that("`x` and `y`, matrices and pools can be validated", {
   )
   expect_identical(predict(xy, new, "prob"), predict(fit, new, "prob"))
   x <- unname(as.matrix(train[1:2]))
-  drawn <- adaboost(x, train$y, 5, validation = 0.3)
+  drawn <- adaboost(x, train$y, 5, 3, validation = 0.3)
   out <- drawn$validation$rows
   apart <- list(x = x[out, ], y = train$y[out])
   expect_identical(
-    predict(adaboost(x[-out, ], train$y[-out], 5, validation = apart), x),
+    predict(adaboost(x[-out, ], train$y[-out], 5, 3, validation = apart), x),
     predict(drawn, x)
   )
   pool <- stump_voters(y ~ ., new)
   pooled <- validate(voters = pool)
-  plain <- adaboost(y ~ ., train, pooled$rounds, 2, 0.5, pool)
+  plain <- boost_all(y ~ ., train, pooled$rounds, 2, 0.5, pool)
   expect_identical(pooled$posterior, plain$posterior)
   expect_equal(
     predict(pooled, held, "prob"),
@@ -201,8 +201,8 @@ test_that("bad validation rows and patience are refused", {
     adaboost(y ~ size, cbind(train, w = 1), weights = w, validation = held),
     "`validation` lacks.*w"
   )
-  expect_refusal(adaboost(y ~ ., train, patience = 5), "needs `validation`")
-  for (patience in list(0, 1.5, NA, NULL, "a")) {
+  expect_refusal(boost_all(y ~ ., train, patience = 5), "needs `validation`")
+  for (patience in list(0, 1.5, NA, "a")) {
     expect_refusal(validate(patience = patience), "`patience`")
   }
   fit$validation$scale <- 1

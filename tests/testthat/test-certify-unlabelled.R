@@ -43,7 +43,7 @@ test_that("the folds and their refit get the bound of the formula", {
   set.seed(1)
   train <- graded_rows(600)
   new <- without_labels(graded_rows(400))
-  crossed <- cross_vote(y ~ ., train, rounds = 4, refit = TRUE)
+  crossed <- cross_vote(y ~ ., train, boost_all, rounds = 4, refit = TRUE)
   gibbs <- certify(crossed, target = "gibbs", delta = 0.025)$bound
   labels <- fold_labels(crossed, new)
 
@@ -58,7 +58,7 @@ test_that("the folds and their refit get the bound of the formula", {
   expect_gt(found$candidates[["unlabelled"]], expected)
 
   refit <- certify(crossed, data = train, unlabelled = new, target = "refit")
-  expect_equal(predict(refit, new), predict(adaboost(y ~ ., train, 4), new))
+  expect_equal(predict(refit, new), predict(boost_all(y ~ ., train, 4), new))
   terms <- plain_terms(labels, predict(crossed$refit, new), 1)
   expected <- plain_unlabelled(terms, gibbs, 1, 0.025)
   expect_equal(refit$candidates, c(unlabelled = expected), tolerance = 1e-6)

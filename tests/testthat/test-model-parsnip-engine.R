@@ -8,14 +8,14 @@ fit_seeded <- function(model) {
   withr::with_seed(2, parsnip::fit(model, y ~ ., train))
 }
 
-test_that("`stop_iter` is the patience, on a fifth of the rows by default", {
+test_that("`stop_iter` is the patience, with validation rows by default", {
   own <- function(...) withr::with_seed(2, adaboost(y ~ ., train, ...))
   expect_engine <- function(model, own) {
     fields <- c("weights", "validation")
     expect_identical(fit_seeded(model)$fit[fields], own[fields])
   }
   model <- booster(stop_iter = 4)
-  expect_engine(model, own(validation = 0.2, patience = 4))
+  expect_engine(model, own(validation = 0.15, patience = 4))
   expect_engine(
     parsnip::set_engine(model, "pacbayes", validation = 0.4),
     own(validation = 0.4, patience = 4)

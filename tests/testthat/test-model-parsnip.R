@@ -25,10 +25,12 @@ fit_workflow <- function(preprocessor, model, data = train) {
 }
 
 test_that("the engine gives the fit of adaboost()", {
-  own <- adaboost(class ~ ., train, 12, 2, 0.5)
+  seeded <- function(code) withr::with_seed(1, code)
+  own <- seeded(adaboost(class ~ ., train, 12, 2, 0.5))
   fits <- list(
-    parsnip::fit(booster, class ~ ., train), fit_workflow(plain, booster),
-    parsnip::fit_xy(booster, train[1:3], train$class)
+    seeded(parsnip::fit(booster, class ~ ., train)),
+    seeded(fit_workflow(plain, booster)),
+    seeded(parsnip::fit_xy(booster, train[1:3], train$class))
   )
   for (fit in fits) {
     expect_identical(predict(fit, test)$.pred_class, predict(own, test))
@@ -43,10 +45,12 @@ test_that("the engine takes case weights, missing values and unused levels", {
   train$a[1:20] <- NA
   levels(train$class) <- c("n", "y", "never")
   weights <- runif(400)
+  set.seed(1)
   fit <- parsnip::fit(
     booster, class ~ ., train,
     case_weights = hardhat::importance_weights(weights)
   )
+  set.seed(1)
   own <- adaboost(class ~ ., train, 12, 2, 0.5, weights = weights)
   expect_equal(fit$fit$weights, own$weights)
   expect_equal(predict(fit, test, type = "prob")$.pred_never, rep(0, 200))
