@@ -72,7 +72,7 @@ warn_runs <- function(reason) {
     "The sampler's runs disagree: {reason}.",
     i = "The evidence may be far too low and the draws unreliable, so the
          standard error is `Inf`.",
-    i = "Leave {.arg start} and the effort to the sampler, or give it some
-         thousands of {.arg particles}."
+    i = "Try `particles = 2000`. If you set a {.arg start} or few {.arg moves},
+         leave them out."
   ), class = "pacbayes_runs_disagree")
 }

@@ -15,7 +15,7 @@
 #' provided that `lambda` and the prior were fixed without looking at the rows.
 #'
 #' @section The sampler:
-#' Tempered sequential Monte Carlo takes particles from the prior to the
+#' Tempered sequential Monte Carlo takes particles from a start to the
 #' posterior by raising the temperature from 0 to `lambda`. At each step it
 #' reweights them, resamples them and makes some Metropolis moves. It uses no
 #' gradients, so `risk` may have jumps, as the 0-1 loss has. It must give the
@@ -24,27 +24,35 @@
 #' change, there is a warning, `std_error` is `Inf`, and the result can be
 #' neither certified nor compared.
 #'
-#' A pilot run with twice the particles chooses the temperatures and the moves,
-#' and is thrown away. Then `runs` fresh runs follow that fixed plan, and their
-#' estimates of \eqn{Z} are averaged. This makes `exp(log_evidence)` unbiased.
-#' Sampling again until you like the answer would undo that.
+#' Pilot runs choose the start, the temperatures, the moves and the number of
+#' particles, and are thrown away. Then `runs` fresh runs follow that fixed
+#' plan, and their estimates of \eqn{Z} are averaged. This makes
+#' `exp(log_evidence)` unbiased. Sampling again until you like the answer would
+#' undo that.
 #'
-#' @section A start near the posterior:
-#' From a wide prior the way is long, and at about ten parameters the particles
-#' may already fall behind. With a Gaussian `start` \eqn{S}, they pass through
-#' \eqn{S^{1 - t} (P e^{-\lambda q})^t} for \eqn{t} from 0 to 1, in smaller
-#' steps and with more moves. The posterior and its evidence are the same, and
-#' the estimate stays unbiased even if \eqn{S} was fitted to the rows. Too wide
-#' a start does less harm than too narrow a one.
+#' @section The start:
+#' From a wide prior the way is long. With a start \eqn{S} near the posterior,
+#' the particles pass through \eqn{S^{1 - t} (P e^{-\lambda q})^t} for \eqn{t}
+#' from 0 to 1. The posterior and its evidence are the same, and the estimate
+#' stays unbiased even if \eqn{S} was fitted to the rows. \eqn{S} is a Gaussian,
+#' which gets Student's tails unless it fits as it is. Where it fits well, the
+#' sampler makes no moves, and is plain importance sampling.
 #'
-#' `"laplace"` finds the mode and the curvature there by Newton's method, and
-#' then corrects for skew. It takes differences of `risk` about one posterior
-#' standard deviation apart, so it needs neither gradients nor scaled
-#' parameters. For \eqn{d} parameters a step asks about \eqn{2 d^2} vectors, in
-#' batches, and it takes up to 40 steps. Of the Gaussians on its way, the one
-#' nearest to the posterior is kept. It suits a smooth loss with one minimum. It
-#' misses any other mode, and does not help with the 0-1 loss or with classes
-#' that a line separates.
+#' * `NULL` chooses. For up to five parameters, and for a loss that is flat
+#'   between jumps, pilot runs go from the prior, and \eqn{S} is a widened
+#'   Gaussian of their draws. Otherwise it takes `"laplace"`, unless one of 16
+#'   descents from draws of the prior finds a second mode that could matter.
+#'   Then it takes `"prior"`.
+#' * `"laplace"` finds the mode and the curvature there by Newton's method, and
+#'   corrects for skew. It takes differences of `risk`, so it needs neither
+#'   gradients nor scaled parameters. For \eqn{d} parameters each of up to 40
+#'   steps asks about \eqn{2 d^2} vectors. Where that Gaussian fits poorly, as
+#'   in a hierarchical model, pilot runs move and widen it. It does not look for
+#'   other modes.
+#' * `"prior"` takes every run the whole way. That is the slowest, and the most
+#'   likely to find each of many modes.
+#' * A [gaussian_distribution()] is neither moved nor widened. Too wide a one
+#'   does less harm than too narrow a one.
 #'
 #' @section Accuracy:
 #' The finite case works in log space, from the differences between risks, so
@@ -59,8 +67,9 @@
 #'
 #' The runs disagree if that difference, or the standard deviation of their log
 #' evidences, is above 0.7. Then there is a warning and `std_error` is `Inf`,
-#' since the truth may be higher by any amount. Bounds stay true, and only get
-#' looser. No diagnostic can see a peak that every run missed.
+#' since the truth may be higher by any amount. The evidence is then neither
+#' shown nor compared. Bounds stay true, and only get looser. No diagnostic can
+#' see a peak that every run missed.
 #'
 #' @param risk A numeric vector with the empirical risk of each hypothesis. Or a
 #'   function that takes a matrix with one parameter vector per row, and returns
@@ -70,13 +79,16 @@
 #' @param prior For a vector of risks, their weights, or `NULL` for equal ones.
 #'   For a function, a [gaussian_distribution()]; the names of its mean name the
 #'   columns that the function gets.
-#' @param start For a function, where the sampler starts: `NULL` for the prior,
-#'   `"laplace"`, or a [gaussian_distribution()] of the prior's parameters.
+#' @param start For a function, where the sampler starts: `NULL` to let it
+#'   choose, `"laplace"`, `"prior"`, or a [gaussian_distribution()] of the
+#'   prior's parameters.
 #' @param ... Must be empty.
-#' @param particles,runs Whole numbers: the particles in each run of the
-#'   sampler, and its independent runs.
+#' @param particles A whole number: the particles in each run. A pilot run has
+#'   twice as many. With `NULL` it has 1000, and chooses from 250 to 1000.
+#' @param runs A whole number: the independent runs.
 #' @param moves A whole number: the most Metropolis moves at one temperature.
-#'   The sampler makes fewer where those suffice to mix the particles.
+#'   The sampler makes fewer where those suffice to mix the particles. `NULL` is
+#'   20, plus 8 for each parameter, and at most 300.
 #' @return A `pacbayes_gibbs`: a list with
 #' * `posterior`: weights that sum to 1, one per hypothesis or per draw;
 #' * `log_evidence`: \eqn{\ln Z};
@@ -87,10 +99,10 @@
 #'
 #' The sampler adds `draws` (a matrix, one per row), `std_error`,
 #' `run_log_evidence`, `temperatures` (the weight of the risk at each step), the
-#' Gaussian `start` if it had one, `risk_range` (the least and the largest
-#' finite risk that it met) and `is_random` (whether `risk` changed its
-#' answers). Draws from one run weigh the same, and runs weigh in proportion to
-#' their evidence.
+#' Gaussian `start` (`NULL` if the runs started at the prior), `risk_range` (the
+#' least and the largest finite risk that it met) and `is_random` (whether
+#' `risk` changed its answers). Draws from one run weigh the same, and runs
+#' weigh in proportion to their evidence.
 #' @references `r cite_sources("germain2016")`
 #' @seealso [gibbs_methods] to summarise and plot the result, and
 #'   `vignette("posteriors")`.
@@ -104,7 +116,7 @@
 #' }
 #' prior <- gaussian_distribution(c(median = 60), cov = 30^2)
 #' set.seed(1)
-#' gibbs_posterior(absolute, lambda = 50, prior, particles = 100)
+#' gibbs_posterior(absolute, lambda = 50, prior)
 #'
 #' # A Bayesian logistic regression
 #' x <- model.matrix(~ spontaneous + induced + age, infert)
@@ -113,9 +125,9 @@
 #'   -colMeans(plogis(tcrossprod(signed, theta), log.p = TRUE))
 #' }
 #' prior <- gaussian_distribution(0 * x[1, ], cov = 100)
-#' gibbs_posterior(log_loss, nrow(x), prior, start = "laplace", particles = 100)
+#' gibbs_posterior(log_loss, nrow(x), prior)
 gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
-                            particles = NULL, runs = 16, moves = 300) {
+                            particles = NULL, runs = 16, moves = NULL) {
   check_dots(...)
   check_given(risk)
   lambda <- check_number(lambda, 0, Inf, open = c(FALSE, TRUE))
@@ -124,7 +136,7 @@ gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
       check_count(particles, 2, limits$particles)
     },
     runs = check_count(runs, 2, limits$runs),
-    moves = check_count(moves, 1, limits$moves)
+    moves = if (!is.null(moves)) check_count(moves, 1, limits$moves)
   )
   fields <- if (is.function(risk)) {
     sample_posterior(risk, lambda, prior, start, settings)

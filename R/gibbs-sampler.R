@@ -14,13 +14,15 @@ sample_posterior <- function(risk, lambda, prior, start, settings) {
     loss = watch_loss(risk), lambda = lambda, prior = prior,
     pilot = 2 * (particles %||% 500), least = particles %||% 250,
     most = particles %||% 1000, runs = settings[["runs"]] %||% 16,
-    moves = settings[["moves"]] %||% 300, wants_draws = TRUE
+    moves = settings[["moves"]] %||% min(20 + 8 * size, 300),
+    wants_draws = TRUE
   )
   cells <- as.double(size) * problem$most * problem$runs
   check_limit(cells, "draw_cells", "particles")
   start <- find_start(start, problem)
   from <- standard_start(start %||% prior, prior)
-  sample <- run_core(cpp_sample_gibbs, from, problem, counted_risks(from, problem))
+  risks <- counted_risks(from, problem)
+  sample <- run_core(cpp_sample_gibbs, from, problem, risks)
   fit <- pool_runs(sample, lambda, prior)
   is_random <- is_random_risk(problem$loss, fit, lambda, problem$pilot / 2)
   fit$std_error <- if (is_random) Inf else checked_error(fit, problem)

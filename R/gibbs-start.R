@@ -11,7 +11,8 @@ find_start <- function(start, problem) {
     return(quietly(choose_start(problem)))
   }
   if (identical(start, "laplace")) {
-    return(refine_start(laplace_start(problem), problem))
+    laplace <- laplace_start(problem)
+    return(refine_start(laplace, problem))
   }
   check_start(start, problem)
 }
@@ -43,16 +44,19 @@ prior_points <- function(count, problem) {
 # where a second one is known, every run takes that way.
 choose_start <- function(problem) {
   start <- standard_start(problem$prior, problem$prior)
-  if (length(start$mean) > 5) {
-    laplace <- laplace_start(problem)
-    if (laplace$is_at_mode) {
-      if (has_rival_mode(laplace, problem)) {
-        return(NULL)
-      }
-      start <- laplace
-    }
+  if (length(start$mean) <= 5 || is_stepwise(problem)) {
+    return(refine_start(start, problem))
   }
-  refine_start(start, problem)
+  laplace <- laplace_start(problem)
+  if (!has_rival_mode(laplace, problem)) refine_start(laplace, problem)
+}
+
+# Whether the risk is flat between jumps, as a count of errors is.
+is_stepwise <- function(problem) {
+  points <- prior_points(20, problem)
+  risks <- explorer(problem)
+  changes <- risks(points + 1e-9 * prior_points(20, problem)) - risks(points)
+  isTRUE(mean(changes == 0, na.rm = TRUE) > 0.5)
 }
 
 laplace_start <- function(problem) {
@@ -69,7 +73,7 @@ laplace_start <- function(problem) {
 }
 
 refine_start <- function(start, problem) {
-  found <- run_core(cpp_refine_start, start, problem)
+  found <- quietly(run_core(cpp_refine_start, start, problem)) %||% start
   start <- new_gaussian(
     from_standard(t(found$mean), problem$prior)[1, ],
     found$root %*% problem$prior$precision_root

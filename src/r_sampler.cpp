@@ -62,11 +62,8 @@ pacbayes::SamplerSettings as_sampler_settings(const Rcpp::List& settings) {
 Rcpp::List cpp_find_laplace(const Rcpp::Function& loss, const Rcpp::List& start,
                             const Rcpp::List& settings, SEXP progress) {
   pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
-  const pacbayes::Laplace found = pacbayes::find_laplace(as_path(loss, start, settings),
-                                                         as_sampler_settings(settings), monitor);
-  Rcpp::List result = start_to_r(found.shape);
-  result["is_at_mode"] = found.is_at_mode;
-  return result;
+  return start_to_r(pacbayes::find_laplace(as_path(loss, start, settings),
+                                           as_sampler_settings(settings), monitor));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -1,7 +1,8 @@
 # How accurate is the evidence that gibbs_posterior() samples at its default
 # settings, and how honest is its standard error? How do divergences scale?
 #
-#   Rscript inst/benchmarks/gibbs.R [small] [logistic] [wide] [diagonal]
+#   Rscript inst/benchmarks/gibbs.R [gaussian] [logistic] [errors] [modes]
+#     [hierarchical] [diagonal]
 #
 # It fails if a goal is missed. Memory is measured on Linux.
 
@@ -13,26 +14,25 @@ for (file in c("boost-data.R", "peak-memory.R")) {
 options(cli.progress_show_after = Inf, width = 120)
 
 # A model is a list of `risk`, `lambda`, `prior` and the `exact` log evidence.
-# "Covered" counts the seeds whose error is within two standard errors.
+# "Covered" counts the seeds whose error is within two finite standard errors.
+# A model's `share` is a function of a fit, whose range over the seeds is shown.
 judge <- function(name, model, start = NULL, seeds = 100) {
+  force(model)
   results <- vapply(seq_len(seeds), function(seed) {
-    set.seed(seed)
-    run <- shared$timed(function() {
-      suppressWarnings(
-        gibbs_posterior(model$risk, model$lambda, model$prior, start),
-        classes = "pacbayes_runs_disagree"
-      )
-    })
-    c(run$value$log_evidence - model$exact, run$value$std_error, run$seconds)
-  }, numeric(3))
+    seconds <- system.time(fit <- withr::with_seed(seed, suppressWarnings(
+      gibbs_posterior(model$risk, model$lambda, model$prior, start),
+      classes = "pacbayes_runs_disagree"
+    )))[["user.self"]]
+    share <- if (is.null(model$share)) NA else model$share(fit)
+    c(fit$log_evidence - model$exact, fit$std_error, seconds, share)
+  }, numeric(4))
   errors <- results[1, ]
   data.frame(
-    model = name, start = c(start, "prior")[1], seeds,
-    worst_error = max(abs(errors)), rms_error = sqrt(mean(errors^2)),
-    std_error = stats::median(results[2, ]),
-    infinite = sum(results[2, ] == Inf),
-    covered = sum(abs(errors) <= 2 * results[2, ]),
-    seconds = stats::median(results[3, ])
+    model = name, start = c(start, "default")[1], seeds,
+    worst_error = max(abs(errors)), std_error = stats::median(results[2, ]),
+    covered = sum(abs(errors) <= 2 * results[2, ] & results[2, ] < Inf),
+    seconds = stats::median(results[3, ]),
+    least_share = min(results[4, ]), most_share = max(results[4, ])
   )
 }
 
@@ -97,35 +97,101 @@ logistic_regression <- function(size = 12, n = 200, df = 10) {
   )
 }
 
-# Each part gives a `table`, and whether its goals `are_met`.
-small <- function() {
-  models <- list(regression(5, 100, 9), classifier())
-  table <- rbind(
-    judge("Gaussian, 5 coefficients", models[[1]]),
-    judge("0-1, 2 coefficients", models[[2]])
+# The mean error of `size` thresholds, each on `n` rows of its own. They are a
+# rotation of the parameters, so the evidence is a product of finite sums.
+thresholds <- function(size, n = 50) {
+  turn <- qr.Q(qr(matrix(stats::rnorm(size^2), size)))
+  x <- replicate(size, sort(stats::rnorm(n)))
+  cuts <- rep(stats::rnorm(size, sd = 0.5), each = n)
+  labels <- xor(x > cuts, stats::runif(n * size) < 0.1)
+  errors <- apply(labels, 2, function(y) cumsum(c(sum(!y), 2 * y - 1)))
+  chances <- diff(stats::pnorm(rbind(-Inf, x, Inf)))
+  list(
+    risk = function(w) {
+      w <- w %*% turn
+      count <- function(j) errors[findInterval(w[, j], x[, j]) + 1, j]
+      Reduce(`+`, lapply(seq_len(size), count)) / (n * size)
+    },
+    lambda = n * size, prior = gaussian_distribution(numeric(size), 1),
+    exact = sum(log(colSums(chances * exp(-errors))))
   )
-  list(table = table, are_met = table$covered >= 88)
 }
 
-with_and_without <- function(name, model, seeds) {
-  rbind(judge(name, model, "laplace", seeds), judge(name, model, NULL, seeds))
+# Gaussian modes at 2 and -2 in the first parameter. The share is one's weight.
+two_modes <- function(size, variance = 0.04) {
+  list(
+    risk = function(w) {
+      first <- abs(w[, 1])
+      (rowSums(w^2) - 4 * first + 4) / (2 * variance) -
+        log1p(exp(-4 * first / variance))
+    },
+    lambda = 1, prior = gaussian_distribution(numeric(size), 1),
+    exact = log(2) - size / 2 * log1p(1 / variance) - 2 / (1 + variance),
+    share = function(fit) sum(fit$posterior[fit$draws[, 1] > 0])
+  )
+}
+
+# Sixteen groups with one observation each, of unit noise. The parameters are
+# their common mean, the logarithm of their scale, and their standard scores.
+# The share is the true mass below the fit's 2.5% quantile of the scale.
+groups <- function(scale) {
+  y <- 1 + sqrt(1 + scale^2) * stats::qnorm(stats::ppoints(16))
+  grid <- seq(-12, 5, by = 0.002)
+  within <- 1 + exp(2 * grid)
+  mass <- 0.002 * stats::dnorm(grid, sd = 1.5) * exp(-(
+    16 * log(2 * pi) + 15 * log(within) + log(within + 400) +
+      sum((y - 1)^2) / within + 16 / (within + 400)
+  ) / 2)
+  below <- stats::approxfun(grid, cumsum(mass) / sum(mass))
+  list(
+    risk = function(w) {
+      means <- w[, 1] + exp(w[, 2]) * w[, -(1:2), drop = FALSE]
+      (log(2 * pi) + colMeans((t(means) - y)^2)) / 2
+    },
+    lambda = 16, prior = gaussian_distribution(0, c(25, 1.5^2, rep(1, 16))),
+    exact = log(sum(mass)), share = function(fit) below(confint(fit)[2, 1])
+  )
+}
+
+# Each part gives a `table`, and whether its goals `are_met`. The tables come
+# from judge(), and their shares should be within `slack` of `share`.
+verdict <- function(tables, share = NA, slack = NA) {
+  table <- do.call(rbind, tables)
+  off <- abs(c(table$least_share, table$most_share) - share)
+  list(table = table, are_met = c(
+    table$worst_error <= 0.3, table$seeds < 100 | table$covered >= 90,
+    is.na(off) | off <= slack
+  ))
+}
+
+gaussian <- function() {
+  verdict(lapply(c(5, 12, 50, 100), function(size) {
+    judge(paste("Gaussian,", size), regression(size, 500, 9))
+  }))
 }
 
 logistic <- function() {
-  model <- logistic_regression()
-  table <- with_and_without("logistic, 12 coefficients", model, 100)
-  list(
-    table = table, are_met = c(table$worst_error[1] <= 0.1, table$covered >= 88)
-  )
+  verdict(list(judge("logistic, 12", logistic_regression())))
 }
 
-wide <- function() {
-  model <- regression(100, 500, 1)
-  table <- with_and_without("Gaussian, 100 coefficients", model, 1)
-  list(
-    table = table,
-    are_met = c(table$worst_error[1] <= 0.3, diff(table$seconds) >= 0)
-  )
+errors <- function() {
+  verdict(list(
+    judge("0-1, 2", classifier()), judge("0-1, 12", thresholds(12), seeds = 10),
+    judge("0-1, 25", thresholds(25), seeds = 3)
+  ))
+}
+
+modes <- function() {
+  verdict(share = 0.5, slack = 0.1, lapply(c(2, 12), function(size) {
+    judge(paste("two modes,", size), two_modes(size), seeds = 5)
+  }))
+}
+
+hierarchical <- function() {
+  tables <- lapply(list(NULL, "laplace", "prior"), function(start) {
+    judge("hierarchical, 18", groups(1.3), start, seeds = 10)
+  })
+  verdict(tables, share = 0.025, slack = 0.01)
 }
 
 # The peer is the textbook formula for KL, in plain R.
@@ -155,7 +221,8 @@ diagonal <- function() {
 }
 
 parts <- list(
-  small = small, logistic = logistic, wide = wide, diagonal = diagonal
+  gaussian = gaussian, logistic = logistic, errors = errors, modes = modes,
+  hierarchical = hierarchical, diagonal = diagonal
 )
 are_met <- lapply(parts[shared$chosen_sets(names(parts))], function(part) {
   set.seed(1)

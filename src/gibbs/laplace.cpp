@@ -202,7 +202,7 @@ double misfit(Cost& cost, const Frame& frame, const Matrix& noise) {
 
 }  // namespace
 
-Laplace find_laplace(const Path& path, const SamplerSettings& settings, Monitor& monitor) {
+Shape find_laplace(const Path& path, const SamplerSettings& settings, Monitor& monitor) {
   const std::size_t size = path.start.centre.size();
   Random random(settings.seed, 0);
   const Matrix noise = standard_shape(size).draw(trial_draws, random);
@@ -228,7 +228,7 @@ Laplace find_laplace(const Path& path, const SamplerSettings& settings, Monitor&
       break;
     }
   }
-  return {{best.centre, triangle_of(best.axes)}, is_at_mode};
+  return {best.centre, triangle_of(best.axes)};
 }
 
 }  // namespace pacbayes

@@ -6,16 +6,11 @@
 
 namespace pacbayes {
 
-struct Laplace {
-  Shape shape;
-  bool is_at_mode = false;  // Whether Newton's method converged, as it does for a smooth loss.
-};
-
 // A Gaussian that resembles the end of the `path`, by Newton's method on differences of the loss:
 // to the mode, and then on towards the mean. A step asks about 2 dimension^2 points. It gives the
 // best fit that it met, which for a loss with no smooth minimum may be the path's start. The loss
 // gets at least two points at a time, and no more than a pilot run gives it.
-Laplace find_laplace(const Path& path, const SamplerSettings& settings, Monitor& monitor);
+Shape find_laplace(const Path& path, const SamplerSettings& settings, Monitor& monitor);
 
 }  // namespace pacbayes
 

@@ -14,9 +14,12 @@ namespace {
 // Shares of the effective sample size.
 constexpr double exact_share = 0.99;  // A Gaussian start that keeps this needs no heavier tails.
 constexpr double plain_share = 0.25;  // A start that keeps this needs no tempering.
-constexpr double kept_share = 0.7;
+constexpr double kept_share = 0.8;    // At each rise in temperature.
 
+// A fresh draw, at step 1, is rarely accepted from the tails and corners that the shape misses.
+constexpr double longest_step = 0.6;
 constexpr double wanted_acceptance = 0.3;
+constexpr double wanted_memory = 0.3;   // See memory_of().
 constexpr double wanted_error = 0.012;  // Of the log evidence, where `cheap_effort` can buy it.
 constexpr double cheap_effort = 2.5e5;  // In evaluations of the loss.
 constexpr double least_rise = 0.3;      // In the log evidence, from one start to the next.
@@ -32,7 +35,8 @@ struct Stage {
 // What a pilot run settles, and what it found.
 struct Plan {
   std::vector<Stage> stages;
-  double variance = 0;  // Of a run's log evidence, times its particles, if the moves mix.
+  bool is_plain = false;  // Importance sampling: one stage, and no moves.
+  double variance = 0;    // Of a run's log evidence, times its particles, if the moves mix.
   double log_evidence = 0;
   Matrix points;
 };
@@ -92,10 +96,10 @@ double memory_of(const Matrix& before, const Matrix& after) {
 // Moves the particles until they have forgotten where they stood, and notes the steps in `stage`.
 void mix(Particles& particles, Stage& stage, double& step, std::size_t most, Monitor& monitor) {
   const Matrix before = traits_of(particles);
-  while (stage.steps.size() < most && memory_of(before, traits_of(particles)) > 0.3) {
+  while (stage.steps.size() < most && memory_of(before, traits_of(particles)) > wanted_memory) {
     stage.steps.push_back(step);
     const double accepted = particles.move(stage.shape, step, stage.t);
-    step = std::clamp(step * std::exp(2 * (accepted - wanted_acceptance)), 1e-6, 1.0);
+    step = std::clamp(step * std::exp(2 * (accepted - wanted_acceptance)), 1e-6, longest_step);
     monitor.tick();
   }
 }
@@ -118,26 +122,27 @@ Particles first_particles(Path& path, std::size_t count, Random& random) {
 
 Plan run_pilot(Path& path, const SamplerSettings& settings, Random random, Monitor& monitor) {
   Particles particles = first_particles(path, settings.pilot, random);
-  const bool is_plain = effective_share(particles, 1) >= plain_share;
   Plan plan;
+  plan.is_plain = effective_share(particles, 1) >= plain_share;
   Stage stage{0, path.start, {}};
-  double step = 1;
+  double step = longest_step;
   while (stage.t < 1) {
     if (plan.stages.size() == most_stages) {
       throw std::runtime_error(
           "The sampler did not reach `lambda` in 2000 temperatures. Lower `lambda`, move the prior "
           "nearer to the low risks, or check that `risk` is bounded below and not random.");
     }
-    const double t = is_plain ? 1 : next_temperature(particles, stage.t);
+    const double t = plan.is_plain ? 1 : next_temperature(particles, stage.t);
     const double share = effective_share(particles, t - stage.t);
     const FinitePosterior weighted = particles.weigh(t - stage.t);
     plan.variance += 1 / share - 1;
     plan.log_evidence += weighted.log_evidence;
     particles.resample(weighted.weights);
-    const double worth = 0.7 * share * static_cast<double>(settings.pilot);
+    // Copies from the last resampling have not quite parted.
+    const double worth = (1 - wanted_memory) * share * static_cast<double>(settings.pilot);
     stage = {t, fit_shape(particles.points(), worth, stage.shape), {}};
     stage.shape.freedom = heavy_tails(stage.shape);
-    if (!is_plain && (settings.wants_draws || t < 1)) {
+    if (!plan.is_plain && (settings.wants_draws || t < 1)) {
       mix(particles, stage, step, settings.most_moves, monitor);
     }
     plan.stages.push_back(stage);
@@ -192,16 +197,17 @@ Sample sample_gibbs(Path path, const SamplerSettings& settings, Monitor& monitor
   return sample;
 }
 
-// Particles that lag lose evidence, so the start has settled once that stops rising. If tempering
-// is still needed then, a wider start costs a few temperatures and keeps the target's tails.
+// Particles that lag lose evidence, so the start has settled once that stops rising. A target that
+// needed tempering may have tails that its Gaussian misses, such as a funnel's. A wider start costs
+// a few temperatures and keeps them.
 Shape refine_start(Path path, const SamplerSettings& settings, Monitor& monitor) {
   double reached = -infinity;
   for (int round = 0; round < most_starts; ++round) {
     const Plan plan = run_pilot(path, settings, Random(settings.seed, round), monitor);
-    if (plan.stages[0].steps.empty()) return path.start;
+    if (plan.is_plain && round == 0) return path.start;
     path.start =
         fit_shape(plan.points, static_cast<double>(settings.pilot), plan.stages.back().shape);
-    if (plan.log_evidence < reached + least_rise) break;
+    if (plan.is_plain || plan.log_evidence < reached + least_rise) break;
     reached = plan.log_evidence;
   }
   return widen(path.start);

@@ -133,7 +133,7 @@ Shape fit_shape(const Matrix& points, double worth, const Shape& earlier) {
 }
 
 Shape widen(const Shape& shape) {
-  return {shape.centre, inverse_root(ridged(inverse_root(shape.factor), 0.5, 0.5))};
+  return {shape.centre, inverse_root(ridged(inverse_root(shape.factor), 0.25, 0.75))};
 }
 
 }  // namespace pacbayes

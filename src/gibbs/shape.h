@@ -41,7 +41,8 @@ Matrix inverse_root(const Matrix& upper);
 // the `earlier` shape as far as chance explains the difference.
 Shape fit_shape(const Matrix& points, double worth, const Shape& earlier);
 
-// The Gaussian whose precision is halfway from that of `shape` to that of the standard normal.
+// A Gaussian that is twice as wide as `shape` wherever that is far narrower than the prior, which
+// is standard normal.
 Shape widen(const Shape& shape);
 
 }  // namespace pacbayes

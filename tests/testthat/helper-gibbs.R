@@ -59,3 +59,59 @@ evidence_miss <- function(fit, model) {
 muffle_runs <- function(expr) {
   suppressWarnings(expr, classes = "pacbayes_runs_disagree")
 }
+
+# Sixteen groups with one observation each, of unit noise. The parameters are
+# their common mean, the logarithm of their scale, and their standard scores.
+# `below()` is the posterior's distribution function of that logarithm.
+hierarchical_model <- function(scale) {
+  y <- 1 + sqrt(1 + scale^2) * stats::qnorm(stats::ppoints(16))
+  grid <- seq(-12, 5, by = 0.002)
+  within <- 1 + exp(2 * grid)
+  mass <- 0.002 * stats::dnorm(grid, sd = 1.5) * exp(-(
+    16 * log(2 * pi) + 15 * log(within) + log(within + 400) +
+      sum((y - 1)^2) / within + 16 / (within + 400)
+  ) / 2)
+  list(
+    risk = function(w) {
+      means <- w[, 1] + exp(w[, 2]) * w[, -(1:2), drop = FALSE]
+      (log(2 * pi) + colMeans((t(means) - y)^2)) / 2
+    },
+    lambda = 16, prior = gaussian_distribution(0, c(25, 1.5^2, rep(1, 16))),
+    exact = list(log_evidence = log(sum(mass))),
+    below = stats::approxfun(grid, cumsum(mass) / sum(mass))
+  )
+}
+
+# The mean error of `size` thresholds, each on `n` rows of its own. They are a
+# rotation of the parameters, so the evidence is a product of finite sums.
+threshold_model <- function(size, n = 50) {
+  turn <- qr.Q(qr(matrix(stats::rnorm(size^2), size)))
+  x <- replicate(size, sort(stats::rnorm(n)))
+  cuts <- rep(stats::rnorm(size, sd = 0.5), each = n)
+  labels <- xor(x > cuts, stats::runif(n * size) < 0.1)
+  errors <- apply(labels, 2, function(y) cumsum(c(sum(!y), 2 * y - 1)))
+  chances <- diff(stats::pnorm(rbind(-Inf, x, Inf)))
+  list(
+    risk = function(w) {
+      w <- w %*% turn
+      count <- function(j) errors[findInterval(w[, j], x[, j]) + 1, j]
+      Reduce(`+`, lapply(seq_len(size), count)) / (n * size)
+    },
+    lambda = n * size, prior = gaussian_distribution(numeric(size), 1),
+    exact = list(log_evidence = sum(log(colSums(chances * exp(-errors)))))
+  )
+}
+
+# Two Gaussian modes of equal weight, at 2 and -2 in the first parameter.
+bimodal_model <- function(size, variance = 0.04) {
+  cost <- size / 2 * log1p(1 / variance) + 2 / (1 + variance)
+  list(
+    risk = function(w) {
+      first <- abs(w[, 1])
+      (rowSums(w^2) - 4 * first + 4) / (2 * variance) -
+        log1p(exp(-4 * first / variance))
+    },
+    lambda = 1, prior = gaussian_distribution(numeric(size), 1),
+    exact = list(log_evidence = log(2) - cost)
+  )
+}

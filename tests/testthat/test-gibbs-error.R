@@ -1,14 +1,16 @@
-test_that("runs that disagree have no standard error, and point to `start`", {
+test_that("runs that disagree have no standard error, and the advice works", {
   set.seed(1)
   model <- gaussian_model(30, 200)
   expect_warning(
-    fit <- sample_model(model, particles = 20, runs = 4, moves = 2),
-    "start = \"laplace\"",
+    fit <- sample_model(model, "prior", particles = 20, runs = 4, moves = 1),
+    "particles = 2000",
     class = "pacbayes_runs_disagree"
   )
   expect_lt(evidence_miss(fit, model), -10)
   expect_equal(glance(fit)$std_error, Inf)
   expect_output(print(fit), "runs disagree")
+  again <- sample_model(model, particles = 2000, runs = 4)
+  expect_lt(abs(evidence_miss(again, model)), 1e-6)
 })
 
 test_that("runs that all fall short alike are found out", {
@@ -18,7 +20,8 @@ test_that("runs that all fall short alike are found out", {
   rows <- data.frame(x, y = rbinom(100, 1, chances))
   model <- glm_model(y ~ ., "binomial", rows)
   expect_warning(
-    fit <- sample_model(model, particles = 2000, runs = 4), "higher by",
+    fit <- sample_model(model, "prior", particles = 1000, runs = 4, moves = 6),
+    "higher by",
     class = "pacbayes_runs_disagree"
   )
   expect_lt(sd(fit$run_log_evidence), 0.7)

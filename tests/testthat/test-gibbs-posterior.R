@@ -82,7 +82,10 @@ test_that("the 0-1 loss gives an unbiased evidence with an honest error", {
 
   # With so few particles the mean of ln Z is far off, but not the mean of Z.
   expect_warning(
-    rough <- gibbs_posterior(loss, 60, prior, particles = 6, runs = 3000),
+    rough <- gibbs_posterior(
+      loss, 60, prior, "prior",
+      particles = 6, runs = 3000, moves = 2
+    ),
     class = "pacbayes_runs_disagree"
   )
   ratios <- exp(rough$run_log_evidence - exact)

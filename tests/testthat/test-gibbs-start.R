@@ -18,7 +18,7 @@ test_that("a Laplace start meets importance sampling, in any units", {
     glm_model(stations ~ long + depth + mag, "poisson", quakes[1:100, ])
   )
   for (model in models) {
-    fit <- sample_model(model, "laplace", particles = 200, runs = 8)
+    fit <- sample_model(model, "laplace")
     expect_lt(abs(evidence_miss(fit, model)), 0.03)
     expect_lt(fit$std_error, 0.01)
     expect_equal(colnames(fit$draws), names(model$prior$mean))
@@ -54,7 +54,7 @@ test_that("the search copes with kinks, walls, saddles and NaN", {
     -(1 * log(chance) + 0 * log(1 - chance) + log(1 - chance)) / 2
   }
   wide <- gaussian_distribution(0, 1e4)
-  expect_refusal(gibbs_posterior(naive, 200, wide), "gave NaN")
+  expect_refusal(gibbs_posterior(naive, 200, wide, "prior"), "gave NaN")
   expect_equal(
     gibbs_posterior(naive, 200, wide, "laplace")$log_evidence,
     lbeta(100, 100) + dnorm(0, sd = 100, log = TRUE),

@@ -33,7 +33,7 @@ fitted_gaussian <- function(signed) {
 
 # Four particles that move once cannot mix, which the bound must survive. The
 # result is a function of a target that gives its bound and its truth.
-sample_poorly <- function(case, loss, signed, drawn, prior, start = NULL,
+sample_poorly <- function(case, loss, signed, drawn, prior, start = "prior",
                           range = c(0, 1)) {
   fit <- gibbs_posterior(
     function(theta) loss(theta, drawn), case$n / 2 / diff(range), prior, start,
