@@ -32,15 +32,16 @@ default_prior <- function(scales, level, sds, names, lambda, threads) {
   prior <- new_gaussian(mean, root, covariance_of(root, threads))
   check_computable(prior$cov)
   prior$fitted_at <- lambda
-  list(prior = prior, prior_sd = sqrt(diagonal_of(prior$cov)), slope_sd = sds[1])
+  prior_sd <- sqrt(diagonal_of(prior$cov))
+  list(prior = prior, prior_sd = prior_sd, slope_sd = sds[1])
 }
 
 has_intercept <- function(names) names[1] == "(Intercept)"
 
 # The result of search_evidence(), with the `fields` of default_prior(). The
 # evidence alone would shrink weak effects to nothing, and one strong effect
-# among many null ones out of its interval. So the scale has a floor, which falls
-# as the slopes grow many and need shrinking.
+# among many null ones out of its interval. So the scale has a floor, which
+# falls as the slopes grow many and need shrinking.
 choose_lm_prior <- function(model, triangle, response, names, threads) {
   scales <- column_scales(triangle, model$lambda, has_intercept(names))
   last <- ncol(triangle)

@@ -26,8 +26,8 @@
 #' @param interval A string: `"none"`, `"credible"` (or `"confidence"`), or for
 #'   counts `"prediction"`.
 #' @return
-#' * `predict()`: a numeric vector or a factor, or with an interval a matrix with
-#'   columns `fit`, `lwr` and `upr`.
+#' * `predict()`: a numeric vector or a factor, or with an interval a matrix
+#'   with columns `fit`, `lwr` and `upr`.
 #' * `augment()`: `newdata` with the response's prediction `.fitted`, and as for
 #'   [bayes_lm()] `.lower`, `.upper` and `.resid`.
 #' * `fitted()` and `residuals()`: that prediction for each row used, and the
@@ -52,10 +52,11 @@ predict.pacbayes_bayes_glm <- function(object, newdata = NULL,
   check_dots(...)
   object <- upgrade(object, "bayes_glm")
   classes <- glm_classes(object)
-  type <- check_choice(type, c("response", "link", if (length(classes)) "class"))
+  is_count <- is.null(classes)
+  type <- check_choice(type, c("response", "link", if (!is_count) "class"))
   interval <- check_choice(interval, c(
     "none", if (type != "class") c("credible", "confidence"),
-    if (type == "response" && is.null(classes)) "prediction"
+    if (type == "response" && is_count) "prediction"
   ))
   level <- check_level(level)
   rows <- if (is.null(newdata) && interval == "none") {
@@ -121,7 +122,7 @@ glm_interval <- function(fit, rows, type, interval, tails) {
 }
 
 #' @export
-gibbs_heading.pacbayes_bayes_glm <- function(x) { # nolint: object_name_linter.
+gibbs_heading.pacbayes_bayes_glm <- function(x) { # nolint
   kind <- c(logit = "logistic", probit = "probit", log = "Poisson")[[x$link]]
   event <- x$blueprint[["classes"]][2]
   c(

@@ -50,7 +50,8 @@
 #'   prior's `slope_sd`, and `n` and `dropped`, the rows used and left out.
 #'
 #'   It has the [methods of a Gibbs posterior][gibbs_methods], such as `coef()`,
-#'   `confint()` and `summary()`, and [those of a regression][bayes_glm_methods].
+#'   `confint()` and `summary()`, and
+#'   [those of a regression][bayes_glm_methods].
 #' @references `r cite_sources("germain2016")`
 #' @seealso `vignette("regression-evidence")`
 #' @export
@@ -74,7 +75,8 @@ bayes_glm <- function(formula, data, family, prior_sd = NULL, prior = NULL, ...,
     particles <- check_count(particles, 2, limits$particles)
   }
   threads <- check_threads(threads)
-  rows <- read_regression(input, if (link == "log") "regression" else "binomial")
+  task <- if (link == "log") "regression" else "binomial"
+  rows <- read_regression(input, task)
   outcome <- glm_outcome(rows, link)
   n <- length(outcome$y)
   design <- note_seen_levels(rows$design, rows$predictors)
@@ -112,7 +114,8 @@ check_family <- function(family) {
   }
   if (is.function(found)) found <- quietly(found())
   name <- if (inherits(found, "family")) paste(found$family, found$link)
-  if (!isTRUE(name %in% c("binomial logit", "binomial probit", "poisson log"))) {
+  known <- c("binomial logit", "binomial probit", "poisson log")
+  if (!isTRUE(name %in% known)) {
     stop_argument(
       "family", "`binomial`, `binomial(\"probit\")` or `poisson`",
       name %||% family,

@@ -72,12 +72,8 @@ regression_fields <- function(fit) {
 # The fields of a linear structure, which model-stats-scores.R describes.
 regression_score <- function(fit, link, seen) {
   blueprint <- fit$blueprint
-  widen <- function(own, intercept, offset, join) {
-    with_constant_columns(
-      own, if (!fit$design$intercept) intercept,
-      if (!is.null(attr(blueprint[["terms"]], "offset"))) offset, join
-    )
-  }
+  has_offset <- !is.null(attr(blueprint[["terms"]], "offset"))
+  widen <- widener(fit$design$intercept, has_offset)
   list(
     link = link, coefficients = widen(coef(fit), 0, 1, c),
     design = function(rows, arg) {

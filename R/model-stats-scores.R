@@ -22,7 +22,8 @@ score_fields <- function(object, classes = NULL) {
       of Poisson counts, can be certified on the rows that it was fitted to."))
   }
   cut <- if (is_classifier) stats::make.link(family$link)$linkfun(0.5) else 0
-  coefficients <- widen_score(object, object$coefficients, 0, 1, c)
+  widen <- widener(attr(object$terms, "intercept") == 1, has_offset(object))
+  coefficients <- widen(object$coefficients, 0, 1, c)
   # predict() leaves an aliased column out.
   coefficients[is.na(coefficients)] <- 0
   coefficients[1] <- coefficients[1] - cut
@@ -30,7 +31,7 @@ score_fields <- function(object, classes = NULL) {
     "linear",
     link = if (is_classifier) "sign" else family$link,
     coefficients = coefficients,
-    design = function(rows, arg) score_design(object, rows, arg),
+    design = function(rows, arg) score_design(object, rows, arg, widen),
     check_fit = function(own) check_score_terms(object, own$rows),
     is_fitted_to = function(scores, outcomes) {
       is_fitted_to(object, family$linkinv(scores + cut), outcomes)
@@ -42,25 +43,23 @@ score_type <- function(linear) {
   if (linear$link %in% c("identity", "log")) "numeric" else "class"
 }
 
-# The coefficients or columns `own`, which `join` puts between the `intercept` and
-# the `offset`. Either may be NULL.
-with_constant_columns <- function(own, intercept, offset, join) {
-  join("(Intercept)" = intercept, own, "(offset)" = offset)
+# A function of coefficients or columns `own`, which `join` puts between an
+# `intercept` if the model lacks one and the `offset` if it has one.
+widener <- function(has_intercept, has_offset) {
+  function(own, intercept, offset, join) {
+    join(
+      "(Intercept)" = if (!has_intercept) intercept, own,
+      "(offset)" = if (has_offset) offset
+    )
+  }
 }
 
 has_offset <- function(object) {
   !is.null(attr(object$terms, "offset") %||% object$call$offset)
 }
 
-widen_score <- function(object, own, intercept, offset, join) {
-  with_constant_columns(
-    own, if (attr(object$terms, "intercept") == 0) intercept,
-    if (has_offset(object)) offset, join
-  )
-}
-
 # As predict() builds it. A row with a missing value or a new label holds `NA`.
-score_design <- function(object, rows, arg) {
+score_design <- function(object, rows, arg, widen) {
   build <- function() {
     terms <- stats::delete.response(object$terms)
     rows <- model_rows(rows, terms, object$xlevels)
@@ -74,7 +73,7 @@ score_design <- function(object, rows, arg) {
     given <- eval(object$call$offset, rows, environment(terms))
     offset <- (stats::model.offset(frame) %||% 0) + (given %||% 0)
     list(
-      x = widen_score(object, x, 1, offset, cbind),
+      x = widen(x, 1, offset, cbind),
       labels = new_data_frame(as.list(frame)[names(object$xlevels)], nrow(x))
     )
   }

@@ -14,8 +14,8 @@
 #' @section On new rows:
 #' The posterior mean is a model like any other, and can have any [metric()] of
 #' numbers. A draw from the fit's posterior misses each row with a known chance,
-#' two normal tails. Their mean \eqn{q} gets Hoeffding's bound: the largest \eqn{p} with
-#' \eqn{kl(q, p) \le \ln(1 / \delta) / n}.
+#' two normal tails. Their mean \eqn{q} gets Hoeffding's bound: the largest
+#' \eqn{p} with \eqn{kl(q, p) \le \ln(1 / \delta) / n}.
 #'
 #' @section On the training rows:
 #' The default prior has seen the rows, so no bound may rest on it. Such a fit

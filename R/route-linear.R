@@ -58,8 +58,8 @@
 #' such as `poly()`, `scale()` or a spline; a variable from outside `data`;
 #' `data` that is not the rows of the fit; a complete row for which a term on
 #' the right-hand side gives `NA`; `groups`; and other families than a two-class
-#' binomial, a Poisson with the log link, or one with the identity link. Use `newdata` or [cross_vote()] for
-#' those.
+#' binomial, a Poisson with the log link, or one with the identity link. Use
+#' `newdata` or [cross_vote()] for those.
 #'
 #' What you did by hand cannot be seen, so it stays an assumption: columns or
 #' terms picked after a look at the rows, rows removed as outliers, or levels
@@ -100,8 +100,8 @@ run_linear <- function(adapter, own, request) {
   }
   if (request$type != score_type(adapter$structure)) {
     stop_pacbayes(
-      "On its training rows, a classifier is certified by its labels, and takes no
-       {.arg tolerance}."
+      "On its training rows, a classifier is certified by its labels, and takes
+       no {.arg tolerance}."
     )
   }
   rows <- read_linear_rows(adapter, own, request)

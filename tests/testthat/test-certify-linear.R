@@ -310,7 +310,8 @@ test_that("incomplete rows are counted, and no row is saved", {
 test_that("a Poisson model's bound is its formula, with real draws", {
   set.seed(13)
   rows <- linear_rows(1000)
-  rows$count <- rnbinom(1000, 5, mu = exp(rows$a / 25 - 2 * rows$b + rows$shift))
+  rate <- exp(rows$a / 25 - 2 * rows$b + rows$shift)
+  rows$count <- rnbinom(1000, 5, mu = rate)
   fit <- glm(count ~ a + b + offset(shift), poisson, rows)
   found <- certify(fit, data = rows, tolerance = 4)
   expect_equal(found$estimate, mean(abs(rows$count - fitted(fit)) > 4))

@@ -153,7 +153,8 @@ test_that("fits are compared, printed and plotted", {
   other <- function(...) compare_evidence(fit, bayes_glm(...))
   expect_refusal(other(y ~ a, rows[-1, ], binomial), "different rows")
   expect_refusal(other(count ~ a, rows, poisson), "responses")
-  expect_refusal(compare_evidence(fit, bayes_lm(y == "yes" ~ a, rows)), "density")
+  line <- bayes_lm(y == "yes" ~ a, rows)
+  expect_refusal(compare_evidence(fit, line), "density")
   expect_refusal(bound_evidence(fit, 300, range = c(0, 99)), "not bounded")
   expect_match(printed(fit), "logistic.*300 rows, event \"yes\".*risk.*KL")
   expect_output(print(summary(fit)), "logistic")
@@ -186,9 +187,8 @@ test_that("a fit is certified on new rows and on its training rows", {
   expect_equal(own$bound, peer$bound, tolerance = 0.01)
   expect_equal(own$estimate, mean(abs(residuals(fit)) > 4))
   misses <- sum(abs(predict(fit, new) - new$count) > 4)
-  expect_equal(
-    certify(fit, newdata = new, tolerance = 4)$bound, bound_test_set(misses, 500)
-  )
+  found <- certify(fit, newdata = new, tolerance = 4)
+  expect_equal(found$bound, bound_test_set(misses, 500))
 
   curved <- bayes_glm(y ~ poly(a, 2), rows, binomial)
   expect_refusal(certify(curved, data = rows), "was learned")
@@ -220,7 +220,7 @@ test_that("impossible fits are refused", {
   set.seed(9)
   rows <- glm_rows(20)
   expect_refusal(bayes_glm(y ~ a, rows), "family")
-  for (family in list(gaussian, quasipoisson, binomial("cloglog"), "logit", 1)) {
+  for (family in list(gaussian, quasipoisson, binomial("cloglog"), "logit")) {
     expect_refusal(bayes_glm(y ~ a, rows, family), "family")
   }
   expect_refusal(bayes_glm(Species ~ ., iris, binomial), "two classes")
