@@ -112,6 +112,11 @@ glm_start <- function(parts, n, outcome, prior, threads) {
     score <- score + change
     slopes$pull <- slopes$pull - slopes$weight * change
   }
+  # The long tail lies from the mode towards the mean. It gets up to 1.5 times
+  # the spread, or rare heavy draws would make the standard error too small.
+  skew <- drop(root %*% (mean - mode$mean))
+  root <- root - skew %*% (skew %*% root) / (3 * max(sum(skew^2), 1))
+  root <- stacked_triangle(list(root), nrow(root), threads)
   new_gaussian(mean, root, covariance_of(root, threads))
 }
 
