@@ -25,14 +25,20 @@ standard_root <- function(scales, slope_sd = 1, intercept_sd = 1) {
 # The `prior` with such a root, whose intercept is around `level`, with its
 # `slope_sd` and each coefficient's `prior_sd`. It has seen the rows, and the
 # mark `fitted_at` says so wherever it is handed on.
-default_prior <- function(scales, level, sds, names, lambda, threads) {
-  root <- standard_root(scales, sds[1], sds[2])
+default_prior <- function(scales, level, sds, names, lambda) {
   mean <- stats::setNames(numeric(length(names)), names)
-  if (scales$has_intercept) mean[1] <- level / scales$centre[1]
-  prior <- new_gaussian(mean, root, covariance_of(root, threads))
-  check_computable(prior$cov)
+  variances <- (sds[1] / scales$spread)^2
+  cov <- diag(variances, length(names))
+  if (scales$has_intercept) {
+    mean[1] <- level / scales$centre[1]
+    lever <- scales$centre[-1] / scales$centre[1]
+    cov[1, -1] <- cov[-1, 1] <- -lever * variances[-1]
+    cov[1, 1] <- (sds[2] / scales$centre[1])^2 + sum(lever^2 * variances[-1])
+  }
+  prior_sd <- sqrt(diag(cov))
+  check_computable(prior_sd)
+  prior <- new_gaussian(mean, standard_root(scales, sds[1], sds[2]), cov)
   prior$fitted_at <- lambda
-  prior_sd <- sqrt(diagonal_of(prior$cov))
   list(prior = prior, prior_sd = prior_sd, slope_sd = sds[1])
 }
 
@@ -59,6 +65,6 @@ choose_lm_prior <- function(model, triangle, response, names, threads) {
     NULL, threads, least * 10^(0:96 / 8), scales$has_intercept * 10 * unit
   )
   c(best, list(fields = default_prior(
-    scales, level, c(best$scale, 10 * unit), names, model$lambda, threads
+    scales, level, c(best$scale, 10 * unit), names, model$lambda
   )))
 }

@@ -158,6 +158,6 @@ default_glm_prior <- function(parts, outcome, names, threads) {
   sds <- list(logit = c(2.5, 10), probit = c(2.5, 10) / 1.6, log = c(1, 10))
   default_prior(
     column_scales(triangle, n, has_intercept(names)), level,
-    sds[[outcome$link]], names, n, threads
+    sds[[outcome$link]], names, n
   )
 }

@@ -12,6 +12,7 @@ test_that("the default prior is that of the standardised columns", {
   expect_regression(
     fit, direct_regression(x, target, fit$sigma, cov, c(mean(target), 0, 0, 0))
   )
+  expect_equal(fit$prior$cov, cov, ignore_attr = TRUE)
   expect_equal(fit$prior_sd, unname(sqrt(diag(cov))))
 
   bare <- bayes_lm(y ~ a + b - 1, rows)
