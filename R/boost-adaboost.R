@@ -39,10 +39,10 @@
 #'   `voters`, with fewer than \eqn{100 (b + 2)} rows, or with fewer than 10
 #'   outside the largest class, unless `patience` is given. Unequal `weights`
 #'   count as `sum(weights)^2 / sum(weights^2)` rows.
-#' * With validation, up to 500 `rounds` are run at a `learning_rate` of 0.5.
-#'   Without it there are 100, at a rate of 1. A number of `rounds` that you
-#'   give is run at a rate of 1, and all are kept unless you also give
-#'   `validation` or `patience`.
+#' * With validation, up to 500 `rounds` are run, at a `learning_rate` of 0.5
+#'   and a `patience` of 150. Without it there are 100, at a rate of 1.
+#' * If you give `rounds`, the rate is 1. All of them are kept, unless you also
+#'   give `validation` or `patience`, which is then 50 by default.
 #' * `depth` grows with the rows, from \eqn{b + 1} to \eqn{b + 6}. If a tree
 #'   makes no mistake, shallower ones are tried, and kept if they do as well.
 #'
@@ -56,7 +56,8 @@
 #' proportion to \eqn{\exp(a s_k + b_k)}{exp(a s_k + b_k)}, with the scale
 #' \eqn{a > 0} and the shifts \eqn{b_k} of least log loss. Boosting stops once
 #' `patience` rounds in a row have not lowered that loss, and the best round is
-#' kept. The predicted class is the most probable one, which the shifts can make
+#' kept. A round that gets every validation row right counts as the best so far.
+#' The predicted class is the most probable one, which the shifts can make
 #' differ from the plain vote's.
 #'
 #' To keep the scale finite where the vote makes no mistake, the label of a
@@ -101,7 +102,7 @@
 #'
 #' Further rows that are also among the training rows are refused.
 #' @param patience A whole number, or `Inf`: how many rounds without improvement
-#'   on `validation` end the boosting. `NULL` is 50, where it stops early.
+#'   on `validation` end the boosting. For `NULL`, see Defaults.
 #' @param threads A whole number: the most threads to use. Small data use one.
 #'   The result does not depend on it.
 #' @return A list of class `pacbayes_adaboost`, which holds the trees but not
@@ -279,7 +280,8 @@ run_boosting <- function(sets, voters, plan, threads) {
   }
   boosted <- run(settings$depth)
   if (plan$is_depth_free) {
-    boosted <- lower_depth(boosted, run, sets$boosted, threads)
+    judges <- sets$held_out %||% sets$boosted
+    boosted <- lower_depth(boosted, run, judges, threads)
   }
   if (length(boosted$rounds$chosen) == 0) {
     stop_pacbayes(c(

@@ -18,33 +18,38 @@ plan_boosting <- function(settings, validation, patience, y, weights,
     validation <- if (can_spare || !is.null(patience)) 0.15
     if (!is.null(settings$max_rounds)) patience <- patience %||% 0
   }
-  is_open <- !is.null(validation) && is.null(settings$max_rounds)
-  # Without validation, cautious_scale() charges for every split.
-  depth <- floor(log2(length(y))) - if (is.null(validation)) 7 - bits else 3
-  depth <- max(bits + 1, min(bits + 6, depth))
-  defaults <- list(
-    max_rounds = if (is_open) 500L else 100L, depth = as.integer(depth),
-    learning_rate = if (is_open) 0.5 else 1
-  )
+  pace <- if (!is.null(validation) && is.null(settings$max_rounds)) {
+    list(max_rounds = 500L, learning_rate = 0.5, patience = 150)
+  } else {
+    list(max_rounds = 100L, learning_rate = 1, patience = 50)
+  }
+  depth <- default_depth(length(y), bits, !is.null(validation))
+  defaults <- c(pace["max_rounds"], depth = depth, pace["learning_rate"])
   list(
-    settings = utils::modifyList(defaults, settings),
-    validation = validation, patience = patience %||% 50,
+    settings = utils::modifyList(defaults, settings), validation = validation,
+    patience = patience %||% pace$patience,
     is_depth_free = is.null(settings$depth)
   )
+}
+
+# For `n` rows, and classes that take so many `bits` to name. Without validation
+# the trees are smaller, since cautious_scale() charges for every split.
+default_depth <- function(n, bits, is_validated) {
+  depth <- floor(log2(n)) - if (is_validated) 3 else 7 - bits
+  as.integer(max(bits + 1, min(bits + 6, depth)))
 }
 
 # A perfect tree ends the boosting and decides alone, where a vote of smaller
 # trees mostly does better. This gives the best of `boosted` and the shallower
 # fits of `run(depth)`, down to the first without such a tree. They are judged
-# on the validation rows, or else by their mistakes on the boosted `rows`.
+# by their mistakes on `rows`, and a tie goes to the shallower.
 lower_depth <- function(boosted, run, rows, threads) {
   loss <- function(fit) {
     rounds <- fit$rounds
-    losses <- fit$validation$log_loss %||% with_core(cpp_boost_errors(
-      rounds$trees, nlevels(rows$y), rounds$chosen, rounds$weights, NULL,
-      rows$x, rows$y, threads, progress_reporter("Predicting")
-    ))
-    losses[length(rounds$chosen)]
+    with_core(cpp_boost_errors(
+      rounds$trees, nlevels(rows$y), rounds$chosen, rounds$weights,
+      fit$validation, rows$x, rows$y, threads, progress_reporter("Predicting")
+    ))[length(rounds$chosen)]
   }
   last <- boosted
   while (last$rounds$stopped == "perfect" && last$depth > 1) {

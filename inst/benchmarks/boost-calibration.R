@@ -73,7 +73,7 @@ compare <- function(names) {
   ratios <- results[c("loss", "error")] /
     results[c("lightgbm.loss", "lightgbm.error")]
   cat("Geometric means of the ratios to lightgbm:\n")
-  print(exp(colMeans(log(ratios))), digits = 3)
+  print(round(exp(colMeans(log(ratios))), 3))
 }
 
 # A fit to `size` rows, judged after 1, 10 and 100 rounds. Depth 0 is a pool.

@@ -60,7 +60,7 @@ Calibrator::Evaluation Calibrator::evaluate(const Vector& point) {
   const std::size_t classes = labels_.classes;
   const std::size_t size = classes + 1;
   const double t = point.back();
-  const Vector sums = sum_over_rows(2 * size + 2, [&](std::size_t row, double* gradient) {
+  const Vector sums = sum_over_rows(2 * size + 3, [&](std::size_t row, double* gradient) {
     double* curvature = gradient + size;
     double* losses = curvature + size;
     const double* score = scores_ + row * classes;
@@ -83,6 +83,7 @@ Calibrator::Evaluation Calibrator::evaluate(const Vector& point) {
     const double log_odds = std::log(odds);
     losses[0] += weight * (log_odds + other_target * gaps + own_extra * own_gap);
     losses[1] += weight * (log_odds + own_gap);
+    losses[2] += 2 * chance[own] <= odds ? 1 : 0;
     const double share = 1 / odds;
     double mean = 0;
     double square = 0;
@@ -99,8 +100,8 @@ Calibrator::Evaluation Calibrator::evaluate(const Vector& point) {
     curvature[classes] += weight * std::max(square - mean * mean, 0.0);
   });
   const double* parts = sums.data();
-  Evaluation found{parts[2 * size], parts[2 * size + 1], Vector(parts, parts + size),
-                   Vector(parts + size, parts + 2 * size)};
+  Evaluation found{parts[2 * size], parts[2 * size + 1], parts[2 * size + 2],
+                   Vector(parts, parts + size), Vector(parts + size, parts + 2 * size)};
   for (std::size_t k = 0; k < classes; ++k) {
     found.objective += prior_ * point[k] * point[k] / 2;
     found.gradient[k] += prior_ * point[k];

@@ -41,12 +41,16 @@ class Calibrator {
   // The mean log loss of the last fit, against the labels as they are.
   double log_loss() const { return at_.log_loss; }
 
+  // Whether the last fit gives every row's own class more than an even chance.
+  bool is_flawless() const { return at_.misses == 0; }
+
  private:
   using Vector = std::vector<double>;  // A shift for each class, and then t.
 
   struct Evaluation {
     double objective = 0;
     double log_loss = 0;
+    double misses = 0;
     Vector gradient;
     Vector curvature;  // The diagonal of the Hessian.
   };

@@ -25,8 +25,10 @@ bool Validation::add_picked(const Forest& pool, std::size_t tree, double weight)
   total_ += weight;
   calibrations.push_back(calibrator_.fit(scores_, total_));
   const double loss = calibrator_.log_loss();
-  // A round that only repeats the vote differs by rounding, which is no improvement.
-  const bool is_best = patience_ == 0 || best.empty() || loss < log_losses[best.back() - 1] - 1e-9;
+  // A round that only repeats the vote differs by rounding, which is no improvement. Rows that are
+  // all right cannot tell two votes apart, and the longer one tends to do better on others.
+  const bool is_best = patience_ == 0 || best.empty() || calibrator_.is_flawless() ||
+                       loss < log_losses[best.back() - 1] - 1e-9;
   log_losses.push_back(loss);
   best.push_back(is_best ? log_losses.size() : best.back());
   if (is_best) kept_ = seen_;

@@ -19,7 +19,9 @@ noise_rows <- function(n, classes = 2) {
 
 test_that("the default holds rows out, stops early and is calibrated", {
   fit <- seeded(y ~ ., train)
-  expect_identical(fit, seeded(y ~ ., train, 500, 6, 0.5, validation = 0.15))
+  expect_identical(
+    fit, seeded(y ~ ., train, 500, 6, 0.5, validation = 0.15, patience = 150)
+  )
   expect_identical(fit$stopped, "validation")
   chances <- predict(fit, new, "prob")
   expect_lt(abs(overconfidence(chances, new$y)), 0.05)
@@ -69,6 +71,12 @@ test_that("the depth suits the classes, and gives way to a perfect tree", {
   square$y <- square$a > 0.5 & square$b > 0.5
   expect_identical(adaboost(y ~ ., square, depth = 2)$stopped, "perfect")
   expect_identical(adaboost(y ~ ., square)$depth, 1L)
+})
+
+test_that("a first tree that gets the validation rows right is not the last", {
+  rows <- data.frame(a = 1:40, y = 1:40 > 20 | 1:40 == 5)
+  held <- data.frame(a = c(10.5, 15.5, 30.5, 35.5), y = 1:4 > 2)
+  expect_identical(adaboost(y ~ a, rows, 9, 1, validation = held)$rounds, 9L)
 })
 
 test_that("no fit without validation rows is overconfident on noise", {
