@@ -20,8 +20,8 @@ sample_posterior <- function(risk, lambda, prior, start, settings) {
   cells <- as.double(size) * problem$most * problem$runs
   check_limit(cells, "draw_cells", "particles")
   start <- find_start(start, problem)
-  from <- standard_start(start %||% prior, prior)
-  risks <- counted_risks(from, problem)
+  from <- standard_start(start, prior)
+  risks <- counted_risks(if (!is.null(start)) from, problem)
   sample <- run_core(cpp_sample_gibbs, from, problem, risks)
   fit <- pool_runs(sample, lambda, prior)
   is_random <- is_random_risk(problem$loss, fit, lambda, problem$pilot / 2)
@@ -42,28 +42,38 @@ explorer <- function(problem) {
   function(points) problem$loss$explore(from_standard(points, problem$prior))
 }
 
-# The core gives a start heavier tails, which reach where its Gaussian never
-# goes. A `NaN` there only rules the point out.
+# The core gives a `start` other than the prior heavier tails, which reach where
+# its Gaussian never goes. A `NaN` there only rules the point out.
 counted_risks <- function(start, problem) {
-  reach <- stats::qchisq(1e-6, length(start$mean), lower.tail = FALSE)
-  is_prior <- identical(start, standard_start(problem$prior, problem$prior))
+  is_far <- function(points) {
+    squares <- colSums((start$root %*% (t(points) - start$mean))^2)
+    stats::pchisq(squares, ncol(points), lower.tail = FALSE) < 1e-6
+  }
   function(points) {
-    problem$loss$risks(
-      from_standard(points, problem$prior),
-      !is_prior & colSums((start$root %*% (t(points) - start$mean))^2) > reach
-    )
+    draws <- from_standard(points, problem$prior)
+    problem$loss$risks(draws, if (is.null(start)) FALSE else is_far(points))
   }
 }
 
 # Rows that are standard normal become rows drawn from `gaussian`.
 from_standard <- function(points, gaussian) {
-  draws <- t(backsolve(gaussian$precision_root, t(points)) + gaussian$mean)
+  root <- gaussian$precision_root
+  each_row <- function(x) rep.int(x, rep.int(nrow(points), length(x)))
+  draws <- each_row(unname(gaussian$mean)) + if (is_diagonal(gaussian)) {
+    points / each_row(diag(root))
+  } else {
+    t(backsolve(root, t(points)))
+  }
   colnames(draws) <- names(gaussian$mean)
   draws
 }
 
+# A `gaussian` of NULL is the prior.
 standard_start <- function(gaussian, prior) {
   root <- prior$precision_root
+  if (is.null(gaussian)) {
+    return(list(mean = numeric(nrow(root)), root = diag(nrow(root))))
+  }
   list(
     mean = drop(root %*% (gaussian$mean - prior$mean)),
     root = t(backsolve(root, t(gaussian$precision_root), transpose = TRUE))

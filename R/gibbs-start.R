@@ -43,7 +43,7 @@ prior_points <- function(count, problem) {
 # slow beyond a few parameters. Pilot runs that lag there could lose a mode, so
 # where a second one is known, every run takes that way.
 choose_start <- function(problem) {
-  start <- standard_start(problem$prior, problem$prior)
+  start <- standard_start(NULL, problem$prior)
   if (length(start$mean) <= 5 || is_stepwise(problem)) {
     return(refine_start(start, problem))
   }
@@ -60,7 +60,7 @@ is_stepwise <- function(problem) {
 }
 
 laplace_start <- function(problem) {
-  prior <- standard_start(problem$prior, problem$prior)
+  prior <- standard_start(NULL, problem$prior)
   found <- run_core(cpp_find_laplace, prior, problem)
   lowest <- problem$loss$range()[1]
   if (problem$lambda * min(lowest, 0) < -1e30) {

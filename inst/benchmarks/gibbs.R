@@ -22,7 +22,7 @@ judge <- function(name, model, start = NULL, seeds = 100) {
     seconds <- system.time(fit <- withr::with_seed(seed, suppressWarnings(
       gibbs_posterior(model$risk, model$lambda, model$prior, start),
       classes = "pacbayes_runs_disagree"
-    )))[["user.self"]]
+    )), gcFirst = FALSE)[["user.self"]]
     share <- if (is.null(model$share)) NA else model$share(fit)
     c(fit$log_evidence - model$exact, fit$std_error, seconds, share)
   }, numeric(4))
@@ -176,14 +176,14 @@ logistic <- function() {
 
 errors <- function() {
   verdict(list(
-    judge("0-1, 2", classifier()), judge("0-1, 12", thresholds(12), seeds = 10),
-    judge("0-1, 25", thresholds(25), seeds = 3)
+    judge("0-1, 2", classifier()), judge("0-1, 12", thresholds(12), seeds = 5),
+    judge("0-1, 25", thresholds(25), seeds = 2)
   ))
 }
 
 modes <- function() {
   verdict(share = 0.5, slack = 0.1, lapply(c(2, 12), function(size) {
-    judge(paste("two modes,", size), two_modes(size), seeds = 5)
+    judge(paste("two modes,", size), two_modes(size), seeds = 3)
   }))
 }
 

@@ -14,13 +14,10 @@ test_that("runs that disagree have no standard error, and the advice works", {
 })
 
 test_that("runs that all fall short alike are found out", {
-  set.seed(1)
-  x <- matrix(rnorm(1100), 100)
-  chances <- plogis(cbind(1, x) %*% rnorm(12, sd = 0.7))
-  rows <- data.frame(x, y = rbinom(100, 1, chances))
-  model <- glm_model(y ~ ., "binomial", rows)
+  set.seed(2)
+  model <- hierarchical_model(8)
   expect_warning(
-    fit <- sample_model(model, "prior", particles = 1000, runs = 4, moves = 6),
+    fit <- sample_model(model, "prior", particles = 1000, runs = 4, moves = 2),
     "higher by",
     class = "pacbayes_runs_disagree"
   )

@@ -88,7 +88,7 @@ route_evidence <- function(case) {
     }
     # So few particles make the estimate noisy, which the bound must survive.
     sampled <- gibbs_posterior(
-      loss, lambda, prior,
+      loss, lambda, prior, "prior",
       particles = 10, runs = 2, moves = 2
     )
     bound <- function(...) {
