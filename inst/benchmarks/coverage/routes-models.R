@@ -63,7 +63,7 @@ route_adaboost <- function(case) {
       "LEAK: trees judged on the rows that grew them" = if (
         case$name == "noise"
       ) {
-        own <- adaboost(class ~ ., train, rounds = 30)
+        own <- adaboost(class ~ ., train, 30, 3, validation = NULL)
         wrong <- function(rows) predict(own, rows) != rows$class
         bound <- bound_test_set(sum(wrong(train)), case$n, case$delta)
         c(bound, mean(wrong(rows)))
@@ -140,7 +140,7 @@ route_groups <- function(case) {
     judged <- function(groups, route) {
       fit <- cross_vote(
         class ~ ., if (is.null(groups)) blurred else train,
-        rounds = 5, depth = 8, groups = groups
+        rounds = 5, depth = 8, validation = NULL, groups = groups
       )
       judge_folds(fit, population$rows, weights, case$delta, route)
     }
