@@ -23,7 +23,7 @@ check_counted <- function(y, name) {
   if (length(odd) > 0) {
     stop_pacbayes(
       "The response {.val {name}} must hold counts, which are whole numbers from
-       0 up, but it has {format(odd[1], digits = 15)}."
+       0 up, but it has {format(odd[1], digits = 16)}."
     )
   }
   y

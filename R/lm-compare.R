@@ -140,7 +140,7 @@ check_same_responses <- function(a, b, labels) {
     })
     same_fingerprint(responses[[1]], responses[[2]])
   }
-  if (!is_same(fit_record) ||
+  if (!is_same(fit_record) || !are_same_outcomes(a, b) ||
         !is_same(function(fit) first_prior(fit)[["learned_from"]])) {
     stop_pacbayes(c(
       "Models {.val {labels}} were fitted to different rows or responses.",
@@ -148,6 +148,15 @@ check_same_responses <- function(a, b, labels) {
            rows."
     ))
   }
+}
+
+# Two responses of classes may well have as many events each. So those that are
+# written differently must agree row by row.
+are_same_outcomes <- function(a, b) {
+  outcomes <- function(fit) fit$fitted + fit$residuals
+  !is_sampled(a) ||
+    identical(a$blueprint$response_name, b$blueprint$response_name) ||
+    isTRUE(all.equal(outcomes(a), outcomes(b)))
 }
 
 check_same_lambda <- function(lambdas, labels) {

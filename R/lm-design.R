@@ -9,7 +9,8 @@
 #   contrasts  as model.matrix() records them
 #   seen       for each predictor, which of its levels some training row had
 #   known      the same, before the latest chunk
-#   is_dummy   for each coefficient, whether it comes from labels alone
+#   nests      for each term with several columns or with earlier terms in the
+#              same variables, its `own` coefficients and those `lower` ones
 
 learn_design <- function(rows, intercept) {
   columns <- rows$blueprint$columns
@@ -18,7 +19,7 @@ learn_design <- function(rows, intercept) {
     names <- c(if (intercept) "(Intercept)", columns$name)
     list(
       names = names, intercept = intercept, plain = seq_along(columns$name),
-      built = integer(), is_dummy = logical(length(names))
+      built = integer()
     )
   } else {
     terms <- design_terms(rows$blueprint, intercept)
@@ -42,8 +43,24 @@ learn_terms <- function(terms, one_row, columns) {
     plain = as.integer(uses[is_plain]), built = which(!is_plain),
     order = if (!all(is_plain)) order(order(!term %in% which(is_plain))),
     contrasts = attr(example, "contrasts"),
-    is_dummy = term %in% which(numbers == 0)
+    nests = term_nests(terms, uses, term, is_plain)
   )
+}
+
+# `term` has each coefficient's term. A column of the data that is a term by
+# itself is in no nest, even if it is a matrix.
+term_nests <- function(terms, uses, term, is_plain) {
+  variables <- term_variables(terms)
+  variables[attr(terms, "offset")] <- NULL
+  is_bare <- is_plain & vapply(uses, function(j) is.name(variables[[j[1]]]), NA)
+  read <- lapply(uses, function(j) unlist(lapply(variables[j], all.vars)))
+  reader <- rep(seq_along(read), lengths(read))
+  names <- unlist(read)
+  nests <- lapply(which(!is_bare), function(own) {
+    lower <- setdiff(seq_len(own - 1), reader[!names %in% read[[own]]])
+    list(own = which(term == own), lower = which(term %in% lower))
+  })
+  Filter(function(nest) sum(lengths(nest)) > 1, nests)
 }
 
 # The formula's terms, or for `x, y` those of a sum of the columns.
@@ -104,6 +121,21 @@ design_matrix <- function(parts, n) {
   columns <- lapply(parts, function(part) as.double(part %||% rep(1, n)))
   x <- matrix(unlist(columns, use.names = FALSE), n)
   x[, attr(parts, "order") %||% TRUE, drop = FALSE]
+}
+
+# Their scores at these `coefficients`, plus any `offset`.
+design_scores <- function(parts, n, coefficients, offset = NULL) {
+  scores <- with_core(cpp_linear_predictor(parts, n, coefficients))
+  if (is.null(offset)) scores else scores + offset
+}
+
+# Their triangular factor, with any `y` as a last column.
+reduce_rows <- function(parts, n, y = NULL, threads = default_threads(),
+                        progress = NULL) {
+  if (!is.null(y)) parts[[length(parts) + 1]] <- y
+  triangle <- with_core(cpp_reduce_rows(parts, n, threads, progress))
+  check_computable(colSums(triangle^2))
+  triangle
 }
 
 # Unlike drop.terms(), this leaves each factor coded as in the whole formula.

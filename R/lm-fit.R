@@ -21,14 +21,16 @@
 #' @section The default prior:
 #' It is stated for columns that are centred and scaled to unit spread, so
 #' neither their units and origins nor those of the response change which model
-#' wins. Coefficients are still reported in the columns' own units.
+#' wins. To that end, the columns of a factor are made orthogonal to each other,
+#' and those of a term such as `x:g` or `I(x^2)` to the earlier terms in its
+#' variables. Coefficients are still reported in the columns' own units.
 #'
 #' * The intercept, the prediction at the columns' means, lies around the mean
 #'   response less any offset, with 10 times the response's standard deviation.
 #' * The \eqn{p} slopes lie around 0, with one standard deviation, `slope_sd`.
 #'   It is chosen by evidence, in steps of a factor \eqn{10^{1/8}}. So that the
-#'   intervals keep their coverage, it is at least half the response's standard
-#'   deviation, times \eqn{\sqrt{n} / p} if that is below 1.
+#'   intervals keep their coverage, it is at least the standard deviation of the
+#'   response less any offset, times \eqn{\sqrt{n} / (2 p)} if that is below 1.
 #'
 #' Without an intercept nothing is centred, and root mean squares serve as the
 #' spreads. The results treat `slope_sd`, and a `sigma` that was chosen, as
@@ -96,8 +98,8 @@
 #' * `log_evidence`, `risk` and `divergence`, as above;
 #' * `posterior` and `prior`, each a [gaussian_distribution()];
 #' * `sigma`, `prior_sd` and `lambda`, and `chosen`, the names of those that
-#'   were chosen by evidence. The default prior has a `prior_sd` for each
-#'   coefficient, and its `slope_sd`;
+#'   were chosen by evidence. The default prior has a `slope_sd`, and its
+#'   `prior_sd` is the largest root mean square that it gives a coefficient;
 #' * `n` and `dropped`, the rows used and left out;
 #' * `total`, with the `n`, `lambda`, `log_evidence`, `risk` and `divergence` of
 #'   all chunks together.
@@ -142,23 +144,23 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
   n <- length(rows$response)
   design <- note_seen_levels(rows$design, rows$predictors)
   parts <- design_parts(design, rows$blueprint, rows$predictors)
-  target <- rows$response
-  if (!is.null(rows$offset)) target <- target - rows$offset
-  triangle <- sqrt(model$lambda / n) * reduce_rows(parts, target, threads)
-  model <- choose_lm_model(
-    model, triangle, rows$response, design$names, threads
+  triangle <- sqrt(model$lambda / n) * reduce_rows(
+    parts, n, lm_target(rows), threads, progress_reporter("Fitting")
   )
+  # A prior that was fitted elsewhere has left no record of its rows.
+  mark <- model[["prior"]][["fitted_at"]]
+  model <- choose_lm_model(model, triangle, rows, threads)
   solution <- solve_lm(
     triangle, model$prior, model$sigma, model$lambda, threads
   )
-  fitted <- with_core(cpp_linear_predictor(parts, n, solution$mean))
-  if (!is.null(rows$offset)) fitted <- fitted + rows$offset
+  fitted <- design_scores(parts, n, solution$mean, rows$offset)
   fingerprint <- fingerprint_rows(rows$predictors, rows$response)
   posterior <- new_gaussian(
     stats::setNames(solution$mean, design$names), solution$root,
     covariance_of(solution$root, threads),
     learned_from = record_rows(model$prior, fingerprint, rows$response)
   )
+  posterior$fitted_at <- mark
   check_computable(posterior$cov)
   own <- c(solution[evidence_fields], list(lambda = model$lambda, n = n))
   new_object(c(own, list(
@@ -173,14 +175,8 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
 
 evidence_fields <- c("log_evidence", "risk", "divergence")
 
-# The triangular factor of the design's `parts`, with `y` as a last column.
-reduce_rows <- function(parts, y, threads) {
-  triangle <- with_core(cpp_reduce_rows(
-    replace(parts, length(parts) + 1, list(y)), length(y), threads,
-    progress_reporter("Fitting")
-  ))
-  check_computable(colSums(triangle^2))
-  triangle
+lm_target <- function(rows) {
+  if (is.null(rows$offset)) rows$response else rows$response - rows$offset
 }
 
 # `triangle` is the triangular factor of sqrt(lambda / n) [X y].

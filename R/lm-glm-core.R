@@ -20,10 +20,10 @@ glm_posterior <- function(parts, n, outcome, prior, threads, particles = NULL) {
 # most. Only those are sampled, since across them the posterior is the prior.
 wide_posterior <- function(parts, n, outcome, prior, threads, particles) {
   root <- prior$precision_root
-  span <- stacked_triangle(parts, n, threads)[seq_len(n), , drop = FALSE]
+  span <- reduce_rows(parts, n, NULL, threads)[seq_len(n), , drop = FALSE]
   axes <- qr.Q(qr(backsolve(root, t(span), transpose = TRUE), LAPACK = TRUE))
-  x <- apply(backsolve(root, axes), 2, glm_scores, parts = parts, n = n)
-  outcome$offset <- glm_scores(parts, n, prior$mean, outcome$offset)
+  x <- apply(backsolve(root, axes), 2, design_scores, parts = parts, n = n)
+  outcome$offset <- design_scores(parts, n, prior$mean, outcome$offset)
   standard <- new_gaussian(numeric(n), diag(n))
   fit <- glm_posterior(list(x), n, outcome, standard, threads, particles)
   points <- matrix(stats::rnorm(nrow(fit$draws) * nrow(axes)), nrow(fit$draws))
@@ -31,10 +31,6 @@ wide_posterior <- function(parts, n, outcome, prior, threads, particles) {
   fit[c("draws", "prior", "start")] <-
     list(from_standard(points, prior), prior, NULL)
   fit
-}
-
-glm_scores <- function(parts, n, coefficients, offset = NULL) {
-  with_core(cpp_linear_predictor(parts, n, coefficients)) + (offset %||% 0)
 }
 
 # The risk, as a function of a matrix with one draw in each row.
@@ -51,17 +47,11 @@ glm_risk <- function(parts, n, outcome, threads) {
   }
 }
 
-# For each row, over equally weighted `draws`: the `mean` and `sd` of its
-# expected outcome, and as `quantiles`, its scores of these `ranks`.
-glm_moments <- function(parts, n, offset, link, draws, ranks, threads) {
-  with_core(cpp_glm_moments(parts, n, offset, link, draws, ranks, threads))
-}
-
 # The Gaussian with the posterior's mode, and its curvature there, by Newton's
 # method.
 glm_mode <- function(parts, n, outcome, prior, threads) {
   mean <- prior$mean
-  score <- glm_scores(parts, n, mean, outcome$offset)
+  score <- design_scores(parts, n, mean, outcome$offset)
   outcome$offset <- NULL
   is_done <- FALSE
   for (round in 1:200) {
@@ -71,7 +61,7 @@ glm_mode <- function(parts, n, outcome, prior, threads) {
     slopes$pull <- slopes$pull + slopes$weight * (around - score)
     step <- weighted_step(parts, slopes, mean, prior, threads)
     if (is_done) break
-    change <- glm_scores(parts, n, step$mean)
+    change <- design_scores(parts, n, step$mean)
     sizes <- c(0, 1, 2^c(1:6, -(1:24)))
     moved <- outer(step$mean, sizes) + (mean - prior$mean)
     costs <- colSums((prior$precision_root %*% moved)^2) / 2 + with_core(
@@ -95,7 +85,7 @@ glm_start <- function(parts, n, outcome, prior, threads) {
   mode <- glm_mode(parts, n, outcome, prior, threads)
   mean <- mode$mean
   root <- mode$precision_root
-  score <- glm_scores(parts, n, mean, outcome$offset)
+  score <- design_scores(parts, n, mean, outcome$offset)
   outcome$offset <- NULL
   slopes <- glm_slopes(score, outcome)
   for (round in 1:30) {
@@ -108,7 +98,7 @@ glm_start <- function(parts, n, outcome, prior, threads) {
     mean <- mean + step$mean
     root <- step$root
     if (sum(moved^2) < 0.02 * share^2) break
-    change <- glm_scores(parts, n, step$mean)
+    change <- design_scores(parts, n, step$mean)
     score <- score + change
     slopes$pull <- slopes$pull - slopes$weight * change
   }
@@ -116,7 +106,7 @@ glm_start <- function(parts, n, outcome, prior, threads) {
   # the spread, or rare heavy draws would make the standard error too small.
   skew <- drop(root %*% (mean - mode$mean))
   root <- root - skew %*% (skew %*% root) / (3 * max(sum(skew^2), 1))
-  root <- stacked_triangle(list(root), nrow(root), threads)
+  root <- reduce_rows(list(root), nrow(root), NULL, threads)
   new_gaussian(mean, root, covariance_of(root, threads))
 }
 
@@ -167,20 +157,9 @@ success_slopes <- function(score, link) {
 weighted_step <- function(parts, slopes, mean, prior, threads) {
   # The floor keeps the parabola's peak near enough for an accurate QR.
   weight <- pmax(slopes$weight, 1e-12 * abs(slopes$pull), 1e-100)
-  parts[[length(parts) + 1]] <- slopes$pull / weight
   attr(parts, "scales") <- sqrt(weight)
-  triangle <- stacked_triangle(parts, length(weight), threads)
+  triangle <- reduce_rows(parts, length(weight), slopes$pull / weight, threads)
   with_core(cpp_solve_regression(
     triangle, prior$mean - mean, prior$precision_root, 1, 1, threads
   ))
-}
-
-stacked_triangle <- function(parts, n, threads = default_threads()) {
-  triangle <- with_core(cpp_reduce_rows(parts, n, threads, NULL))
-  if (!all(is.finite(triangle))) {
-    stop_pacbayes(
-      "{.arg data} has values too large to compute with. Rescale them."
-    )
-  }
-  triangle
 }

@@ -11,9 +11,8 @@
 #' one half, it can therefore lean to the other class than the score does.
 #'
 #' A credible interval covers the row's true score, probability or rate. A
-#' prediction interval covers a new count. It comes from the negative binomial
-#' distribution with the posterior's mean and variance of that count. Both take
-#' the model to be true; [certify()] does not.
+#' prediction interval covers a new count. Both take the model to be true;
+#' [certify()] does not.
 #'
 #' A row with a missing predictor, or with a level that no training row had,
 #' gets `NA`, with a warning.
@@ -76,6 +75,7 @@ predict.pacbayes_bayes_glm <- function(object, newdata = NULL,
     return(fit)
   }
   ends <- glm_interval(object, rows, type, interval, (1 + c(-level, level)) / 2)
+  ends[is.na(ends)] <- NA
   cbind(fit = fit, lwr = ends[, 1], upr = ends[, 2])
 }
 
@@ -84,19 +84,22 @@ glm_classes <- function(fit) {
   if (fit$link != "log") fit$blueprint[["classes"]] %||% c("0", "1")
 }
 
-# glm_moments() for the `rows` from lm_moments(), over `size` of the draws. They
-# are moved to the mean of all, which removes most of the error of a few.
-over_draws <- function(fit, rows, size, tails = NULL,
+# For the `rows` from lm_moments(), over `size` of the draws: the `mean` of each
+# one's expected outcome, and a column of `quantiles` of its score for each of
+# the `shares`. The draws are moved to the mean of all, which removes most of
+# the error of a few.
+over_draws <- function(fit, rows, size, shares = NULL,
                        threads = default_threads()) {
   n <- length(rows$mean)
   if (n == 0) {
-    return(list(mean = double(), sd = double(), quantiles = matrix(0, 0, 2)))
+    return(list(mean = double(), quantiles = matrix(0, 0, length(shares))))
   }
   picked <- rows_at((seq_len(size) - 0.5) / size, fit$posterior)
   draws <- fit$draws[picked, , drop = FALSE]
   draws <- sweep(draws, 2, colMeans(draws) - coef(fit))
-  ranks <- as.integer(ceiling(tails * size))
-  glm_moments(rows$parts, n, rows$offset, fit$link, draws, ranks, threads)
+  with_core(cpp_glm_moments(
+    rows$parts, n, rows$offset, fit$link, draws, ceiling(shares * size), threads
+  ))
 }
 
 glm_response <- function(fit, rows, threads = default_threads()) {
@@ -107,18 +110,36 @@ glm_response <- function(fit, rows, threads = default_threads()) {
 }
 
 glm_interval <- function(fit, rows, type, interval, tails) {
-  drawn <- over_draws(fit, rows, nrow(fit$draws), tails)
-  ends <- drawn$quantiles
-  if (interval == "prediction") {
-    ends[] <- stats::qnbinom(
-      rep(tails, each = nrow(ends)), (drawn$mean / drawn$sd)^2,
-      mu = drawn$mean
-    )
-  } else if (type == "response") {
-    inverse <- list(logit = stats::plogis, probit = stats::pnorm, log = exp)
-    ends[] <- inverse[[fit$link]](ends)
+  scores <- function(shares) {
+    over_draws(fit, rows, nrow(fit$draws), shares)$quantiles
   }
+  if (interval == "prediction") {
+    size <- min(ceiling(5 / tails[1]), nrow(fit$draws))
+    rates <- exp(scores((seq_len(size) - 0.5) / size))
+    return(do.call(cbind, lapply(tails, count_quantile, rates)))
+  }
+  ends <- scores(tails)
+  inverse <- list(logit = stats::plogis, probit = stats::pnorm, log = exp)
+  if (type == "response") ends[] <- inverse[[fit$link]](ends)
   ends
+}
+
+# The quantile of an even mixture of Poissons, for each row of rising `rates`.
+# It lies between those of the first and the last, and is bisected in its
+# logarithm.
+count_quantile <- function(share, rates) {
+  rates <- pmin(rates, 2^50)
+  low <- stats::qpois(share, rates[, 1])
+  high <- stats::qpois(share, rates[, ncol(rates)])
+  while (length(open <- which(low < high)) > 0) {
+    middle <- floor(sqrt((low[open] + 1) * high[open]) - 0.5)
+    middle <- pmin(pmax(middle, low[open]), high[open] - 1)
+    below <- stats::ppois(middle, rates[open, , drop = FALSE])
+    is_enough <- rowMeans(matrix(below, length(open))) >= share
+    high[open[is_enough]] <- middle[is_enough]
+    low[open[!is_enough]] <- middle[!is_enough] + 1
+  }
+  low
 }
 
 #' @export
@@ -130,31 +151,6 @@ gibbs_heading.pacbayes_bayes_glm <- function(x) { # nolint
     describe_fit(x, if (!is.null(event)) paste("event", quote_typed(event))),
     evidence_lines(x)
   )
-}
-
-#' @rdname bayes_glm_methods
-#' @export
-augment.pacbayes_bayes_glm <- function(x, newdata, interval = "none",
-                                       level = 0.95, ...) {
-  augment.pacbayes_bayes_lm(x, newdata, interval, level, ...)
-}
-
-#' @rdname bayes_glm_methods
-#' @export
-fitted.pacbayes_bayes_glm <- function(object, ...) {
-  fitted.pacbayes_bayes_lm(object, ...)
-}
-
-#' @rdname bayes_glm_methods
-#' @export
-residuals.pacbayes_bayes_glm <- function(object, ...) {
-  residuals.pacbayes_bayes_lm(object, ...)
-}
-
-#' @rdname bayes_glm_methods
-#' @export
-nobs.pacbayes_bayes_glm <- function(object, ...) {
-  nobs.pacbayes_bayes_lm(object, ...)
 }
 
 #' @rdname bayes_glm_methods

@@ -15,20 +15,21 @@
 #' Formulas, offsets and missing values are handled as by [bayes_lm()].
 #'
 #' @section The default prior:
-#' It is stated for columns that are centred and scaled to unit spread, so their
-#' units and origins change nothing. Coefficients are still reported in the
-#' columns' own units. The slopes lie around 0. The intercept, the score at the
-#' columns' means, lies around the score of the overall rate. Their standard
-#' deviations are:
+#' It is stated for the standardised columns of [bayes_lm()], so their units and
+#' origins change nothing. The intercept lies around the score of the overall
+#' rate, and the \eqn{p} slopes around 0:
 #'
-#' | link | slopes | intercept |
+#' | link | sd of the intercept | least `slope_sd` |
 #' |---|---|---|
-#' | logit | 2.5 | 10 |
-#' | probit | 2.5 / 1.6 | 10 / 1.6 |
-#' | log | 1 | 10 |
+#' | logit | 10 | 2.5 |
+#' | probit | 10 / 1.6 | 2.5 / 1.6 |
+#' | log | 10 | 1 |
 #'
-#' Without an intercept nothing is centred, and root mean squares serve as the
-#' spreads.
+#' Many slopes need shrinking, so the least `slope_sd` is multiplied by
+#' \eqn{\sqrt{n} / (2.5 p)} if that is below 1. A larger one is taken if it has
+#' more evidence, in a Gaussian approximation of the likelihood at the overall
+#' rate. With fewer than about ten rows for each slope, the shrinkage can leave
+#' a lone strong effect outside its interval.
 #'
 #' @inheritParams bayes_lm
 #' @param formula A formula such as `y ~ a + b`. A binomial response has two
@@ -85,14 +86,14 @@ bayes_glm <- function(formula, data, family, prior_sd = NULL, prior = NULL, ...,
     prior_sd, prior, design$names, "a `gaussian_distribution()`"
   )
   if (is.null(model$prior)) {
-    model <- default_glm_prior(parts, outcome, design$names, threads)
+    model <- default_glm_prior(parts, outcome, design, threads)
   }
   names(model$prior$mean) <- design$names
   fingerprint <- fingerprint_rows(rows$predictors, rows$response)
   fit <- new_object(c(
     glm_posterior(parts, n, outcome, model$prior, threads, particles),
-    model[names(model) != "prior"],
     list(
+      prior_sd = model$prior_sd, slope_sd = model$slope_sd,
       lambda = as.double(n), link = link, n = n, dropped = rows$dropped,
       design = design, blueprint = rows$blueprint, fingerprint = fingerprint,
       learned_from = record_rows(model$prior, fingerprint, outcome$y)
@@ -119,8 +120,8 @@ check_family <- function(family) {
     stop_argument(
       "family", "`binomial`, `binomial(\"probit\")` or `poisson`",
       name %||% family,
-      "For Gaussian noise use `bayes_lm()`, and for any other likelihood
-       `gibbs_posterior()`."
+      "It comes third, after `data`. For Gaussian noise use `bayes_lm()`, and
+       for any other likelihood `gibbs_posterior()`."
     )
   }
   found$link
@@ -142,22 +143,4 @@ glm_outcome <- function(rows, link) {
   if (link == "log") check_counted(y, name)
   if (!is.null(rows$trials)) y <- round(y * rows$trials)
   list(link = link, y = y, trials = rows$trials, offset = rows$offset)
-}
-
-default_glm_prior <- function(parts, outcome, names, threads) {
-  n <- length(outcome$y)
-  triangle <- reduce_rows(parts, outcome$y, threads)
-  offset <- outcome$offset %||% 0
-  events <- sum(outcome$y) + 0.5
-  level <- if (outcome$link == "log") {
-    log(events / n) - pool_evidence(offset)
-  } else {
-    rate <- events / (sum(outcome$trials %||% n) + 1)
-    stats::make.link(outcome$link)$linkfun(rate) - mean(offset)
-  }
-  sds <- list(logit = c(2.5, 10), probit = c(2.5, 10) / 1.6, log = c(1, 10))
-  default_prior(
-    column_scales(triangle, n, has_intercept(names)), level,
-    sds[[outcome$link]], names, n
-  )
 }

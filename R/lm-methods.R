@@ -171,3 +171,15 @@ glance.pacbayes_bayes_lm <- function(x, ...) {
     nobs = x$n
   )
 }
+
+#' @rdname bayes_glm_methods
+#' @export
+fitted.pacbayes_bayes_glm <- fitted.pacbayes_bayes_lm
+
+#' @rdname bayes_glm_methods
+#' @export
+residuals.pacbayes_bayes_glm <- residuals.pacbayes_bayes_lm
+
+#' @rdname bayes_glm_methods
+#' @export
+nobs.pacbayes_bayes_glm <- nobs.pacbayes_bayes_lm

@@ -66,6 +66,10 @@ augment.pacbayes_bayes_lm <- function(x, newdata, interval = "none",
   table
 }
 
+#' @rdname bayes_glm_methods
+#' @export
+augment.pacbayes_bayes_glm <- augment.pacbayes_bayes_lm
+
 # Two classes count as 0 and 1.
 outcome_numbers <- function(response, blueprint) {
   if (!is.factor(response)) {
@@ -101,9 +105,8 @@ lm_moments <- function(model, rows, spread) {
   }
   rows <- hide_unseen_levels(rows, model)
   parts <- design_parts(model$design, model$blueprint, rows$predictors)
-  mean <- with_core(cpp_linear_predictor(parts, n, coef(model)))
   offset <- check_offset(rows$offset, n)
-  if (!is.null(offset)) mean <- mean + offset
+  mean <- design_scores(parts, n, coef(model), offset)
   mean[is.na(mean)] <- NA
   sd <- NULL
   if (!is.null(spread)) {

@@ -60,13 +60,14 @@ check_lm_prior <- function(prior, names, expected) {
   prior
 }
 
-choose_lm_model <- function(model, triangle, response, names, threads) {
+choose_lm_model <- function(model, triangle, rows, threads) {
   if (length(model$chosen) == 0) {
     return(model)
   }
   if (is.null(model$prior)) {
-    best <- choose_lm_prior(model, triangle, response, names, threads)
-    model[names(best$fields)] <- best$fields
+    fields <- default_lm_prior(model, triangle, rows, threads)
+    model[names(fields)] <- fields
+    best <- fields$search
   } else {
     misfit <- drop(triangle %*% c(-model$prior$mean, 1))
     best <- search_evidence(
@@ -87,9 +88,9 @@ choose_lm_model <- function(model, triangle, response, names, threads) {
 }
 
 # The `scale` of the prior, among `scales`, and the `sigma` of highest evidence.
-# At scale 1 that prior has the precision `root`, or NULL for the identity, and
-# its mean leaves the `misfit`. An intercept that has been centred away has the
-# standard deviation `intercept_sd`.
+# At scale 1 that prior has the precision `root`, and its mean leaves the
+# `misfit`. An intercept that has been centred away has the standard deviation
+# `intercept_sd`.
 #
 # The search only picks values, so it may use a bidiagonal form, which is quick
 # to search but mixes the columns and so loses digits. The fit at those values

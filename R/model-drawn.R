@@ -2,7 +2,7 @@
 # anew for each row.
 
 linear_scores <- function(x, coefficients) {
-  with_core(cpp_linear_predictor(list(x), nrow(x), coefficients))
+  design_scores(list(x), nrow(x), coefficients)
 }
 
 # The standard deviation of each row's score under the `gaussian`.

@@ -12,8 +12,8 @@ linear_scales <- 2^(-16:11 / 2)
 # of Z'Z + I, for the standardised columns Z. Counts weigh them by their rates.
 learn_linear_prior <- function(rows, tolerance, link) {
   n <- length(rows$outcomes)
-  triangle <- stacked_triangle(list(rows$x, rows$outcomes), n)
-  penalty <- standard_root(column_scales(triangle, n, TRUE, flat = 1e-7))
+  triangle <- reduce_rows(list(rows$x), n, rows$outcomes)
+  penalty <- standard_root(triangle, n, TRUE, flat = 1e-7)
   centre <- numeric(ncol(rows$x))
   mode_of <- function(link, y) {
     shrinkage <- new_gaussian(centre, penalty, cov = NULL)

@@ -62,13 +62,12 @@ Rcpp::List cpp_glm_moments(const Rcpp::List& parts, int rows, SEXP offset, const
     pacbayes::require(rank > 0 && rank <= draws.nrow(), pacbayes::mismatch);
     places.push_back(rank - 1);
   }
-  Rcpp::NumericVector mean(rows), sd(rows);
+  Rcpp::NumericVector mean(rows);
   Rcpp::NumericMatrix quantiles(rows, static_cast<int>(ranks.size()));
   pacbayes::Monitor monitor = pacbayes::r_monitor();
   pacbayes::summarise_draws(design, pacbayes::as_row_values(offset, rows), as_link(link),
                             pacbayes::as_matrix(draws, draws.nrow(), design.columns.size()), places,
-                            {mean.begin(), sd.begin(), quantiles.begin()},
+                            {mean.begin(), quantiles.begin()},
                             pacbayes::as_engine(kernel, threads, monitor));
-  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("sd") = sd,
-                            Rcpp::Named("quantiles") = quantiles);
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("quantiles") = quantiles);
 }

@@ -93,16 +93,14 @@ void summarise_draws(const Design& design, const double* offset, Link link, cons
     for (std::size_t i = first; i < first + x.columns; ++i) {
       double* own = scores.column(i - first);
       if (offset != nullptr) engine.kernel.add_multiple(offset[i], ones.data(), own, size);
+      const bool is_ranked =
+          !ranks.empty() && std::none_of(own, own + size, [](double s) { return std::isnan(s); });
+      if (is_ranked) std::sort(own, own + size);
       for (std::size_t r = 0; r < ranks.size(); ++r) {
-        const bool is_missing =
-            std::any_of(own, own + size, [](double s) { return std::isnan(s); });
-        if (!is_missing) std::nth_element(own, own + ranks[r], own + size);
-        out.quantiles[i + r * design.rows] = is_missing ? std::nan("") : own[ranks[r]];
+        out.quantiles[i + r * design.rows] = is_ranked ? own[ranks[r]] : std::nan("");
       }
       engine.kernel.invert_link(link, own, padded.rows / bundle_draws);
       out.mean[i] = engine.kernel.dot(own, ones.data(), size) / static_cast<double>(size);
-      engine.kernel.add_multiple(-out.mean[i], ones.data(), own, size);
-      out.sd[i] = std::sqrt(engine.kernel.dot(own, own, size) / static_cast<double>(size));
     }
   };
   parallel_for(groups_of(task_rows, design.rows),

@@ -23,10 +23,10 @@ struct Outcome {
 std::vector<double> glm_losses(const Design& design, const Outcome& outcome, const Matrix& draws,
                                const Engine& engine);
 
-// Where summarise_draws() writes, for each row: the mean and the standard deviation over the draws
-// of its expected outcome, and in a column of `quantiles` for each rank, its score of that rank.
+// Where summarise_draws() writes, for each row: the mean over the draws of its expected outcome,
+// and in a column of `quantiles` for each rank, its score of that rank.
 struct RowSummaries {
-  double *mean, *sd, *quantiles;
+  double *mean, *quantiles;
 };
 
 // `offset` may be null. The `ranks` count from 0, and lie below the number of draws.

@@ -1,19 +1,24 @@
 test_that("the default prior is that of the standardised columns", {
   set.seed(1)
   rows <- regression_rows(60)
-  x <- model.matrix(~ a + g, rows)
-  centre <- colMeans(x)
-  spread <- sqrt(colMeans(sweep(x, 2, centre)^2))
-  from_standard <- solve(rbind(centre, diag(spread)[-1, ]))
-  fit <- bayes_lm(y ~ a + g + offset(b), rows)
-  variances <- c(100 * var(rows$y), rep(fit$slope_sd^2, 3))
+  x <- model.matrix(~ a * g, rows)
+  left <- function(j, lower) {
+    rest <- lm.fit(x[, lower, drop = FALSE], x[, j])$residuals
+    rest / sqrt(mean(rest^2))
+  }
+  standard <- cbind(
+    1, left(2, 1), left(3, 1), left(4, c(1, 3)), left(5, 1:4), left(6, 1:5)
+  )
+  from_standard <- qr.solve(x, standard)
+  fit <- bayes_lm(y ~ a * g + offset(b), rows)
+  variances <- c(100 * var(rows$y), rep(fit$slope_sd^2, 5))
   cov <- from_standard %*% diag(variances) %*% t(from_standard)
   target <- rows$y - rows$b
-  expect_regression(
-    fit, direct_regression(x, target, fit$sigma, cov, c(mean(target), 0, 0, 0))
-  )
+  mean <- c(mean(target), numeric(5))
+  expect_regression(fit, direct_regression(x, target, fit$sigma, cov, mean))
+  expect_equal(fit$slope_sd, sd(target) * sqrt(60) / 10)
   expect_equal(fit$prior$cov, cov, ignore_attr = TRUE)
-  expect_equal(fit$prior_sd, unname(sqrt(diag(cov))))
+  expect_equal(fit$prior_sd, sqrt(max(mean^2 + diag(cov))))
 
   bare <- bayes_lm(y ~ a + b - 1, rows)
   x <- cbind(rows$a, rows$b)
@@ -24,11 +29,15 @@ test_that("the default prior is that of the standardised columns", {
 test_that("units and origins do not change which model wins", {
   set.seed(2)
   rows <- data.frame(matrix(rnorm(1200), 200), g = gl(2, 100), flat = 3)
+  rows$h <- factor(sample(3, 200, TRUE), 1:4)
   rows$y <- rowSums(rows[1:5]) + rnorm(200)
   true <- y ~ X1 + X2 + X3 + X4 + X5
-  formulas <- list(true, y ~ ., y ~ X1 + X2 + X3 + X4, y ~ 1, y ~ X1 + flat)
+  formulas <- list(
+    true, y ~ ., y ~ X1 + X2 + X3 + X4, y ~ 1, y ~ X1 + flat, y ~ X3 * X4 * g,
+    y ~ X3 + I(X3^2) + I(X3^3), y ~ poly(X4, 2, raw = TRUE) * h + flat:h
+  )
   gains <- function(rows, ...) {
-    fits <- expect_silent(lapply(formulas, bayes_lm, rows, ...))
+    fits <- suppressMessages(lapply(formulas, bayes_lm, rows, ...))
     evidence <- compare_evidence(fits)$log_evidence
     evidence[-1] - evidence[1]
   }
@@ -37,7 +46,8 @@ test_that("units and origins do not change which model wins", {
   moved <- list(
     transform(rows, y = y + 37), transform(rows, y = 1e4 - y / 1000),
     transform(rows, y = y * 1e20, X1 = X1 / 1e20, flat = 0),
-    transform(rows, X2 = 1e7 - 1000 * X2, X6 = X6 + 1e5, flat = 0.1)
+    transform(rows, X2 = 1e7 - 1000 * X2, X6 = X6 + 1e5, flat = 0.1),
+    transform(rows, X3 = 200 - X3, X4 = 2010 + 5 * X4, h = relevel(h, "3"))
   )
   for (other in moved) expect_lt(max(abs(gains(other) - plain)), 1e-6)
   expect_equal(gains(moved[[1]], sigma = 1), gains(rows, sigma = 1))
@@ -90,6 +100,8 @@ test_that("no certificate rests on a default prior", {
     draws <- lapply(drawn, function(x) withr::with_seed(1, predict(x, rows)))
     expect_equal(draws[[1]], draws[[2]])
   }
+  more <- bayes_lm(formula, regression_rows(50), 1, prior = fit$prior)
+  expect_equal(check(bayes_lm(formula, rows, prior = more))$n, 425)
   loss <- function(theta) as.double(theta[, 1] > 0)
   sampled <- gibbs_posterior(loss, 1, fit$prior, particles = 50)
   expect_refusal(certify(sampled, n = 1), "fitted to rows")

@@ -229,12 +229,11 @@ test_that("each kernel summarises the draws' predictions as plain R does", {
         list(x), 61, offset, link, draws, c(1, 9, 70), 1, kernel
       )
       expect_lt(max(abs(found$mean[1:60] / rowMeans(means) - 1)), 1e-12)
-      expect_equal(found$sd[1:60], sqrt(rowMeans((means - rowMeans(means))^2)))
       expect_equal(
         found$quantiles[1:60, ], t(apply(scores, 1, sort))[, c(1, 9, 70)]
       )
       expect_true(all(is.na(c(found$mean[61], found$quantiles[61, ]))))
     }
   }
-  expect_error(glm_moments(list(x), 61, NULL, "log", draws, 71, 1), "not match")
+  expect_error(cpp_glm_moments(list(x), 61, NULL, "log", draws, 71, 1), "match")
 })

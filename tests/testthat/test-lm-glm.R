@@ -52,7 +52,7 @@ test_that("the columns' units and origins change nothing", {
   rows <- glm_rows(200)
   moved <- transform(rows, a = 1e5 + 1000 * a, b = b / 1000 - 3)
   fits <- lapply(list(rows, moved), function(rows) {
-    withr::with_seed(1, bayes_glm(y ~ a + b + g, rows, binomial))
+    withr::with_seed(1, bayes_glm(y ~ b + a * g, rows, binomial))
   })
   expect_lt(abs(fits[[1]]$log_evidence - fits[[2]]$log_evidence), 1e-6)
   expect_equal(fitted(fits[[1]]), fitted(fits[[2]]), tolerance = 1e-6)
@@ -136,7 +136,21 @@ test_that("separated classes and wide data give guarded probabilities", {
   x <- matrix(rnorm(600), 20)
   fit <- expect_silent(bayes_glm(x[1:10, ], x[1:10, 1] > 0, binomial))
   expect_true(all(abs(predict(fit, x[11:20, ]) - 0.5) < 0.45))
-  expect_equal(predict(fit, type = "class") == "TRUE", x[1:10, 1] > 0)
+  expect_gt(cor(fitted(fit), x[1:10, 1] > 0), 0.5)
+})
+
+test_that("many columns are shrunk, and counts keep wide enough intervals", {
+  set.seed(10)
+  x <- matrix(rnorm(1100 * 50), 1100)
+  y <- rbinom(1100, 1, plogis(x[, 1]))
+  chance <- predict(bayes_glm(x[1:100, ], y[1:100], binomial), x[-(1:100), ])
+  expect_lt(-mean(dbinom(y[-(1:100)], 1, chance, log = TRUE)), 1.02 * log(2))
+  y <- rpois(220, exp(1 + x[1:220, 1] / 2))
+  for (prior_sd in list(NULL, 1)) {
+    fit <- bayes_glm(x[1:20, 1:22], y[1:20], poisson, prior_sd)
+    ends <- predict(fit, x[21:220, 1:22], interval = "prediction")
+    expect_gt(mean(ends[, 2] <= y[-(1:20)] & y[-(1:20)] <= ends[, 3]), 0.88)
+  }
 })
 
 test_that("fits are compared, printed and plotted", {
@@ -153,6 +167,8 @@ test_that("fits are compared, printed and plotted", {
   other <- function(...) compare_evidence(fit, bayes_glm(...))
   expect_refusal(other(y ~ a, rows[-1, ], binomial), "different rows")
   expect_refusal(other(count ~ a, rows, poisson), "responses")
+  expect_refusal(other(rev(y) ~ a, rows, binomial), "responses")
+  expect_refusal(other(cbind(y == "yes", 2) ~ a, rows, binomial), "responses")
   line <- bayes_lm(y == "yes" ~ a, rows)
   expect_refusal(compare_evidence(fit, line), "density")
   expect_refusal(bound_evidence(fit, 300, range = c(0, 99)), "not bounded")

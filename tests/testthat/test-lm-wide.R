@@ -34,7 +34,7 @@ test_that("a wide fit takes the sigma and slope_sd of highest evidence", {
     fit <- bayes_lm(rows$x, rows$y)
     axes <- eigen(tcrossprod(scale(rows$x)) * n / (n - 1), symmetric = TRUE)
     along <- drop(crossprod(axes$vectors, rows$y - mean(rows$y)))
-    least <- sd(rows$y) / 2 * sqrt(n) / ncol(rows$x)
+    least <- sd(rows$y) * sqrt(n) / (2 * ncol(rows$x))
     best <- lapply(least * 10^(0:16 / 8), function(slope_sd) {
       evidence <- function(sigma) {
         sd <- sqrt(sigma^2 + slope_sd^2 * axes$values)
