@@ -169,6 +169,10 @@ cpp_boost <- function(boosted, held_out, classes, pool, depth, rounds, learning_
     .Call(`_pacbayes_cpp_boost`, boosted, held_out, classes, pool, depth, rounds, learning_rate, patience, threads, progress)
 }
 
+cpp_calibrate <- function(rows, votes) {
+    .Call(`_pacbayes_cpp_calibrate`, rows, votes)
+}
+
 cpp_random_trees <- function(predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress) {
     .Call(`_pacbayes_cpp_random_trees`, predictors, truth, classes, size, depth, mtry, sample_size, subsets, seed, threads, progress)
 }

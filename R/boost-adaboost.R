@@ -41,13 +41,15 @@
 #'   count as `sum(weights)^2 / sum(weights^2)` rows.
 #' * With validation, up to 500 `rounds` are run, at a `learning_rate` of 0.5
 #'   and a `patience` of 150. Without it there are 100, at a rate of 1.
+#' * From 50 rows on, a fit that holds out none is calibrated by five-fold
+#'   cross-validation instead, unless you give `rounds` or `voters`.
 #' * If you give `rounds`, the rate is 1. All of them are kept, unless you also
 #'   give `validation` or `patience`, which is then 50 by default.
 #' * `depth` grows with the rows, from \eqn{b + 1} to \eqn{b + 6}. If a tree
 #'   makes no mistake, shallower ones are tried, and kept if they do as well.
 #'
-#' For plain AdaBoost on every row, give `validation = NULL`. Without validation
-#' rows, the probabilities are cautious rather than calibrated: see
+#' For plain AdaBoost on every row, give `validation = NULL`. A fit that is not
+#' calibrated has cautious probabilities: see
 #' [predict.pacbayes_adaboost()].
 #'
 #' @section Validation:
@@ -124,6 +126,8 @@
 #'   all rounds are kept), and the `log_loss` of every round that was run. For
 #'   each round kept, it has the `scale`, a row of the matrix `shift`, and the
 #'   `best` round up to then.
+#' * `calibration`: `NULL`, or the `scale` and `shift` from cross-validation,
+#'   which apply to the last round.
 #' @source Zhu, Zou, Rosset and Hastie (2009), Multi-class AdaBoost, *Statistics
 #'   and Its Interface* 2, 349-360.
 #' @seealso [predict.pacbayes_adaboost()], [boost_errors()],
@@ -265,14 +269,14 @@ drop_weightless_classes <- function(bridged, weights) {
   bridged
 }
 
-# The fit's `rounds`, `validation` and `depth`, from the `sets` of divide_rows()
-# and the `plan` of plan_boosting().
+# The fit's `rounds`, `validation`, `calibration` and `depth`, from the `sets`
+# of divide_rows() and the `plan` of plan_boosting().
 run_boosting <- function(sets, voters, plan, threads) {
   classes <- levels(sets$boosted$y)
   settings <- plan$settings
-  run <- function(depth) {
+  run <- function(depth, rows = sets$boosted) {
     c(depth = depth, with_core(cpp_boost(
-      sets$boosted, sets$held_out, length(classes), voters$trees, depth,
+      rows, sets$held_out, length(classes), voters$trees, depth,
       settings$max_rounds, settings$learning_rate,
       min(plan$patience, settings$max_rounds), threads,
       progress_reporter("Boosting")
@@ -293,6 +297,9 @@ run_boosting <- function(sets, voters, plan, threads) {
         "Try another pool as {.arg voters}."
       }
     ))
+  }
+  if (plan$is_cross_validated) {
+    boosted$calibration <- cross_calibrate(boosted, run, sets$boosted, threads)
   }
   if (!is.null(sets$held_out)) {
     colnames(boosted$validation$shift) <- classes

@@ -14,7 +14,8 @@ plan_boosting <- function(settings, validation, patience, y, weights,
   can_spare <- all(
     !has_pool, n >= 100 * (bits + 2), sum(counts) - max(counts) >= 10
   )
-  if (identical(validation, "auto")) {
+  is_auto <- identical(validation, "auto")
+  if (is_auto) {
     validation <- if (can_spare || !is.null(patience)) 0.15
     if (!is.null(settings$max_rounds)) patience <- patience %||% 0
   }
@@ -28,7 +29,10 @@ plan_boosting <- function(settings, validation, patience, y, weights,
   list(
     settings = utils::modifyList(defaults, settings), validation = validation,
     patience = patience %||% pace$patience,
-    is_depth_free = is.null(settings$depth)
+    is_depth_free = is.null(settings$depth),
+    is_cross_validated = all(
+      is_auto, is.null(c(validation, settings$max_rounds)), !has_pool, n >= 50
+    )
   )
 }
 

@@ -63,7 +63,7 @@ round_errors <- function(object, data, truth, threads) {
   rows <- labelled_rows(object$blueprint, data, truth)
   wrong <- with_core(cpp_boost_errors(
     fit_trees(object), length(object$blueprint$classes), object$chosen,
-    object$weights, object[["validation"]], rows$predictors, rows$class,
+    object$weights, boost_calibration(object), rows$predictors, rows$class,
     threads, progress_reporter("Predicting")
   ))[best_rounds(object)]
   data.frame(round = seq_along(wrong), error = wrong / length(rows$class))

@@ -7,7 +7,7 @@ new_adaboost <- function(boosted, voters, settings, record) {
   fields <- list(
     posterior = sum_by_voter(rounds$weights, rounds$chosen, size),
     rounds = length(rounds$chosen), voters = voters,
-    validation = boosted$validation
+    validation = boosted$validation, calibration = boosted$calibration
   )
   new_object(c(fields, rounds, settings, record), "adaboost")
 }

@@ -1,17 +1,17 @@
 #' Predict with AdaBoost
 #'
 #' A class's vote is the sum of the weights of the voters that vote for it. Its
-#' score is that vote, scaled and shifted by the calibration if the fit had
-#' validation rows. The predicted class has the highest score, and a tie goes to
+#' score is that vote, scaled and shifted by the fit's calibration, if it has
+#' one. The predicted class has the highest score, and a tie goes to
 #' the class that comes first in the training levels.
 #'
-#' With validation rows, the probabilities are the softmax of the scores,
-#' \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. Without them
+#' For a calibrated fit, the probabilities are the softmax of the scores,
+#' \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. For another
 #' that would be overconfident, so all scores are first shrunk by one factor.
 #' It allows for how well trees of that size can fit that many rows by chance.
 #' These probabilities rank the rows as the scores do, but are cautious: with
 #' few rows or deep trees they stay near \eqn{1 / K} for \eqn{K} classes, and a
-#' rare class is overrated. For calibrated ones, fit with `validation = 0.2`.
+#' rare class is overrated. For calibrated ones, see Defaults in [adaboost()].
 #'
 #' Columns are matched by name, or by position if the training matrix had no
 #' names, and levels by label. A level that training never saw is treated as a
@@ -67,7 +67,7 @@ boost_scores <- function(object, x, rounds, threads, is_raw = FALSE) {
   progress <- progress_reporter("Predicting")
   scores <- with_core(cpp_boost_scores(
     fit_trees(object), length(classes), object$chosen[kept],
-    object$weights[kept], if (!is_raw) object[["validation"]], x, nrow(x),
+    object$weights[kept], if (!is_raw) boost_calibration(object), x, nrow(x),
     threads, progress
   ))
   colnames(scores) <- classes

@@ -3,15 +3,47 @@
 boost_probabilities <- function(object, scores, rounds) {
   # The option is set while a predictor that an old certificate stored is run.
   is_raw <- isTRUE(getOption("pacbayes.raw_odds"))
-  if (is.null(object[["validation"]]) && !is_raw) {
-    scores <- scores * cautious_scale(object, first_rounds(object, rounds))
-  }
+  kept <- first_rounds(object, rounds)
+  is_calibrated <- !is.null(object[["validation"]]) ||
+    !is.null(object[["calibration"]]) && length(kept) == object$rounds
+  if (!is_calibrated && !is_raw) scores <- scores * cautious_scale(object, kept)
   odds <- exp(scores - row_maxima(scores))
   odds / rowSums(odds)
 }
 
-# What to multiply the scores of the `kept` rounds by, where no rows were held
-# out to calibrate on. It sets the log odds of a unanimous vote. Those of the
+# The `scale` and a row of `shift` for each round, or NULL for a plain vote.
+boost_calibration <- function(object) {
+  object[["validation"]] %||% object[["calibration"]]
+}
+
+# Those of the fit `boosted` to all the `rows`, from the votes that
+# `run(depth, rows)` gives each fifth of them after boosting on the others. Only
+# the last round is calibrated.
+cross_calibrate <- function(boosted, run, rows, threads) {
+  classes <- levels(rows$y)
+  fold <- rank(rows$y, ties.method = "first") %% 5
+  votes <- matrix(1 / length(classes), length(classes), length(fold))
+  whole <- list(predictors = rows$x, response = rows$y)
+  weights <- if (length(rows$weights) > 0) rows$weights
+  for (is_held in lapply(0:4, `==`, fold)) {
+    others <- row_set(whole, weights, classes, !is_held)
+    part <- run(boosted$depth, others)$rounds
+    if (length(part$chosen) == 0) next
+    votes[, is_held] <- t(with_core(cpp_boost_scores(
+      part$trees, length(classes), part$chosen, part$weights, NULL,
+      rows$x[is_held, , drop = FALSE], sum(is_held), threads, NULL
+    ))) / sum(part$weights)
+  }
+  found <- with_core(cpp_calibrate(rows, votes))
+  earlier <- length(boosted$rounds$weights) - 1
+  list(
+    scale = c(rep(1, earlier), found$scale / sum(boosted$rounds$weights)),
+    shift = rbind(matrix(0, earlier, length(classes)), found$shift)
+  )
+}
+
+# What to multiply the scores of the `kept` rounds by, where they are not
+# calibrated. It sets the log odds of a unanimous vote. Those of the
 # best voter come from Occam's upper limit on its error, and grow as the root of
 # the effective number of voters, up to a cap. That growth and the cap are
 # empirical, and boost-calibration.R checks them. The floor keeps the ranking.

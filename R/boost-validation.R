@@ -195,5 +195,7 @@ describe_validation <- function(fit) {
            {format_count(length(validation$log_loss))}, with log loss
            {format(validation$log_loss[fit$rounds], digits = 3)}")
     )
+  } else if (!is.null(fit[["calibration"]])) {
+    "Calibrated by cross-validation"
   }
 }

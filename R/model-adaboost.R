@@ -24,7 +24,7 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
         "boost", length(posterior), blueprint$levels,
         is_ordered = is_ordered, fit = object
       ),
-      is_calibrated = !is.null(object[["validation"]])
+      is_calibrated = !is.null(boost_calibration(object))
     ),
     fields = blueprint_fields(blueprint)
   )

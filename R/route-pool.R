@@ -19,8 +19,8 @@
 #' on the rows in hand cannot be judged on them: use `newdata`, or
 #' [cross_vote()].
 #'
-#' A fit with validation rows, which grown trees have by default, predicts from
-#' calibrated scores, and `newdata` or [cross_vote()] certifies just that
+#' A calibrated fit, as one of grown trees is by default, predicts from shifted
+#' scores, and `newdata` or [cross_vote()] certifies just that
 #' predictor. It is no plain vote, so `data` and `prior` need a `posterior` or
 #' another `target`, and then certify what `predict()` on the certificate gives.
 #' Validation rows are training rows: they belong in `data`, and never in

@@ -49,7 +49,7 @@ vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
 refuse_calibrated <- function(vote, request) {
   if (isTRUE(vote$is_calibrated) && has_own_weights(request)) {
     stop_pacbayes(c(
-      "This model was calibrated on {.arg validation} rows, so the bounds of
+      "This model was calibrated, so the bounds of
        its voters' plain vote do not hold for it.",
       i = "For the model itself, use `certify(fit, newdata = )` without a
            {.arg prior}, or `cross_vote()`.",

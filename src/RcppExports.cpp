@@ -575,6 +575,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_calibrate
+Rcpp::List cpp_calibrate(const Rcpp::List& rows, const Rcpp::NumericMatrix& votes);
+RcppExport SEXP _pacbayes_cpp_calibrate(SEXP rowsSEXP, SEXP votesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type votes(votesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_calibrate(rows, votes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_random_trees
 Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, int classes, int size, int depth, int mtry, int sample_size, bool subsets, double seed, int threads, SEXP progress);
 RcppExport SEXP _pacbayes_cpp_random_trees(SEXP predictorsSEXP, SEXP truthSEXP, SEXP classesSEXP, SEXP sizeSEXP, SEXP depthSEXP, SEXP mtrySEXP, SEXP sample_sizeSEXP, SEXP subsetsSEXP, SEXP seedSEXP, SEXP threadsSEXP, SEXP progressSEXP) {
@@ -908,6 +919,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_cantelli_bound", (DL_FUNC) &_pacbayes_cpp_cantelli_bound, 4},
     {"_pacbayes_cpp_c_bound", (DL_FUNC) &_pacbayes_cpp_c_bound, 5},
     {"_pacbayes_cpp_boost", (DL_FUNC) &_pacbayes_cpp_boost, 10},
+    {"_pacbayes_cpp_calibrate", (DL_FUNC) &_pacbayes_cpp_calibrate, 2},
     {"_pacbayes_cpp_random_trees", (DL_FUNC) &_pacbayes_cpp_random_trees, 11},
     {"_pacbayes_cpp_lane_gains", (DL_FUNC) &_pacbayes_cpp_lane_gains, 3},
     {"_pacbayes_cpp_subtract_masses", (DL_FUNC) &_pacbayes_cpp_subtract_masses, 2},

@@ -115,6 +115,18 @@ Rcpp::List cpp_boost(const Rcpp::List& boosted, SEXP held_out, int classes, SEXP
                             Rcpp::Named("validation") = judged);
 }
 
+// `votes` has a column for each of the `rows` of read_rows(), which sums to 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_calibrate(const Rcpp::List& rows, const Rcpp::NumericMatrix& votes) {
+  const WeightedRows held = read_rows(rows, votes.nrow());
+  require(static_cast<std::size_t>(votes.ncol()) == held.table.rows, "Each row needs one vote.");
+  Monitor monitor = r_monitor();
+  const Calibration found =
+      Calibrator(held.labels, held.weights, 1, monitor).fit({votes.begin(), votes.end()}, 1);
+  return Rcpp::List::create(Rcpp::Named("scale") = found.scale,
+                            Rcpp::Named("shift") = found.shifts);
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_random_trees(SEXP predictors, const Rcpp::IntegerVector& truth, int classes,
                             int size, int depth, int mtry, int sample_size, bool subsets,

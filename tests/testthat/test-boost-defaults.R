@@ -61,6 +61,43 @@ test_that("no rows are held out of pools, few rows or few events", {
   expect_true(all(predict(fit, new, "prob")[, "C"] > 0))
 })
 
+test_that("small data are boosted whole, and calibrated on their folds", {
+  small <- train[1:200, ]
+  fit <- adaboost(y ~ ., small)
+  plain <- adaboost(y ~ ., small, validation = NULL)
+  expect_identical(predict(fit, new, "vote"), predict(plain, new, "score"))
+  expect_identical(predict(fit, new, "prob", 9), predict(plain, new, "prob", 9))
+
+  # Platt's scaling of the folds' votes, by glm().
+  fold <- rank(small$y, ties.method = "first") %% 5
+  gap <- function(fit, rows) {
+    drop(predict(fit, rows, "vote") %*% c(-1, 1)) / sum(fit$weights)
+  }
+  for (k in 0:4) {
+    part <- boost_all(y ~ ., train[which(fold != k), ], 100, fit$depth)
+    small$gap[fold == k] <- gap(part, small[fold == k, ])
+  }
+  doubt <- 1 / (as.vector(table(small$y)[small$y]) + 2)
+  platt <- glm(abs((y == "B") - doubt) ~ gap, quasibinomial, small)
+  chances <- predict(fit, new, "prob")
+  expect_equal(
+    chances[, "B"], predict(platt, list(gap = gap(fit, new)), "response"),
+    tolerance = 1e-3, ignore_attr = TRUE
+  )
+  expect_equal(as.integer(predict(fit, new)), max.col(chances))
+  expect_equal(
+    boost_errors(fit, new)$error[100], mean(predict(fit, new) != new$y)
+  )
+  expect_output(print(fit), "Calibrated by cross-validation")
+
+  rare <- replace(noise_rows(2200), "y", factor(seq_len(2200) %% 10 == 0))
+  rare$y <- replace(factor(rare$y, c(FALSE, TRUE, "lone")), 1, "lone")
+  fit <- adaboost(y ~ ., rare[1:200, ], weights = rep(2:3, 100))
+  rest <- rare[-(1:200), ]
+  constant <- -0.1 * log(0.1) - 0.9 * log(0.9)
+  expect_lt(log_loss(predict(fit, rest, "prob"), rest$y), 1.1 * constant)
+})
+
 test_that("the depth suits the classes, and gives way to a perfect tree", {
   x <- rep(1:26, 40)
   expect_identical(predict(seeded(x, x), 1:26), factor(1:26))
