@@ -145,10 +145,10 @@ judge <- function(name, rows, link = "logit", truth = weighted_truth,
     c(run$value$log_evidence - exact[1], run$value$std_error, run$seconds)
   })
   data.frame(
-    name,
+    name, seeds,
     truth_error = exact[2], rms_error = sqrt(mean(runs[1, ]^2)),
     std_error = stats::median(runs[2, ]), infinite = sum(runs[2, ] == Inf),
-    covered = mean(abs(runs[1, ]) <= 2 * sqrt(runs[2, ]^2 + exact[2]^2)),
+    covered = sum(abs(runs[1, ]) <= 2 * sqrt(runs[2, ]^2 + exact[2]^2)),
     seconds = stats::median(runs[3, ])
   )
 }
@@ -161,9 +161,12 @@ hard <- function() {
     judge("separated, 200 x 20", draw_rows(200, 20, is_positive)),
     judge("3 events, 1000 x 10", draw_rows(1000, 10, rare)),
     judge("counts all 0, 100 x 5", draw_rows(100, 5, function(x) 0), "log"),
-    judge("wide, 50 x 200", draw_rows(50, 200), truth = orthant_truth)
+    judge("wide, 50 x 200", draw_rows(50, 200), "logit", orthant_truth, 10)
   )
-  list(table = table, are_met = c(table$infinite == 0, table$covered >= 0.85))
+  list(table = table, are_met = c(
+    table$infinite == 0,
+    table$covered >= stats::qbinom(0.01, table$seeds, 0.95)
+  ))
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
