@@ -11,16 +11,16 @@ and Its Interface} 2, 349-360.
 adaboost(
   formula,
   data,
-  rounds = 100,
-  depth = 3,
-  learning_rate = 1,
+  rounds = NULL,
+  depth = NULL,
+  learning_rate = NULL,
   voters = NULL,
   weights = NULL,
   ...,
   x,
   y,
-  validation = NULL,
-  patience = 50,
+  validation = "auto",
+  patience = NULL,
   threads = getOption("pacbayes.threads", 2)
 )
 }
@@ -29,7 +29,8 @@ adaboost(
 
 \item{data}{A data frame.}
 
-\item{rounds}{A whole number: the most rounds to run.}
+\item{rounds}{A whole number: the most rounds to run. For \code{NULL}, here and in
+the next two, see Defaults.}
 
 \item{depth}{A whole number: the most splits from a tree's root to a leaf.
 1 gives stumps. Many classes need deeper trees.}
@@ -55,6 +56,7 @@ no other rows is left out.}
 
 \item{validation}{Rows to stop early and to calibrate the probabilities on:
 \itemize{
+\item \code{"auto"} for 15\% of the rows, where they can be spared.
 \item \code{NULL} for none.
 \item A number in (0, 1): that share of each class is held out at random, with
 its \code{weights}. Call \code{\link[=set.seed]{set.seed()}} first to get the same rows again.
@@ -67,7 +69,7 @@ equally.
 Further rows that are also among the training rows are refused.}
 
 \item{patience}{A whole number, or \code{Inf}: how many rounds without improvement
-on \code{validation} end the boosting.}
+on \code{validation} end the boosting. For \code{NULL}, see Defaults.}
 
 \item{threads}{A whole number: the most threads to use. Small data use one.
 The result does not depend on it.}
@@ -81,21 +83,26 @@ round, or for each voter of the pool, summed over the rounds that chose it.
 \item \code{chosen}, \code{weights}, \code{errors}: each round's voter, its weight \eqn{w} and
 its weighted error \eqn{e}.
 \item \code{rounds}: how many rounds were kept.
+\item \code{depth}, \code{learning_rate}: as given or chosen.
 \item \code{stopped}: why there were no more: \code{"rounds"}, \code{"perfect"}, \code{"chance"} or
 \code{"validation"}.
 \item \code{voters}: the pool, or \code{NULL}.
 \item \code{n}, \code{dropped}: the rows used, validation rows included, and those dropped
 for a missing label.
 \item \code{validation}: \code{NULL}, or a list. It has the number \code{n} of validation rows,
-their positions in the data (\code{rows}, for a share), the \code{patience}, and the
-\code{log_loss} of every round that was run. For each round kept, it has the
-\code{scale}, a row of the matrix \code{shift}, and the \code{best} round up to then.
+their positions in the data (\code{rows}, for a share), the \code{patience} (0 if
+all rounds are kept), and the \code{log_loss} of every round that was run. For
+each round kept, it has the \code{scale}, a row of the matrix \code{shift}, and the
+\code{best} round up to then.
+\item \code{calibration}: \code{NULL}, or the \code{scale} and \code{shift} from cross-validation,
+which apply to the last round.
 }
 }
 \description{
 Fits a weighted vote of small decision trees, for two classes or many. Each
 round grows a tree, or picks one from a pool, with most regard for the rows
-that earlier rounds got wrong.
+that earlier rounds got wrong. By default it holds some rows out, to choose
+the number of rounds and to calibrate the probabilities.
 }
 \section{Data}{
 
@@ -114,7 +121,7 @@ classes, a voter of weighted error \eqn{e} gets the weight
   w = eta (ln((1 - e) / e) + ln(K - 1)),}
 where \eqn{\eta}{eta} is \code{learning_rate}, and the weights of the rows that it
 gets wrong are multiplied by \eqn{\exp(w)}{exp(w)}. Nothing is random but the
-rows that a share in \code{validation} holds out. \link{adaboost_trees} has the rules
+rows that \code{validation} holds out. \link{adaboost_trees} has the rules
 by which a tree is grown.
 
 Boosting stops early at a voter with \eqn{e \ge 1 - 1/K}{e >= 1 - 1/K}, which
@@ -126,19 +133,40 @@ Over a pool, each round picks the voter of least weighted error, and the
 first of them in a tie.
 }
 
-\section{Validation}{
+\section{Defaults}{
 
-Without \code{validation}, the predicted classes are good but \strong{the probabilities
-are overconfident}: after many rounds nearly all are close to 0 or 1, and
-their log loss can be worse than a constant's. Use \code{validation} if you need
-them.
+With \eqn{K} classes, let \eqn{b = \lceil \log_2 K \rceil}{
+b = ceiling(log2(K))}.
+\itemize{
+\item \code{validation = "auto"} holds out 15\% of each class at random, so call
+\code{\link[=set.seed]{set.seed()}} first to get the same fit again. It holds out none with
+\code{voters}, with fewer than \eqn{100 (b + 2)} rows, or with fewer than 10
+outside the largest class, unless \code{patience} is given. Unequal \code{weights}
+count as \code{sum(weights)^2 / sum(weights^2)} rows.
+\item With validation, up to 500 \code{rounds} are run, at a \code{learning_rate} of 0.5
+and a \code{patience} of 150. Without it there are 100, at a rate of 1.
+\item From 50 rows on, a fit that holds out none is calibrated by five-fold
+cross-validation instead, unless you give \code{rounds} or \code{voters}.
+\item If you give \code{rounds}, the rate is 1. All of them are kept, unless you also
+give \code{validation} or \code{patience}, which is then 50 by default.
+\item \code{depth} grows with the rows, from \eqn{b + 1} to \eqn{b + 6}. If a tree
+makes no mistake, shallower ones are tried, and kept if they do as well.
+}
+
+For plain AdaBoost on every row, give \code{validation = NULL}. A fit that is not
+calibrated has cautious probabilities: see
+\code{\link[=predict.pacbayes_adaboost]{predict.pacbayes_adaboost()}}.
+}
+
+\section{Validation}{
 
 The validation rows are not boosted on. After each round, the vote's scores
 \eqn{s_k} are calibrated on them: class \eqn{k} gets a probability in
 proportion to \eqn{\exp(a s_k + b_k)}{exp(a s_k + b_k)}, with the scale
 \eqn{a > 0} and the shifts \eqn{b_k} of least log loss. Boosting stops once
 \code{patience} rounds in a row have not lowered that loss, and the best round is
-kept. The predicted class is the most probable one, which the shifts can make
+kept. A round that gets every validation row right counts as the best so far.
+The predicted class is the most probable one, which the shifts can make
 differ from the plain vote's.
 
 To keep the scale finite where the vote makes no mistake, the label of a
@@ -148,21 +176,20 @@ cautious probabilities.
 
 Validation rows have helped to make the model, so \code{\link[=certify]{certify()}} counts them as
 training rows and refuses them as \code{newdata}. Their log loss is optimistic for
-the same reason.
+the same reason. If rows were copied, as in oversampling, or come in groups,
+give validation rows of your own that share nothing with the others.
 }
 
 \examples{
-train <- seq(1, 150, by = 2)
-fit <- adaboost(Species ~ ., iris[train, ], rounds = 30, depth = 2)
-fit
-table(predict(fit, iris[-train, ]), iris$Species[-train])
-
-# Stop early, and get probabilities that can be trusted.
 set.seed(1)
-fit <- adaboost(Species ~ ., iris, depth = 1, validation = 0.3)
+train <- sample(nrow(mushroom), 2000)
+fit <- adaboost(class ~ cap_color + bruises + habitat, mushroom[train, ])
 fit
-round(predict(fit, iris[c(1, 71, 134), ], type = "prob"), 2)
+round(predict(fit, mushroom[-train, ][1:3, ], type = "prob"), 2)
 plot(fit)
+
+# The plain algorithm.
+adaboost(Species ~ ., iris, rounds = 30, depth = 2, validation = NULL)
 
 adaboost(as.matrix(mtcars[c("wt", "hp")]), mtcars$am, depth = 1)
 }

@@ -25,11 +25,11 @@ place is taken as \code{x}, and the next argument as \code{y}.}
 \item{data}{A data frame.}
 
 \item{sigma}{One positive number, the standard deviation of the noise, or
-\code{NULL} to choose it.}
+\code{NULL} for the value of highest evidence.}
 
-\item{prior_sd}{The prior standard deviation of the coefficients: one
-positive number, one for each (matched by name if named), or \code{NULL} to
-choose one.}
+\item{prior_sd}{One positive number, or one for each coefficient (matched by
+name if named): the standard deviation of a prior around 0, on the columns
+as they are and on the intercept too. \code{NULL} gives the default prior.}
 
 \item{prior}{In place of \code{prior_sd}: a \code{\link[=gaussian_distribution]{gaussian_distribution()}} with one
 dimension per coefficient, or an earlier fit to continue.}
@@ -54,7 +54,8 @@ A \code{pacbayes_bayes_lm}: a list with
 \item \code{log_evidence}, \code{risk} and \code{divergence}, as above;
 \item \code{posterior} and \code{prior}, each a \code{\link[=gaussian_distribution]{gaussian_distribution()}};
 \item \code{sigma}, \code{prior_sd} and \code{lambda}, and \code{chosen}, the names of those that
-were chosen by evidence;
+were chosen by evidence. The default prior has a \code{slope_sd}, and its
+\code{prior_sd} is the largest root mean square that it gives a coefficient;
 \item \code{n} and \code{dropped}, the rows used and left out;
 \item \code{total}, with the \code{n}, \code{lambda}, \code{log_evidence}, \code{risk} and \code{divergence} of
 all chunks together.
@@ -68,9 +69,9 @@ from the prior.
 }
 \details{
 With noise standard deviation \eqn{\sigma} and the prior
-\eqn{N(0, s^2 I)} on all coefficients, the intercept included, the posterior
-is \eqn{Q = N(w, A^{-1})}, where
-\deqn{A = X'X / \sigma^2 + I / s^2, \quad w = A^{-1} X'y / \sigma^2.}
+\eqn{P = N(m, S)}, the posterior is \eqn{Q = N(w, A^{-1})}, where
+\deqn{A = X'X / \sigma^2 + S^{-1}, \quad
+  w = A^{-1} (X'y / \sigma^2 + S^{-1} m).}
 Its \code{risk} is the negative log-likelihood, averaged over rows and over
 \eqn{Q}:
 \deqn{q = \frac{\ln(2 \pi \sigma^2)}{2} +
@@ -79,22 +80,34 @@ and the evidence \eqn{Z} meets \eqn{-\ln Z = n q + KL(Q \| P)}. The
 intervals and the evidence assume independent Gaussian noise of one size;
 \link{certify_bayes_lm} gives a guarantee that does not.
 }
-\section{Choosing by evidence}{
+\section{The default prior}{
 
-Where \code{sigma} or \code{prior_sd} is \code{NULL}, it takes the value of highest
-evidence. \code{prior_sd} is chosen from a fixed grid of 161 values,
-\code{10^seq(-10, 10, by = 1 / 8)}. The results treat the chosen values as known.
+It is stated for columns that are centred and scaled to unit spread, so
+neither their units and origins nor those of the response change which model
+wins. To that end, the columns of a factor are made orthogonal to each other,
+and those of a term such as \code{x:g} or \code{I(x^2)} to the earlier terms in its
+variables. Coefficients are still reported in the columns' own units.
+\itemize{
+\item The intercept, the prediction at the columns' means, lies around the mean
+response less any offset, with 10 times the response's standard deviation.
+\item The \eqn{p} slopes lie around 0, with one standard deviation, \code{slope_sd}.
+It is chosen by evidence, in steps of a factor \eqn{10^{1/8}}. So that the
+intervals keep their coverage, it is at least the standard deviation of the
+response less any offset, times \eqn{\sqrt{n} / (2 p)} if that is below 1.
+}
 
-One \code{prior_sd} suits columns of similar scale. If their root mean squares
-differ more than 500-fold, a warning says that the evidence depends on their
-units.
+Without an intercept nothing is centred, and root mean squares serve as the
+spreads. The results treat \code{slope_sd}, and a \code{sigma} that was chosen, as
+known. With fewer than about ten rows for each slope, the shrinkage can leave
+a lone strong effect outside its interval. To use this prior for another fit,
+give \code{prior = fit$prior}.
 }
 
 \section{Data in chunks}{
 
 Give an earlier fit as \code{prior}, with the same formula, to continue it on new
 rows. The posterior is that of one fit to all the rows, at the first chunk's
-\code{sigma} and \code{prior_sd}, and the object does not grow with their number.
+\code{sigma} and prior, and the object does not grow with their number.
 
 \code{log_evidence}, \code{risk}, \code{divergence}, \code{n}, \code{fitted()} and \code{residuals()} are
 about the \strong{latest chunk alone}, given those before it. So the chunks' log
@@ -151,5 +164,5 @@ Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Baye
 }
 \seealso{
 \link{bayes_lm_methods}, \code{\link[=predict.pacbayes_bayes_lm]{predict.pacbayes_bayes_lm()}},
-\code{\link[=compare_evidence]{compare_evidence()}}, and \code{vignette("regression-evidence")}.
+\code{\link[=compare_evidence]{compare_evidence()}}, \code{\link[=bayes_glm]{bayes_glm()}} and \code{vignette("regression-evidence")}.
 }

@@ -50,8 +50,8 @@ the formula's response; a fit from \code{x} and \code{y} has none.}
 The result does not depend on it.}
 
 \item{rounds}{A whole number: use only the first so many rounds, which gives
-what a fit with that many would. With \code{validation}, that is the best of
-those rounds, with its own calibration. \code{NULL} uses all.}
+what a fit with that many, and the same other settings, would. After early
+stopping that is the best of those rounds. \code{NULL} uses all.}
 
 \item{...}{Must be empty.}
 
@@ -67,8 +67,8 @@ A data frame with these columns:
 }
 \description{
 Each function returns a data frame that \code{plot()} and \code{autoplot()} draw.
-Plotting the fit itself draws its importances, or if it had \code{validation} the
-log loss of those rows after each round.
+Plotting the fit itself draws the log loss of its validation rows after each
+round, or its importances if it had none or if \code{top} is given.
 }
 \details{
 \code{boost_errors()} gives the vote's error rate after each round, in one pass

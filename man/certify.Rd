@@ -129,9 +129,9 @@ seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}
 \tabular{lllll}{
    you have \tab needs \tab also takes \tab \code{target} \tab metrics \cr
    a learner and one data set, through \code{cross_vote()}: \link{cross_vote} \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
-   a \code{bayes_lm()} fit: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
+   a \code{bayes_lm()} with a prior of your own: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
    a \code{gibbs_posterior()}, and its \code{n}: \link{certify_gibbs} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
-   a \code{glm()} or an \code{lm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
+   an \code{lm()}, \code{glm()}, \code{bayes_lm()} or \code{bayes_glm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
    a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{strata} \tab gibbs \tab rates \cr
    any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model, refit \tab any \cr
    a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{strata} \tab model, gibbs, best \tab rates \cr

@@ -23,11 +23,12 @@ rate on these rows needs no \code{tries}; choosing among pools does. Trees grown
 on the rows in hand cannot be judged on them: use \code{newdata}, or
 \code{\link[=cross_vote]{cross_vote()}}.
 
-A fit with \code{validation} predicts from calibrated scores, and \code{newdata} or
-\code{\link[=cross_vote]{cross_vote()}} certifies just that predictor. It is no plain vote, so \code{data}
-and \code{prior} need a \code{posterior} or another \code{target}, and then certify what
-\code{predict()} on the certificate gives. Validation rows are training rows: they
-belong in \code{data}, and never in \code{newdata}.
+A calibrated fit, as one of grown trees is by default, predicts from shifted
+scores, and \code{newdata} or \code{\link[=cross_vote]{cross_vote()}} certifies just that
+predictor. It is no plain vote, so \code{data} and \code{prior} need a \code{posterior} or
+another \code{target}, and then certify what \code{predict()} on the certificate gives.
+Validation rows are training rows: they belong in \code{data}, and never in
+\code{newdata}.
 }
 \section{Assumptions}{
 

@@ -12,19 +12,23 @@ the residuals, or count each value in \code{tries}.
 \details{
 With \code{target = "model"} the prediction is the posterior mean, as from
 \code{predict(fit)}. With \code{"gibbs"} it is that of coefficients drawn from the
-fit's posterior, anew for each case. \code{predict()} on the certificate runs
-whichever it is. A prediction of \code{NA} counts as a miss. A fit from \verb{x, y}
-needs \code{truth}, and \code{groups} is for \code{newdata} only.
+certificate's \code{posterior}, anew for each case. \code{predict()} on the certificate
+runs whichever it is. A prediction of \code{NA} counts as a miss. A fit from
+\verb{x, y} needs \code{truth}, and \code{groups} is for \code{newdata} only.
 }
 \section{On new rows}{
 
 The posterior mean is a model like any other, and can have any \code{\link[=metric]{metric()}} of
-numbers. A draw misses each row with a known chance, two normal tails. Their
-mean \eqn{q} gets Hoeffding's bound: the largest \eqn{p} with
-\eqn{kl(q, p) \le \ln(1 / \delta) / n}.
+numbers. A draw from the fit's posterior misses each row with a known chance,
+two normal tails. Their mean \eqn{q} gets Hoeffding's bound: the largest
+\eqn{p} with \eqn{kl(q, p) \le \ln(1 / \delta) / n}.
 }
 
 \section{On the training rows}{
+
+The default prior has seen the rows, so no bound may rest on it. Such a fit
+is certified as an \code{\link[=lm]{lm()}} is: see \link{certify_linear}. The rest of this page is
+for a \code{prior_sd} or \code{prior} that you gave, and for a continued fit.
 
 The PAC-Bayes theorem for the one-sided kl comparator bounds the miss rate of
 a draw from any Gaussian \eqn{Q}, from its rate on the rows and its
@@ -50,7 +54,6 @@ The certificate's \code{posterior} and \code{risk} are those of the reported bou
 made:\tabular{ll}{
    choice \tab price \cr
    \code{sigma}, \code{lambda}, the factor in \code{first_order} \tab none: they only shape Q \cr
-   \code{prior_sd} from its grid \tab ln(161) \cr
    \code{j} in \code{margin} \tab ln(40) \cr
    \code{m} factor levels that these rows were first to show \tab see below \cr
 }
@@ -82,7 +85,7 @@ one can pass unseen.
 set.seed(1)
 rows <- data.frame(x = runif(3000))
 rows$y <- 1 + 2 * rows$x + 0.3 * rt(3000, df = 2)
-fit <- bayes_lm(y ~ x, rows[1:2000, ])
+fit <- bayes_lm(y ~ x, rows[1:2000, ], prior_sd = 5)
 certify(fit, data = rows[1:2000, ], tolerance = 1.5)
 certify(fit, newdata = rows[2001:3000, ], tolerance = 1.5)$bound
 }

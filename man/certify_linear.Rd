@@ -2,15 +2,17 @@
 % Please edit documentation in R/route-linear.R
 \name{certify_linear}
 \alias{certify_linear}
-\title{Certify a linear model on its own rows}
+\title{Certify a linear model on its training rows}
 \description{
-\code{certify(fit, data = )} bounds the error of a two-class \code{\link[=glm]{glm()}}, and with a
-\code{tolerance} the miss rate of an \code{\link[=lm]{lm()}}, from the very rows that it was fitted
-to. The certificate is about the fitted model itself, and does not assume
-that the model is true. It is tight where rows far outnumber coefficients.
+\code{certify(fit, data = )} bounds the error of a two-class \code{\link[=glm]{glm()}} or
+\code{\link[=bayes_glm]{bayes_glm()}} from the very rows that it was fitted to. With a \code{tolerance},
+it bounds the miss rate of a Poisson model, an \code{\link[=lm]{lm()}}, or a \code{\link[=bayes_lm]{bayes_lm()}} with
+the default prior. The certificate is about the fitted model itself, and does
+not assume that the model is true. It is tight where rows far outnumber
+coefficients.
 }
 \details{
-The \code{\link[=metric]{metric()}} of a \code{glm()} can be the error, accuracy, sensitivity or
+The \code{\link[=metric]{metric()}} of a classifier can be the error, accuracy, sensitivity or
 specificity. Incomplete rows are left out, as in the fit. Weights may shape
 the fit, but the certified error is not weighted.
 }
@@ -33,6 +35,10 @@ share \eqn{\Phi(\gamma)}{pnorm(gamma)} of the draws has that loss. The
 PAC-Bayes theorem for the one-sided kl bounds the draws' true loss, and
 dividing by that share bounds the model's. With \eqn{n} judging rows, the
 share is set to \eqn{1 - 1 / (2 \sqrt{n})}.
+
+For a Poisson model, the rows of \eqn{Z} are weighted by the ridge model's
+rates, and a score is wrong outside the logarithms of the count plus and
+minus \code{tolerance}.
 
 The certificate's \code{posterior} is that Gaussian, \code{risk} the draws' loss and
 \code{n} the judging rows. Its \code{divergence} is the KL plus the price of each
@@ -61,8 +67,8 @@ A fit that came from \code{step()}; a term that may have learned from the rows,
 such as \code{poly()}, \code{scale()} or a spline; a variable from outside \code{data};
 \code{data} that is not the rows of the fit; a complete row for which a term on
 the right-hand side gives \code{NA}; \code{groups}; and other families than a two-class
-binomial or one with the identity link. Use \code{newdata} or \code{\link[=cross_vote]{cross_vote()}} for
-those.
+binomial, a Poisson with the log link, or one with the identity link. Use
+\code{newdata} or \code{\link[=cross_vote]{cross_vote()}} for those.
 
 What you did by hand cannot be seen, so it stays an assumption: columns or
 terms picked after a look at the rows, rows removed as outliers, or levels

@@ -13,33 +13,35 @@ compare_evidence(...)
 \method{plot}{pacbayes_evidence}(x, ...)
 }
 \arguments{
-\item{...}{Results of \code{\link[=bayes_lm]{bayes_lm()}} or \code{\link[=gibbs_posterior]{gibbs_posterior()}}, or one list of
-them. Their names, or else their variables or formulas, label the models.
-For the methods, it must be empty.}
+\item{...}{Results of \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=bayes_glm]{bayes_glm()}} or \code{\link[=gibbs_posterior]{gibbs_posterior()}}, or
+one list of them. Their names, or else their variables or formulas, label
+the models. For the methods, it must be empty.}
 
 \item{x, object}{A result of \code{compare_evidence()}.}
 }
 \value{
 A data frame with a row per model, in the order given: \code{model},
-\code{log_evidence}, \code{risk}, \code{divergence} and \code{probability}. If any is a Gibbs
-posterior, it also has the \code{std_error} of each log evidence, which is 0
+\code{log_evidence}, \code{risk}, \code{divergence} and \code{probability}. If any was
+sampled, it also has the \code{std_error} of each log evidence, which is 0
 where that is exact. \code{autoplot()} gives a ggplot, which \code{plot()} draws.
 }
 \description{
 Sets models of the same response on the same rows side by side: regressions
-from \code{\link[=bayes_lm]{bayes_lm()}}, and any likelihood through \code{\link[=gibbs_posterior]{gibbs_posterior()}}. The one of
-highest evidence is also the one of least \eqn{\lambda q + KL}, the part of a
-PAC-Bayes bound that depends on the model. The plot shows both terms.
+from \code{\link[=bayes_lm]{bayes_lm()}} or \code{\link[=bayes_glm]{bayes_glm()}}, and any likelihood through
+\code{\link[=gibbs_posterior]{gibbs_posterior()}}. The one of highest evidence is also the one of least
+\eqn{\lambda q + KL}, the part of a PAC-Bayes bound that depends on the
+model. The plot shows both terms.
 }
 \details{
 With equal odds beforehand, model \eqn{m} has probability
 \eqn{Z_m / \sum_k Z_k}. That takes one of the models to be true, and any
-\code{sigma} or \code{prior_sd} chosen by evidence to be known. A fit made in chunks
+\code{sigma} or \code{slope_sd} chosen by evidence to be known. A fit made in chunks
 counts with all of its rows.
 
 Evidences are densities of the response, so models at another \code{lambda} are
 refused, and so are regressions on other rows or of a transformed response.
-The rows are told by their responses, in any order.
+The rows are told by their responses, in any order. A \code{bayes_glm()} gives a
+probability rather than a density, so it cannot stand beside a \code{bayes_lm()}.
 }
 \section{Gibbs posteriors}{
 
@@ -50,8 +52,8 @@ a Poisson model's \code{lgamma(y + 1)}, and \code{lambda} is the number of rows.
 Posteriors that share another loss can be ranked too, but their \code{probability}
 is only a weight.
 
-A difference within a few standard errors ranks nothing. A warning names any
-posterior whose runs disagree.
+A difference within a few standard errors ranks nothing. A posterior whose
+runs disagree has no estimate of its evidence, and is refused.
 }
 
 \section{Accuracy}{
@@ -69,19 +71,10 @@ models <- compare_evidence(
 models
 plot(models)
 
-poisson_model <- function(formula) {
-  x <- model.matrix(formula, warpbreaks)
-  y <- warpbreaks$breaks
-  risk <- function(theta) {
-    score <- tcrossprod(x, theta)
-    colMeans(exp(score) - y * score + lgamma(y + 1))
-  }
-  prior <- gaussian_distribution(numeric(ncol(x)), cov = 4)
-  gibbs_posterior(risk, nrow(x), prior, start = "laplace", particles = 100)
-}
 set.seed(1)
 compare_evidence(
-  tension = poisson_model(~tension), both = poisson_model(~ tension * wool)
+  bayes_glm(breaks ~ tension, warpbreaks, poisson),
+  bayes_glm(breaks ~ tension * wool, warpbreaks, poisson)
 )
 }
 \references{

@@ -3,6 +3,11 @@
 \name{gibbs_methods}
 \alias{gibbs_methods}
 \alias{print.pacbayes_gibbs}
+\alias{summary.pacbayes_gibbs}
+\alias{coef.pacbayes_gibbs}
+\alias{vcov.pacbayes_gibbs}
+\alias{confint.pacbayes_gibbs}
+\alias{as_draws.pacbayes_gibbs}
 \alias{tidy.pacbayes_gibbs}
 \alias{glance.pacbayes_gibbs}
 \alias{autoplot.pacbayes_gibbs}
@@ -10,6 +15,16 @@
 \title{Summarise and plot a Gibbs posterior}
 \usage{
 \method{print}{pacbayes_gibbs}(x, ...)
+
+\method{summary}{pacbayes_gibbs}(object, level = 0.95, ...)
+
+\method{coef}{pacbayes_gibbs}(object, ...)
+
+\method{vcov}{pacbayes_gibbs}(object, ...)
+
+\method{confint}{pacbayes_gibbs}(object, parm, level = 0.95, ...)
+
+as_draws.pacbayes_gibbs(x, ...)
 
 \method{tidy}{pacbayes_gibbs}(x, level = 0.95, ...)
 
@@ -25,25 +40,47 @@
 \item{...}{Must be empty.}
 
 \item{level}{One number in (0, 1): the posterior mass of each interval.}
+
+\item{parm}{The parameters wanted, by name or position. The default is all.}
 }
 \value{
-\code{tidy()} gives a data frame. For a finite set it has each
-\code{hypothesis} with its \code{risk}, \code{prior} and \code{posterior}. For a sampled
-posterior it has each \code{term} with its mean (\code{estimate}), standard deviation
-(\code{std.error}) and central interval (\code{conf.low}, \code{conf.high}).
-
-\code{glance()} gives one row: \code{log_evidence}, its \code{std_error} (0 where it is
-exact), \code{lambda}, \code{risk} and \code{divergence}.
-
-\code{autoplot()} gives a ggplot, which \code{plot()} draws: the weights against the
-risks, or a histogram of each of the first 12 parameters.
+\itemize{
+\item \code{coef()} and \code{vcov()}: the posterior mean and covariance.
+\item \code{confint()}: a matrix of central credible intervals.
+\item \code{summary()}: a list that prints, with the matrix \code{coefficients} and the
+numbers of \code{glance()}.
+\item \code{tidy()}: a data frame. For a finite set it has each \code{hypothesis} with its
+\code{risk}, \code{prior} and \code{posterior}. For a sampled posterior it has each \code{term}
+with its mean (\code{estimate}), standard deviation (\code{std.error}) and central
+interval (\code{conf.low}, \code{conf.high}).
+\item \code{glance()}: one row of \code{log_evidence}, its \code{std_error} (0 where it is
+exact), \code{lambda}, \code{risk} and \code{divergence}. Where \code{std_error} is \code{Inf}, the
+three estimates are \code{NA}.
+\item \code{autoplot()}: a ggplot, which \code{plot()} draws. It has the weights against
+the risks, or a histogram of each of the first 12 parameters.
+\item \code{posterior::as_draws()}: a \code{draws_matrix} of one chain, for the package
+posterior. Its summaries ignore weights, so each draw is repeated in
+proportion to its weight. The draws are no Markov chain, so judge them by
+\code{std_error} rather than by R-hat.
+}
 }
 \description{
-Summarise and plot a Gibbs posterior
+\code{coef()}, \code{vcov()}, \code{confint()}, \code{summary()} and \code{as_draws()} need a sampled
+posterior, since a finite set has no parameters. Where the sampler's runs
+disagree, no method shows the evidence or its split into risk and KL.
 }
 \examples{
 posterior <- gibbs_posterior(seq(0.1, 0.3, by = 0.02), lambda = 30)
 tidy(posterior)
 glance(posterior)
 plot(posterior)
+
+absolute <- function(theta) {
+  colMeans(abs(outer(faithful$waiting, theta[, 1], "-")))
+}
+prior <- gaussian_distribution(c(median = 60), cov = 30^2)
+set.seed(1)
+sampled <- gibbs_posterior(absolute, lambda = 50, prior)
+summary(sampled)
+confint(sampled, level = 0.9)
 }

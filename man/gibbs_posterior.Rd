@@ -10,9 +10,9 @@ gibbs_posterior(
   prior = NULL,
   start = NULL,
   ...,
-  particles = 500,
+  particles = NULL,
   runs = 16,
-  moves = 30
+  moves = NULL
 )
 }
 \arguments{
@@ -27,16 +27,20 @@ the prior.}
 For a function, a \code{\link[=gaussian_distribution]{gaussian_distribution()}}; the names of its mean name the
 columns that the function gets.}
 
-\item{start}{For a function, where the sampler starts: \code{NULL} for the prior,
-\code{"laplace"}, or a \code{\link[=gaussian_distribution]{gaussian_distribution()}} of the prior's parameters.}
+\item{start}{For a function, where the sampler starts: \code{NULL} to let it
+choose, \code{"laplace"}, \code{"prior"}, or a \code{\link[=gaussian_distribution]{gaussian_distribution()}} of the
+prior's parameters.}
 
 \item{...}{Must be empty.}
 
-\item{particles, runs}{Whole numbers: the particles in each run of the
-sampler, and its independent runs.}
+\item{particles}{A whole number: the particles in each run. A pilot run has
+twice as many. With \code{NULL} it has 1000, and chooses from 250 to 1000.}
+
+\item{runs}{A whole number: the independent runs.}
 
 \item{moves}{A whole number: the most Metropolis moves at one temperature.
-The sampler makes fewer where those suffice to mix the particles.}
+The sampler makes fewer where those suffice to mix the particles. \code{NULL} is
+20, plus 8 for each parameter, and at most 300.}
 }
 \value{
 A \code{pacbayes_gibbs}: a list with
@@ -51,10 +55,10 @@ them, so its values are no valid inputs to \code{\link[=pac_bound]{pac_bound()}}
 
 The sampler adds \code{draws} (a matrix, one per row), \code{std_error},
 \code{run_log_evidence}, \code{temperatures} (the weight of the risk at each step), the
-Gaussian \code{start} if it had one, \code{risk_range} (the least and the largest
-finite risk that it met) and \code{is_random} (whether \code{risk} changed its
-answers). Draws from one run weigh the same, and runs weigh in proportion to
-their evidence.
+Gaussian \code{start} (\code{NULL} if the runs started at the prior), \code{risk_range} (the
+least and the largest finite risk that it met) and \code{is_random} (whether
+\code{risk} changed its answers). Draws from one run weigh the same, and runs
+weigh in proportion to their evidence.
 }
 \description{
 The distribution over hypotheses that best trades empirical risk against
@@ -73,7 +77,7 @@ provided that \code{lambda} and the prior were fixed without looking at the rows
 }
 \section{The sampler}{
 
-Tempered sequential Monte Carlo takes particles from the prior to the
+Tempered sequential Monte Carlo takes particles from a start to the
 posterior by raising the temperature from 0 to \code{lambda}. At each step it
 reweights them, resamples them and makes some Metropolis moves. It uses no
 gradients, so \code{risk} may have jumps, as the 0-1 loss has. It must give the
@@ -82,29 +86,38 @@ a random batch of rows. Some draws are asked about twice. If their risks
 change, there is a warning, \code{std_error} is \code{Inf}, and the result can be
 neither certified nor compared.
 
-A pilot run with twice the particles chooses the temperatures and the moves,
-and is thrown away. Then \code{runs} fresh runs follow that fixed plan, and their
-estimates of \eqn{Z} are averaged. This makes \code{exp(log_evidence)} unbiased.
-Sampling again until you like the answer would undo that.
+Pilot runs choose the start, the temperatures, the moves and the number of
+particles, and are thrown away. Then \code{runs} fresh runs follow that fixed
+plan, and their estimates of \eqn{Z} are averaged. This makes
+\code{exp(log_evidence)} unbiased. Sampling again until you like the answer would
+undo that.
 }
 
-\section{A start near the posterior}{
+\section{The start}{
 
-From a wide prior the way is long, and at about ten parameters the particles
-may already fall behind. With a Gaussian \code{start} \eqn{S}, they pass through
-\eqn{S^{1 - t} (P e^{-\lambda q})^t} for \eqn{t} from 0 to 1, in smaller
-steps and with more moves. The posterior and its evidence are the same, and
-the estimate stays unbiased even if \eqn{S} was fitted to the rows. Too wide
-a start does less harm than too narrow a one.
-
-\code{"laplace"} finds the mode and the curvature there by Newton's method, and
-then corrects for skew. It takes differences of \code{risk} about one posterior
-standard deviation apart, so it needs neither gradients nor scaled
-parameters. For \eqn{d} parameters a step asks about \eqn{2 d^2} vectors, in
-batches, and it takes up to 40 steps. Of the Gaussians on its way, the one
-nearest to the posterior is kept. It suits a smooth loss with one minimum. It
-misses any other mode, and does not help with the 0-1 loss or with classes
-that a line separates.
+From a wide prior the way is long. With a start \eqn{S} near the posterior,
+the particles pass through \eqn{S^{1 - t} (P e^{-\lambda q})^t} for \eqn{t}
+from 0 to 1. The posterior and its evidence are the same, and the estimate
+stays unbiased even if \eqn{S} was fitted to the rows. \eqn{S} is a Gaussian,
+which gets Student's tails unless it fits as it is. Where it fits well, the
+sampler makes no moves, and is plain importance sampling.
+\itemize{
+\item \code{NULL} chooses. For up to five parameters, and for a loss that is flat
+between jumps, pilot runs go from the prior, and \eqn{S} is a widened
+Gaussian of their draws. Otherwise it takes \code{"laplace"}, unless one of 16
+descents from draws of the prior finds a second mode that could matter.
+Then it takes \code{"prior"}.
+\item \code{"laplace"} finds the mode and the curvature there by Newton's method, and
+corrects for skew. It takes differences of \code{risk}, so it needs neither
+gradients nor scaled parameters. For \eqn{d} parameters each of up to 40
+steps asks about \eqn{2 d^2} vectors. Where that Gaussian fits poorly, as
+in a hierarchical model, pilot runs move and widen it. It does not look for
+other modes.
+\item \code{"prior"} takes every run the whole way. That is the slowest, and the most
+likely to find each of many modes.
+\item A \code{\link[=gaussian_distribution]{gaussian_distribution()}} is neither moved nor widened. Too wide a one
+does less harm than too narrow a one.
+}
 }
 
 \section{Accuracy}{
@@ -121,8 +134,9 @@ at least the difference.
 
 The runs disagree if that difference, or the standard deviation of their log
 evidences, is above 0.7. Then there is a warning and \code{std_error} is \code{Inf},
-since the truth may be higher by any amount. Bounds stay true, and only get
-looser. No diagnostic can see a peak that every run missed.
+since the truth may be higher by any amount. The evidence is then neither
+shown nor compared. Bounds stay true, and only get looser. No diagnostic can
+see a peak that every run missed.
 }
 
 \examples{
@@ -134,7 +148,7 @@ absolute <- function(theta) {
 }
 prior <- gaussian_distribution(c(median = 60), cov = 30^2)
 set.seed(1)
-gibbs_posterior(absolute, lambda = 50, prior, particles = 100)
+gibbs_posterior(absolute, lambda = 50, prior)
 
 # A Bayesian logistic regression
 x <- model.matrix(~ spontaneous + induced + age, infert)
@@ -143,7 +157,7 @@ log_loss <- function(theta) {
   -colMeans(plogis(tcrossprod(signed, theta), log.p = TRUE))
 }
 prior <- gaussian_distribution(0 * x[1, ], cov = 100)
-gibbs_posterior(log_loss, nrow(x), prior, start = "laplace", particles = 100)
+gibbs_posterior(log_loss, nrow(x), prior)
 }
 \references{
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.

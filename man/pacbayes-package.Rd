@@ -6,7 +6,7 @@
 \alias{pacbayes-package}
 \title{pacbayes: PAC-Bayes Bounds and Certificates for Fitted Models}
 \description{
-Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear models on their training rows. Includes Gibbs posteriors, Bayesian regression evidence and a fast multi-class 'AdaBoost' with early stopping and calibrated probabilities.
+Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear models on their training rows. Includes Gibbs posteriors, Bayesian linear, logistic and Poisson regression with their evidence, and a fast multi-class 'AdaBoost' with early stopping and calibrated probabilities.
 }
 \section{Where to start}{
 \tabular{lll}{
@@ -18,7 +18,7 @@ Says how wrong a model can be on data that it has not seen, with a proof behind 
    fit a classifier \tab \code{\link[=adaboost]{adaboost()}} \tab \code{"boost-your-data"} \cr
    compute a bound \tab \code{\link[=pac_bound]{pac_bound()}}, \code{\link[=bound_mean]{bound_mean()}} \tab \code{"bounds"} \cr
    see what the proof costs \tab \code{\link[=mushroom_experiment]{mushroom_experiment()}} \tab \code{"mushroom"} \cr
-   compare regressions \tab \code{\link[=bayes_lm]{bayes_lm()}} \tab \code{"regression-evidence"} \cr
+   compare models \tab \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=bayes_glm]{bayes_glm()}} \tab \code{"regression-evidence"} \cr
    fit a posterior for any loss \tab \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{"posteriors"} \cr
 }
 

@@ -5,13 +5,13 @@
 \alias{adaboost_engine}
 \title{AdaBoost as a parsnip engine}
 \usage{
-adaboost_engine(formula, data, ..., validation = NULL)
+adaboost_engine(formula, data, ..., validation = "auto")
 }
 \arguments{
 \item{formula, data, ...}{Passed to \code{\link[=adaboost]{adaboost()}} by \code{adaboost_engine()}, which
 parsnip calls and you need not.}
 
-\item{validation}{As in \code{\link[=adaboost]{adaboost()}}, but 0.2 if only \code{patience} is given.}
+\item{validation}{As in \code{\link[=adaboost]{adaboost()}}.}
 }
 \value{
 \code{adaboost_engine()} returns the fit of \code{\link[=adaboost]{adaboost()}}.
@@ -21,22 +21,23 @@ Loading pacbayes adds the engine \code{"pacbayes"} to \code{parsnip::boost_tree(
 classification. It fits \code{\link[=adaboost]{adaboost()}}.
 }
 \details{
-\tabular{lll}{
-   \code{boost_tree()} \tab \code{adaboost()} \tab default \cr
-   \code{trees} \tab \code{rounds} \tab 100 \cr
-   \code{tree_depth} \tab \code{depth} \tab 3 \cr
-   \code{learn_rate} \tab \code{learning_rate} \tab 1 \cr
-   \code{stop_iter} \tab \code{patience} \tab no early stopping \cr
+\tabular{ll}{
+   \code{boost_tree()} \tab \code{adaboost()} \cr
+   \code{trees} \tab \code{rounds} \cr
+   \code{tree_depth} \tab \code{depth} \cr
+   \code{learn_rate} \tab \code{learning_rate} \cr
+   \code{stop_iter} \tab \code{patience} \cr
 }
 
 
+The defaults are those of \code{\link[=adaboost]{adaboost()}}, so a number of \code{trees} is kept whole
+unless \code{stop_iter} or \code{validation} is given.
 \code{min_n}, \code{mtry}, \code{sample_size} and \code{loss_reduction} have no counterpart, and
 setting one is an error.
 
 \code{validation}, \code{voters} and \code{threads} can be given to \code{parsnip::set_engine()}.
-With \code{stop_iter}, \code{validation} defaults to 0.2. Without either, the
-probabilities are overconfident. In a workflow give \code{validation} as a share,
-since rows of your own would miss the preprocessing.
+In a workflow give \code{validation} as a share, since rows of your own would miss
+the preprocessing.
 
 Case weights work, and factors and missing values need no preprocessing.
 Predictions are of type \code{"class"}, \code{"prob"} or \code{"raw"}.

@@ -22,11 +22,11 @@ and Its Interface} 2, 349-360.
 
 \item{newdata}{A data frame or matrix with the model's predictors.}
 
-\item{type}{\code{"class"}, \code{"prob"} or \code{"score"}.}
+\item{type}{\code{"class"}, \code{"prob"}, \code{"score"} or \code{"vote"}.}
 
 \item{rounds}{A whole number: use only the first so many rounds, which gives
-what a fit with that many would. With \code{validation}, that is the best of
-those rounds, with its own calibration. \code{NULL} uses all.}
+what a fit with that many, and the same other settings, would. After early
+stopping that is the best of those rounds. \code{NULL} uses all.}
 
 \item{...}{Must be empty.}
 
@@ -39,16 +39,19 @@ row of \code{newdata}. Otherwise a matrix with a row for each, and a named
 column for each class that occurred in training.
 }
 \description{
-A class's score is the sum of the weights of the voters that vote for it.
-The predicted class has the highest score, and a tie goes to the class that
-comes first in the training levels. Probabilities are the softmax of the
-scores, \eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}.
+A class's vote is the sum of the weights of the voters that vote for it. Its
+score is that vote, scaled and shifted by the fit's calibration, if it has
+one. The predicted class has the highest score, and a tie goes to
+the class that comes first in the training levels.
 }
 \details{
-Without \code{validation} in \code{\link[=adaboost]{adaboost()}}, the probabilities rank rows well but
-are overconfident: many rounds push them towards 0 and 1. With it, the scores
-are first scaled and shifted by the fit's calibration, and all three types
-follow from those.
+For a calibrated fit, the probabilities are the softmax of the scores,
+\eqn{\exp(s_k) / \sum_j \exp(s_j)}{exp(s_k) / sum(exp(s))}. For another
+that would be overconfident, so all scores are first shrunk by one factor.
+It allows for how well trees of that size can fit that many rows by chance.
+These probabilities rank the rows as the scores do, but are cautious: with
+few rows or deep trees they stay near \eqn{1 / K} for \eqn{K} classes, and a
+rare class is overrated. For calibrated ones, see Defaults in \code{\link[=adaboost]{adaboost()}}.
 
 Columns are matched by name, or by position if the training matrix had no
 names, and levels by label. A level that training never saw is treated as a
@@ -59,9 +62,5 @@ fit <- adaboost(Species ~ ., iris, rounds = 20, depth = 2)
 flowers <- iris[c(1, 71, 134), ]
 predict(fit, flowers)
 predict(fit, flowers, type = "score", rounds = 3)
-
-# For probabilities, calibrate the fit on validation rows.
-set.seed(1)
-fit <- adaboost(Species ~ ., iris, depth = 2, validation = 0.3)
 round(predict(fit, flowers, type = "prob"), 3)
 }

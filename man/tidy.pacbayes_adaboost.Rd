@@ -21,18 +21,18 @@
 one; the fit does not keep its training rows.}
 
 \item{rounds}{A whole number: use only the first so many rounds, which gives
-what a fit with that many would. With \code{validation}, that is the best of
-those rounds, with its own calibration. \code{NULL} uses all.}
+what a fit with that many, and the same other settings, would. After early
+stopping that is the best of those rounds. \code{NULL} uses all.}
 }
 \value{
 A data frame.
 \itemize{
 \item \code{tidy()} has a row for each \code{round}: the number of its \code{voter}, that
 voter's \code{weight} and weighted \code{error}, and how many \code{leaves} it has. A fit
-with \code{validation} adds the calibrated \code{log_loss} of those rows.
+with validation adds the calibrated \code{log_loss} of those rows.
 \item \code{glance()} has one row: \code{rounds}, the number of different \code{voters},
 \code{depth}, \code{learning_rate}, the number of \code{classes}, why boosting \code{stopped},
-and the training rows, \code{nobs}. A fit with \code{validation} adds how many of
+and the training rows, \code{nobs}. A fit with validation adds how many of
 them were \code{validation_rows}, and their \code{log_loss}.
 \item \code{augment()} has the rows given, with the predicted class in \code{.pred_class}
 and each class's probability in \verb{.pred_<class>}.
