@@ -21,14 +21,17 @@ boost_calibration <- function(object) {
 # the last round is calibrated.
 cross_calibrate <- function(boosted, run, rows, threads) {
   classes <- levels(rows$y)
-  fold <- rank(rows$y, ties.method = "first") %% 5
+  original <- original_rows(rows$x, rows$y)
+  distinct <- unique(original)
+  place <- rank(rows$y[distinct], ties.method = "first")
+  fold <- place[match(original, distinct)] %% 5
   votes <- matrix(1 / length(classes), length(classes), length(fold))
   whole <- list(predictors = rows$x, response = rows$y)
   weights <- if (length(rows$weights) > 0) rows$weights
   for (is_held in lapply(0:4, `==`, fold)) {
     others <- row_set(whole, weights, classes, !is_held)
     part <- run(boosted$depth, others)$rounds
-    if (length(part$chosen) == 0) next
+    if (length(part$chosen) == 0 || !any(is_held)) next
     votes[, is_held] <- t(with_core(cpp_boost_scores(
       part$trees, length(classes), part$chosen, part$weights, NULL,
       rows$x[is_held, , drop = FALSE], sum(is_held), threads, NULL

@@ -24,7 +24,7 @@ divide_rows <- function(bridged, weights, validation, weigh) {
       list(rows = NULL, inputs = given$inputs)
     )
   } else {
-    is_held <- draw_validation(bridged$response, weights, validation)
+    is_held <- draw_validation(bridged, weights, validation)
     held <- row_set(bridged, weights, classes, is_held)
     sets <- list(
       boosted = row_set(bridged, weights, classes, !is_held), held_out = held,
@@ -52,11 +52,14 @@ row_set <- function(bridged, weights, classes, is_in = TRUE) {
 }
 
 # Marks a random `share` of the rows that have weight, class by class. Every
-# class keeps a row to be boosted on.
-draw_validation <- function(y, weights, share) {
+# class keeps a row to be boosted on, and copies go with their original.
+draw_validation <- function(bridged, weights, share) {
   if (!is.numeric(share)) stop_validation_kind(share)
   share <- check_number(share, 0, 1, open = c(TRUE, TRUE), arg = "validation")
-  rows <- if (is.null(weights)) seq_along(y) else which(weights > 0)
+  y <- bridged$response
+  original <- original_rows(bridged$predictors, y)
+  has_weight <- (weights %||% 1) > 0
+  rows <- unique(original[has_weight])
   rows <- rows[sample.int(length(rows))]
   rows <- rows[order(y[rows])]
   is_drawn <- diff(floor(0.5 + share * c(0, seq_along(rows)))) > 0
@@ -68,7 +71,7 @@ draw_validation <- function(y, weights, share) {
       i = "Use a larger share, or more rows."
     ))
   }
-  replace(logical(length(y)), rows[is_drawn], TRUE)
+  replace(logical(length(y)), rows[is_drawn], TRUE)[original] & has_weight
 }
 
 # The user's own validation rows as the bridge gives rows, with their `weights`

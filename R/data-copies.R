@@ -17,7 +17,7 @@ check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
   # One value may only look precise, but then its rows differ in class.
   is_mixed <- is.null(truth) || any(class != class[first])
   is_sure <- rows$precise > is_mixed
-  is_rare <- is_sure | rows$chance * sum(!duplicated(first)) < 0.01
+  is_rare <- is_sure | is_unlikely_twin(rows)
   cause <- if (has_copies(has_twin(first), is_sure, is_rare, class, most)) {
     "Many rows repeat the very measurements of another"
   } else if (!is.null(class)) {
@@ -33,6 +33,22 @@ check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
       i = oversampling_hint, i = hint
     ), class = "pacbayes_repeated_rows")
   }
+}
+
+# Whether chance would hardly give each of the `rows` of describe_rows() a twin.
+is_unlikely_twin <- function(rows) {
+  rows$chance * sum(!duplicated(rows$first)) < 0.01
+}
+
+# For each row, the first of which it looks like a copy, or else itself.
+original_rows <- function(x, classes) {
+  hashes <- hash_rows(x, classes)
+  first <- match(hashes, hashes)
+  if (!anyDuplicated(first)) {
+    return(first)
+  }
+  rows <- describe_rows(x, NULL, first, NULL)
+  ifelse(rows$precise > 0 | is_unlikely_twin(rows), first, seq_along(first))
 }
 
 has_twin <- function(first) tabulate(first)[first] > 1

@@ -7,6 +7,9 @@ find_start <- function(start, problem) {
     return(NULL)
   }
   if (is.null(start)) {
+    # A risk of -Inf is refused, even where no start would come near it.
+    draws <- from_standard(prior_points(100, problem), problem$prior)
+    suppressWarnings(problem$loss$risks(draws, TRUE))
     # Whatever fails in the search is met again from the prior, if it matters.
     return(quietly(choose_start(problem)))
   }

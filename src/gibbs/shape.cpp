@@ -133,7 +133,9 @@ Shape fit_shape(const Matrix& points, double worth, const Shape& earlier) {
 }
 
 Shape widen(const Shape& shape) {
-  return {shape.centre, inverse_root(ridged(inverse_root(shape.factor), 0.25, 0.75))};
+  const auto size = static_cast<double>(shape.centre.size());
+  const double kept = std::pow(std::clamp(size / 100, 0.125, 0.5), 2);
+  return {shape.centre, inverse_root(ridged(inverse_root(shape.factor), kept, 1 - kept))};
 }
 
 }  // namespace pacbayes

@@ -41,8 +41,8 @@ Matrix inverse_root(const Matrix& upper);
 // the `earlier` shape as far as chance explains the difference.
 Shape fit_shape(const Matrix& points, double worth, const Shape& earlier);
 
-// A Gaussian that is twice as wide as `shape` wherever that is far narrower than the prior, which
-// is standard normal.
+// A Gaussian that is wider than `shape` wherever that is far narrower than the prior, which is
+// standard normal: eight times, and down to twice in many dimensions, where width costs more.
 Shape widen(const Shape& shape);
 
 }  // namespace pacbayes

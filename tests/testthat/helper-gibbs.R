@@ -65,9 +65,9 @@ muffle_runs <- function(expr) {
 # `below()` is the posterior's distribution function of that logarithm.
 hierarchical_model <- function(scale) {
   y <- 1 + sqrt(1 + scale^2) * stats::qnorm(stats::ppoints(16))
-  grid <- seq(-12, 5, by = 0.002)
+  grid <- seq(-16, 5, by = 0.002)
   within <- 1 + exp(2 * grid)
-  mass <- 0.002 * stats::dnorm(grid, sd = 1.5) * exp(-(
+  mass <- 0.002 * stats::dnorm(grid, sd = 3) * exp(-(
     16 * log(2 * pi) + 15 * log(within) + log(within + 400) +
       sum((y - 1)^2) / within + 16 / (within + 400)
   ) / 2)
@@ -76,7 +76,7 @@ hierarchical_model <- function(scale) {
       means <- w[, 1] + exp(w[, 2]) * w[, -(1:2), drop = FALSE]
       (log(2 * pi) + colMeans((t(means) - y)^2)) / 2
     },
-    lambda = 16, prior = gaussian_distribution(0, c(25, 1.5^2, rep(1, 16))),
+    lambda = 16, prior = gaussian_distribution(0, c(25, 9, rep(1, 16))),
     exact = list(log_evidence = log(sum(mass))),
     below = stats::approxfun(grid, cumsum(mass) / sum(mass))
   )

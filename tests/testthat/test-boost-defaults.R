@@ -98,6 +98,18 @@ test_that("small data are boosted whole, and calibrated on their folds", {
   expect_lt(log_loss(predict(fit, rest, "prob"), rest$y), 1.1 * constant)
 })
 
+test_that("copied rows do not make the calibration overconfident", {
+  set.seed(3)
+  rows <- noise_rows(150)
+  other <- noise_rows(1000)
+  for (copies in list(rep(1:150, 4), sample(150, replace = TRUE))) {
+    chances <- predict(adaboost(y ~ ., rows[copies, ]), other, "prob")
+    expect_lt(log_loss(chances, other$y), 1.07 * log(2))
+  }
+  cells <- data.frame(a = gl(2, 300), y = gl(2, 1, 600))
+  expect_equal(adaboost(y ~ a, cells[-1, ], 2)$validation$n, 90)
+})
+
 test_that("the depth suits the classes, and gives way to a perfect tree", {
   x <- rep(1:26, 40)
   expect_identical(predict(seeded(x, x), 1:26), factor(1:26))

@@ -75,3 +75,10 @@ test_that("a loss that fails in the search is sampled from the prior", {
   expect_null(fit$start)
   expect_lt(abs(fit$log_evidence + 3 * log(2)), 0.05)
 })
+
+test_that("a risk of -Inf is refused, wherever the posterior lies", {
+  set.seed(8)
+  risk <- function(w) ifelse(w[, 1] > 1, -Inf, rowSums((w + 1)^2))
+  prior <- gaussian_distribution(numeric(7), 1)
+  expect_refusal(gibbs_posterior(risk, 100, prior), "-Inf")
+})
