@@ -39,10 +39,11 @@
 #' sampler makes no moves, and is plain importance sampling.
 #'
 #' * `NULL` chooses. For up to five parameters, and for a loss that is flat
-#'   between jumps, pilot runs go from the prior, and \eqn{S} is a widened
-#'   Gaussian of their draws. Otherwise it takes `"laplace"`, unless one of 16
-#'   descents from draws of the prior finds a second mode that could matter.
-#'   Then it takes `"prior"`.
+#'   between jumps, pilot runs go from the prior, and \eqn{S} is the
+#'   Gaussian of their draws, widened if it fits poorly. Otherwise it takes
+#'   `"laplace"`, unless one of 16 descents from draws of the prior finds a
+#'   second mode that could matter. Then it takes `"prior"`. The descents can
+#'   miss a narrow mode, so give `"prior"` if you suspect one.
 #' * `"laplace"` finds the mode and the curvature there by Newton's method, and
 #'   corrects for skew. It takes differences of `risk`, so it needs neither
 #'   gradients nor scaled parameters. For \eqn{d} parameters each of up to 40
@@ -125,7 +126,7 @@
 #'   -colMeans(plogis(tcrossprod(signed, theta), log.p = TRUE))
 #' }
 #' prior <- gaussian_distribution(0 * x[1, ], cov = 100)
-#' gibbs_posterior(log_loss, nrow(x), prior)
+#' gibbs_posterior(log_loss, nrow(x), prior, start = "laplace")
 gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
                             particles = NULL, runs = 16, moves = NULL) {
   check_dots(...)

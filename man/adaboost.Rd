@@ -176,8 +176,9 @@ cautious probabilities.
 
 Validation rows have helped to make the model, so \code{\link[=certify]{certify()}} counts them as
 training rows and refuses them as \code{newdata}. Their log loss is optimistic for
-the same reason. If rows were copied, as in oversampling, or come in groups,
-give validation rows of your own that share nothing with the others.
+the same reason. Exact copies of a row's measurements, as from oversampling,
+are held out together. If rows are alike in other ways, as in groups, give
+validation rows of your own that share nothing with the others.
 }
 
 \examples{

@@ -103,10 +103,11 @@ which gets Student's tails unless it fits as it is. Where it fits well, the
 sampler makes no moves, and is plain importance sampling.
 \itemize{
 \item \code{NULL} chooses. For up to five parameters, and for a loss that is flat
-between jumps, pilot runs go from the prior, and \eqn{S} is a widened
-Gaussian of their draws. Otherwise it takes \code{"laplace"}, unless one of 16
-descents from draws of the prior finds a second mode that could matter.
-Then it takes \code{"prior"}.
+between jumps, pilot runs go from the prior, and \eqn{S} is the
+Gaussian of their draws, widened if it fits poorly. Otherwise it takes
+\code{"laplace"}, unless one of 16 descents from draws of the prior finds a
+second mode that could matter. Then it takes \code{"prior"}. The descents can
+miss a narrow mode, so give \code{"prior"} if you suspect one.
 \item \code{"laplace"} finds the mode and the curvature there by Newton's method, and
 corrects for skew. It takes differences of \code{risk}, so it needs neither
 gradients nor scaled parameters. For \eqn{d} parameters each of up to 40
@@ -157,7 +158,7 @@ log_loss <- function(theta) {
   -colMeans(plogis(tcrossprod(signed, theta), log.p = TRUE))
 }
 prior <- gaussian_distribution(0 * x[1, ], cov = 100)
-gibbs_posterior(log_loss, nrow(x), prior)
+gibbs_posterior(log_loss, nrow(x), prior, start = "laplace")
 }
 \references{
 Germain, Bach, Lacoste and Lacoste-Julien (2016). PAC-Bayesian theory meets Bayesian inference. \emph{NeurIPS}.

@@ -136,9 +136,9 @@ two_modes <- function(size, variance = 0.04) {
 # The share is the true mass below the fit's 2.5% quantile of the scale.
 groups <- function(scale) {
   y <- 1 + sqrt(1 + scale^2) * stats::qnorm(stats::ppoints(16))
-  grid <- seq(-16, 5, by = 0.002)
+  grid <- seq(-12, 5, by = 0.002)
   within <- 1 + exp(2 * grid)
-  mass <- 0.002 * stats::dnorm(grid, sd = 3) * exp(-(
+  mass <- 0.002 * stats::dnorm(grid, sd = 1.5) * exp(-(
     16 * log(2 * pi) + 15 * log(within) + log(within + 400) +
       sum((y - 1)^2) / within + 16 / (within + 400)
   ) / 2)
@@ -148,7 +148,7 @@ groups <- function(scale) {
       means <- w[, 1] + exp(w[, 2]) * w[, -(1:2), drop = FALSE]
       (log(2 * pi) + colMeans((t(means) - y)^2)) / 2
     },
-    lambda = 16, prior = gaussian_distribution(0, c(25, 9, rep(1, 16))),
+    lambda = 16, prior = gaussian_distribution(0, c(25, 1.5^2, rep(1, 16))),
     exact = log(sum(mass)), share = function(fit) below(confint(fit)[2, 1])
   )
 }

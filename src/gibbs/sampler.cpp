@@ -104,13 +104,15 @@ void mix(Particles& particles, Stage& stage, double& step, std::size_t most, Mon
   }
 }
 
+bool is_prior(const Shape& start) {
+  const Shape prior = standard_shape(start.centre.size());
+  return start.centre == prior.centre && start.factor.values == prior.factor.values;
+}
+
 // Gives the start of the `path` heavier tails, unless it is the prior or fits as it is.
 Particles first_particles(Path& path, std::size_t count, Random& random) {
   Particles particles(count, path, random);
-  const Shape prior = standard_shape(path.start.centre.size());
-  const bool is_prior =
-      path.start.centre == prior.centre && path.start.factor.values == prior.factor.values;
-  if (!is_prior && effective_share(particles, 1) < exact_share) {
+  if (!is_prior(path.start) && effective_share(particles, 1) < exact_share) {
     path.start.freedom = heavy_tails(path.start);
     particles = Particles(count, path, random);
   }
@@ -199,12 +201,14 @@ Sample sample_gibbs(Path path, const SamplerSettings& settings, Monitor& monitor
 
 // Particles that lag lose evidence, so the start has settled once that stops rising. A target that
 // needed tempering may have tails that its Gaussian misses, such as a funnel's. A wider start costs
-// a few temperatures and keeps them.
+// a few temperatures and keeps them. Pilots from the prior have seen those tails, so their Gaussian
+// stays as it is if it fits.
 Shape refine_start(Path path, const SamplerSettings& settings, Monitor& monitor) {
+  const bool has_seen_tails = is_prior(path.start);
   double reached = -infinity;
   for (int round = 0; round < most_starts; ++round) {
     const Plan plan = run_pilot(path, settings, Random(settings.seed, round), monitor);
-    if (plan.is_plain && round == 0) return path.start;
+    if (plan.is_plain && (round == 0 || has_seen_tails)) return path.start;
     path.start =
         fit_shape(plan.points, static_cast<double>(settings.pilot), plan.stages.back().shape);
     if (plan.is_plain || plan.log_evidence < reached + least_rise) break;

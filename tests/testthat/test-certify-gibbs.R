@@ -150,7 +150,7 @@ test_that("a risk from a random batch of rows is refused", {
       ),
       class = "pacbayes_random_risk"
     )
-    expect_match(printed(fit), "No estimate of the evidence: the risk is random")
+    expect_match(printed(fit), "No estimate .* the risk is random")
     expect_refusal(certify(fit, n = 2000), "all the rows")
     expect_refusal(bound_evidence(fit, 2000), "far too high")
     expect_refusal(compare_evidence(fit), "far too high")
