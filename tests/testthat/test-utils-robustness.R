@@ -42,6 +42,7 @@ sound_calls <- alist(
   adaboost_engine(form, train, rounds = 3),
   boost_margins(adaboost, new), boost_importance(adaboost),
   bayes_lm(size ~ a + g, train), bayes_lm(x = predictors, y = train$size),
+  bayes_glm(form, train, "binomial", particles = 9), predict(bayes_glm, new),
   compare_evidence(a = bayes_lm, b = bayes_lm), votes(ballots, train$y),
   cross_vote(form, train, rounds = 2), evidence_experiment(degrees = 1),
   subgamma_experiment(10), mushroom_experiment(10, 0.05, 1, "kl", 1),
