@@ -103,7 +103,7 @@ with_table_groups <- function(by, groups, rows) {
     names <- union(names, by)
     by <- NULL
   }
-  if (length(names) + length(by[1]) < 2) {
+  if (length(names) + (!is.null(by)) < 2) {
     return(by %||% if (length(names) == 1) names)
   }
   parts <- lapply(names, function(name) {

@@ -77,7 +77,7 @@ own_row_plan <- function() {
     list(route_unlabelled_folds, c("signal", "noise")),
     list(route_unlabelled_memoriser, c("noise", "lax")),
     list(route_choice_leak, "useless"), list(route_pool_leak, "noise"),
-    list(route_bayes, c("signal", "levels", "lax")),
+    list(route_bayes, c("signal", "lax")),
     list(route_linear_leak, "wide"), list(route_unlabelled_leak, "signal")
   )
 }
