@@ -102,7 +102,7 @@ new_certificate <- function(request, found) {
   }
   metric <- request$metrics[[1]]
   details <- c(found$details, if (length(request$metrics) == 1) {
-    is_miss_rate <- metric$type == "miss_rate" && !metric$is_compared
+    is_miss_rate <- metric$type == "miss_rate" && !is_difference(metric)
     settings <- metric[c("event", "threshold", "tolerance", "share", "cap")]
     c(settings, list(miss_rate = if (is_miss_rate) table$estimate))
   })
@@ -113,6 +113,7 @@ new_certificate <- function(request, found) {
     delta = request$delta, tries = request$tries, target = request$target,
     dropped = as.double(found$dropped), is_compared = metric$is_compared,
     by = if (is_column_name(request$by, request$newdata)) request$by,
+    reference = metric$reference,
     provisos = sampling_provisos(found$sampling, request$adapter),
     is_overlap_checked = found$overlap$is_checked %||% NA,
     assumptions = all_assumptions(found, table$unit[1], request),
@@ -135,13 +136,13 @@ with_limits <- function(x, table) {
   main <- table[table$is_main | !any(table$is_main), ]
   shown <- c(
     "subgroup", "metric", "estimate", "bound", "side", "n", "risk",
-    "divergence", "method", "unanswered"
+    "divergence", "method", "unanswered", "verdict"
   )
   notes <- table$notes
   if (nrow(table) > 1) {
     notes <- Map(sprintf, "%s: %s", limit_names(table), notes)
   }
-  fields <- c(main[shown], list(
+  fields <- c(main[shown], limit_ends(main), list(
     bounds = stats::setNames(table$bound, table$metric),
     estimates = stats::setNames(table$estimate, table$metric),
     candidates = unlist(main$candidates),

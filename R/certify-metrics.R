@@ -45,7 +45,8 @@ certify_metrics <- function(object, ..., newdata = NULL, metrics = list(),
                             baseline = NULL, groups = NULL, tries = 1,
                             predictor = NULL, estimate = NULL, scale = NULL,
                             counts = NULL, weights = NULL, max_weight = NULL,
-                            prevalence = NULL, strata = NULL) {
+                            prevalence = NULL, strata = NULL, side = NULL,
+                            reference = NULL) {
   if (is.character(metrics)) metrics <- as.list(metrics)
   if (!rlang::is_bare_list(metrics)) metrics <- list(metrics)
   if (length(metrics) == 0) metrics <- list(NULL)

@@ -151,6 +151,6 @@ certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
                     baseline = NULL, predictor = NULL, unlabelled = NULL,
                     prior_share = 0.15, estimate = NULL, scale = NULL,
                     counts = NULL, weights = NULL, max_weight = NULL,
-                    prevalence = NULL, strata = NULL) {
+                    prevalence = NULL, strata = NULL, side = NULL) {
   run_request(new_request("certify", object, list(metric)))
 }

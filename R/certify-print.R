@@ -6,7 +6,12 @@ format.pacbayes_certificate <- function(x, ...) {
   x <- upgrade(x, "certificate")
   claims <- unique(x$limits$claim)
   opening <- if (length(claims) > 1) paste0(joint_claim, ": ")
-  with_confidence(x, paste0(opening, paste(claims, collapse = "; ")))
+  claim <- with_confidence(x, paste0(opening, paste(claims, collapse = "; ")))
+  # One side of a difference says it in so many words.
+  if (!identical(x$side, "both") || is.na(x$verdict)) {
+    return(claim)
+  }
+  paste(claim, sub(".*[.] (It is )", "\\1", x$limits$observed))
 }
 
 joint_claim <- "all of these limits hold together"
@@ -32,6 +37,10 @@ report_of <- function(x) {
     paste0(
       joint_claim,
       if (x$is_compared) " for the model's metric less the baseline's",
+      sprintf(
+        " for each subgroup's metric less that in %s",
+        quote_typed(as.character(x[["reference"]]))
+      ),
       if (table$unit[1] == "group") ", on a random row of a new group"
     )
   } else {
@@ -47,7 +56,7 @@ report_of <- function(x) {
     notes = c(
       if (isFALSE(x$is_overlap_checked)) unchecked_note,
       if (!is_table) paste(observed, collapse = " "),
-      if (!is_table && all(table$bound == table$worst)) {
+      if (!is_table && all(says_nothing(table))) {
         "This limit is true of any model, and says nothing."
       },
       x$notes
@@ -63,20 +72,36 @@ unchecked_note <- paste(
 
 limits_text <- function(table, by) {
   named <- paste0(table$metric, ": ", table$label)
-  text <- data.frame(
-    subgroup = paste0(if (!is.null(by)) paste(by, "= "), table$subgroup),
+  estimates <- function(x) {
+    if (!all(is.na(x))) {
+      ifelse(is.na(x), "", mapply(format_estimate, x, table$scale))
+    }
+  }
+  is_binned <- !is.null(table[["predicted"]])
+  new_data_frame(without_nulls(list(
+    subgroup = if (!is_binned && any(table$subgroup != "all")) {
+      paste0(if (!is.null(by)) paste(by, "= "), table$subgroup)
+    },
     metric = ifelse(startsWith(table$label, table$metric), table$label, named),
+    bin = if (is_binned) table$subgroup,
+    predicted = estimates(table[["predicted"]]),
     estimate = mapply(format_estimate, table$estimate, table$scale),
-    limit = limit_text(table), n = format_count(table$n)
-  )
-  if (all(text$subgroup == "all")) text[-1] else text
+    limit = limit_text(table), n = format_count(table$n),
+    "treat all" = estimates(table[["treat_all"]]),
+    "shown to be" = if (!anyNA(table$verdict)) table$verdict
+  )))
 }
 
 limit_text <- function(table) {
-  ifelse(table$bound == table$worst, "none", paste(
+  ends <- limit_ends(table)
+  text <- function(x, side) unname(mapply(format_limit, x, side, table$scale))
+  one <- paste(
     ifelse(table$side == "upper", "at most", "at least"),
-    mapply(format_limit, table$bound, table$side, table$scale)
-  ))
+    text(table$bound, table$side)
+  )
+  lower <- sub(" points", "", text(ends$lower, "lower"))
+  both <- paste(lower, "to", text(ends$upper, "upper"))
+  ifelse(says_nothing(table), "none", ifelse(table$side == "both", both, one))
 }
 
 #' @rdname certificate
@@ -136,7 +161,9 @@ write_report <- function(report) {
   ))
 }
 
-number_names <- c("estimate", "n", "risk", "divergence")
+number_names <- c(
+  "predicted", "estimate", "n", "treat all", "risk", "divergence"
+)
 
 #' @exportS3Method knitr::knit_print
 knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint

@@ -1,7 +1,8 @@
 # Which metrics a request is about.
 
 # The `metrics` with the verb's `settings`. Each also gets the `input` that the
-# model must predict, a `name` for its rows, and whether it `is_compared`.
+# model must predict, a `name` for its rows, the `side` that is claimed, any
+# `reference` subgroup, and whether it `is_compared` with a baseline.
 # `optional` has the verb's other arguments.
 read_metrics <- function(metrics, settings, adapter, optional, verb) {
   delayedAssign("input", with_own_stream(model_input(adapter, optional)))
@@ -12,8 +13,13 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
     metric <- as_metric(metric, settings, arg)
     metric$input <- metric_input(metric) %||% input
     metric$is_compared <- !is.null(optional$baseline)
+    if (!is.null(optional$reference)) {
+      refuse_arguments(optional, "baseline", "A gap between subgroups is about
+        one model. Compare the models `by` subgroup, without a `reference`.")
+      metric$reference <- label_text(optional$reference)
+    }
     if (metric$is_compared) check_has_difference(metric)
-    metric
+    replace(metric, "side", optional$side %||% default_side(metric))
   })
   for (name in names(settings)) {
     value <- setting_checks[[name]](settings[[name]])
@@ -30,6 +36,7 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
       "{.arg metrics} must all be about classes, or all about numbers."
     )
   }
+  metrics <- each_threshold(metrics)
   types <- vapply(metrics, `[[`, "", "type")
   is_repeated <- types %in% types[duplicated(types)]
   names <- ifelse(is_repeated, vapply(metrics, metric_label, ""), types)
@@ -65,14 +72,14 @@ model_input <- function(adapter, optional) {
 
 check_has_difference <- function(metric) {
   entry <- metric_entry(metric)
-  if (is.null(entry$compared)) {
+  if (!entry$is_paired) {
     stop_pacbayes(c(
       "{.arg baseline} cannot be used here: a difference in {entry$noun} has
        no limit, since it is no mean over the same rows.",
       i = if (metric$input == "numeric") {
         "Compare `metric(\"mae\", cap = )`, or the miss rate."
       } else {
-        "Compare the sensitivity, the specificity or a cost."
+        "Compare the AUC, the Brier score, the sensitivity or a cost."
       }
     ))
   }

@@ -26,7 +26,8 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   }
   optional <- read_optional(frame, adapter)
   adapter <- read_table(adapter, optional, metrics, settings$metric, verb)
-  has_metric <- length(c(metrics[[1]], settings$metric)) > 0 && is.null(rate)
+  has_metric <- length(c(metrics[[1]], settings$metric)) > 0 &&
+    verb %in% metric_verbs
   given <- setdiff(names(without_nulls(optional)), always_taken)
   metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
   request <- c(optional, list(
@@ -37,6 +38,9 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   ))
   trials_request(scale_request(request))
 }
+
+# The verbs that take the user's metrics, and their settings in `...`.
+metric_verbs <- c("certify", "certify_metrics")
 
 always_taken <- c("estimate", "scale", "split")
 
@@ -63,6 +67,10 @@ read_optional <- function(frame, adapter) {
     unlabelled = checked("unlabelled", with_rows),
     predictor = checked("predictor", check_function),
     baseline = as_table(frame[["baseline"]]),
+    side = checked("side", function(x, arg) {
+      check_choice(x, c("upper", "lower", "both"), arg)
+    }),
+    reference = checked("reference", check_label),
     prior_share = if (has_share) {
       check_number(frame$prior_share, 0, 1, c(TRUE, TRUE), arg = "prior_share")
     }
@@ -79,7 +87,7 @@ read_optional <- function(frame, adapter) {
 # The `...` in the verb's `frame`, as the settings of the `model`, whose names
 # are `own`, and those of the `metric`.
 read_settings <- function(own, verb, frame) {
-  known <- c(own, if (verb != "certify_threshold") names(setting_checks))
+  known <- c(own, if (verb %in% metric_verbs) names(setting_checks))
   names <- eval(quote(...names() %||% character(...length())), frame)
   for (name in setdiff(names, known)) stop_unknown_argument(name, known, verb)
   values <- with_context(

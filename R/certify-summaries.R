@@ -3,12 +3,10 @@
 tidy.pacbayes_certificate <- function(x, ...) {
   check_dots(...)
   table <- upgrade(x, "certificate")$limits
-  is_upper <- table$side == "upper"
+  beside <- c("threshold", "treat_all", "from", "to", "predicted")
   data.frame(
-    table[c("subgroup", "metric", "estimate")],
-    lower = ifelse(is_upper, table$best, table$bound),
-    upper = ifelse(is_upper, table$bound, table$best),
-    table[c("n", "method", "delta")]
+    table[c("subgroup", "metric", "estimate")], limit_ends(table),
+    table[c("n", "method", "delta", intersect(beside, names(table)))]
   )
 }
 
@@ -53,7 +51,7 @@ as.data.frame.pacbayes_certificate <- function(x, row.names = NULL, # nolint
   data.frame(
     x$limits[c("metric", "estimate", "bound", "side", "n")],
     delta = x$delta, sentence = with_confidence(x, x$limits$claim),
-    subgroup = x$limits$subgroup
+    subgroup = x$limits$subgroup, limit_ends(x$limits)
   )
 }
 

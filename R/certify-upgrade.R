@@ -45,6 +45,7 @@ saved_limits <- function(old, subgroup, is_main) {
     old[c("worst", "label", "scale", "claim")],
     observed = paste0("Observed: ", shown, "."), is_main, row.names = NULL
   )
+  table[c("other", "verdict")] <- list(table$best, NA_character_)
   table$candidates <- Map(stats::setNames, table$bound, table$method)
   table$notes <- list(character())
   table
@@ -76,7 +77,7 @@ from_metrics_table <- function(x) {
   ))
   old$claim <- paste0(
     "the ", limit_names(old), if (old$is_compared) " less the baseline's",
-    " is ", limit_text(old)
+    " is ", limit_text(c(old, other = 0, best = 0))
   )
   certificate <- with_limits(
     new_object(fields, "certificate"), saved_limits(old, x$subgroup, TRUE)

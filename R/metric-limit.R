@@ -26,9 +26,47 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
   c(found, list(
     delta = delta, risk = found$observed, unanswered = sum(unanswered),
     unit = unit_name(units),
+    beside = if (!is.null(entry$beside)) {
+      entry$beside(scores[[1]], units, metric)
+    },
     sample = if (!is.null(units$count)) count_of(found$n, "case")
   ))
 }
+
+# The `scores` of the `runs`, and the `mirrored` ones unless the metric is
+# claimed on its usual side alone.
+score_sides <- function(runs, metric) {
+  is_usual <- metric$side == default_side(metric) && metric$side != "both"
+  list(
+    scores = score_runs(runs, metric),
+    mirrored = if (!is_usual) score_runs(runs, mirror_metric(metric))
+  )
+}
+
+mirror_metric <- function(metric) {
+  if (!is.null(metric$share)) metric$share <- 1 - metric$share
+  replace(metric, "is_mirrored", TRUE)
+}
+
+# As bound_metric(), for the result of score_sides(). It adds the `least` that
+# the loss can be. Each side that is claimed gets an equal share of `delta`.
+bound_sides <- function(metric, sides, delta, sampling, within = NULL) {
+  each <- side_delta(metric, delta)
+  found <- bound_metric(metric, sides$scores, each, sampling, within)
+  if (!is.null(sides$mirrored)) {
+    entry <- metric_entry(metric)
+    other <- mirror_metric(metric)
+    other <- bound_metric(other, sides$mirrored, each, sampling, within)
+    found$least <- max(0, (entry$worst == 1) - other$candidates)
+    if (entry$is_neutral) {
+      found$observed <- (found$observed + 1 - other$observed) / 2
+    }
+    if (!metric$side %in% c("both", entry$side)) found$needs <- NULL
+  }
+  replace(found, "delta", delta)
+}
+
+side_delta <- function(metric, delta) delta / (1 + (metric$side == "both"))
 
 # A model's loss, or its excess over the baseline's moved onto [0, 1].
 paired_loss <- function(losses) {
@@ -89,92 +127,4 @@ share_rank <- function(x, share, delta, units, strata, metric) {
     limit_ratio(list(beyond), delta, units, strata, metric)$candidates <
       1 - share
   })
-}
-
-# A `loss` in the metric's own units. With a baseline, that is the difference.
-metric_value <- function(metric, loss) {
-  value <- metric_entry(metric)$value
-  if (isTRUE(metric$is_compared)) {
-    (2 * loss - 1) * (value(1, metric) - value(0, metric))
-  } else {
-    value(loss, metric)
-  }
-}
-
-# The same for upper `limits` on the loss, rounded outwards.
-metric_limits <- function(metric, limits) {
-  entry <- metric_entry(metric)
-  limits <- pmin(limits, entry$worst)
-  if (identical(metric_value(metric, limits), limits)) {
-    return(limits)
-  }
-  sign <- if (entry$side == "upper") 1 else -1
-  outward <- function(loss) sign * metric_value(metric, pmin(loss, entry$worst))
-  0 + sign * pmin(round_up(outward(round_up(limits))), outward(entry$worst))
-}
-
-# Tells why a limit that was `found` says nothing, or less than was asked.
-# `where` names the subgroup, in which too few rows are no error.
-report_gaps <- function(metric, found, where = NULL) {
-  place <- if (is.null(where)) "" else paste0(" in the subgroup ", where)
-  entry <- metric_entry(metric)
-  if (!is.null(found$needs)) {
-    message <- c(
-      "A limit on {percent_down(metric$share)} of the errors needs at least
-       {format_count(found$needs)} rows at this {.arg delta}, but there
-       {cli::qty(found$n)}{?is/are} {found$n}{place}.",
-      i = "Use more rows, a lower {.arg share}, or a {.arg tolerance}.",
-      i = if (found$would_do_unstratified) {
-        "A split that is or looks stratified needs more rows. If this one had no
-         strata, give `strata = FALSE`."
-      }
-    )
-    if (is.null(where)) stop_pacbayes(message)
-    warn_pacbayes(message, cause = paste("few rows", place))
-  }
-  if (found$n == 0) {
-    why <- fill_words(found$empty %||% entry$empty, metric)
-    warn_pacbayes(
-      "The {entry$noun} has no estimate{place}, and its limit says nothing,
-       since {why}.",
-      class = "pacbayes_no_estimate", cause = paste(entry$noun, why, place)
-    )
-  }
-}
-
-# One row of a certificate's table, as a list: the limit on the `metric` of
-# `subject`, perhaps in a `subgroup` that is called `where`.
-#
-# `found` has `candidates`, a named vector of bounds on the metric's loss that
-# hold together, and `delta`, the share of each event behind them. The least is
-# reported under its name. It has their `n`, the `unit` that this counts ("row"
-# or "group") and the `risk`. It may have a `divergence`, the predictor's own
-# `observed` loss, the `sample` behind that in words, the count of `unanswered`
-# rows, the classes that are `absent`, `is_restricted` and `notes`.
-new_limit <- function(metric, found, subject, subgroup = "all", where = NULL) {
-  entry <- metric_entry(metric)
-  stopifnot(!anyNA(found$candidates), found$candidates >= 0, found$delta > 0)
-  least <- which.min(pmin(found$candidates, entry$worst))
-  candidates <- metric_limits(metric, found$candidates)
-  bound <- candidates[[least]]
-  estimate <- metric_value(metric, found$observed %||% NA_real_)
-  claim <- metric_claim(metric, bound, subject)
-  sample <- found$sample %||% count_of(found$n, found$unit)
-  list(
-    subgroup = subgroup, metric = metric$name %||% metric$type,
-    estimate = estimate, bound = bound, side = entry$side,
-    n = as.double(found$n), delta = sum(found$delta),
-    method = names(candidates)[least], risk = found$risk,
-    divergence = as.double(found$divergence %||% 0),
-    unanswered = as.double(found$unanswered %||% 0), unit = found$unit,
-    best = metric_value(metric, 0), worst = metric_value(metric, entry$worst),
-    label = metric_label(metric), scale = metric_scale(metric),
-    claim = paste0(
-      claim, if (!is.null(where)) paste(", in the subgroup", where),
-      group_clause(found, claim)
-    ),
-    observed = metric_observation(metric, estimate, bound, sample),
-    is_main = TRUE, candidates = list(candidates),
-    notes = list(c(character(), found$notes, gap_notes(entry, found)))
-  )
 }

@@ -28,7 +28,8 @@ read_run <- function(model, truth, metric) {
   stray <- setdiff(run$classes, levels(truth))
   check_event_spelling(run$event, model$unknown, stray)
   # Elsewhere, a label that the model never gives is wrong by itself.
-  if (!is.null(run$event) || metric$type %in% c("cost", "custom")) {
+  has_doubt <- !is.null(run$event) || metric$type %in% c("cost", "custom")
+  if (has_doubt && metric$type != "selection_rate") {
     named <- c(run$event, rownames(metric$costs))
     run$is_unknown <- truth %in% setdiff(model$unknown, named)
   }
@@ -56,11 +57,23 @@ without_strays <- function(run, stray) {
 # data frame for each. A row without a prediction, or with an unknown outcome,
 # counts against the claim: the model takes the worst loss, the baseline the
 # best. A loss that is no share is infinite there already.
+#
+# A metric that `is_mirrored` is bounded from its other side, so its losses run
+# the other way. Such rows then count against that claim, but that a missing
+# prediction stays wrong.
 score_runs <- function(runs, metric) {
+  entry <- metric_entry(metric)
+  is_mirrored <- isTRUE(metric$is_mirrored)
+  # What is only put in order is negated, and so keeps every digit.
+  top <- entry$worst == 1 && !identical(entry$score, score_ranks)
   lapply(runs, function(run) {
-    scores <- metric_entry(metric)$score(run, metric)
-    is_open <- (run$unanswered | run$is_unknown) & !is.infinite(scores$loss)
-    scores$loss[is_open] <- as.double(!run$is_baseline)
+    run$open <- which(run$unanswered | run$is_unknown)
+    run$is_worst <- (run$is_baseline == is_mirrored) |
+      is_mirrored & !entry$is_neutral & !run$open %in% which(run$is_unknown)
+    scores <- entry$score(run, metric)
+    open <- scores$loss[run$open]
+    scores$loss[run$open] <- ifelse(is.infinite(open), open, run$is_worst)
+    if (is_mirrored) scores$loss <- top - scores$loss
     scores$unanswered <- run$unanswered & !run$is_baseline
     new_data_frame(without_nulls(scores))
   })
@@ -111,6 +124,21 @@ cost_losses <- function(run, metric) {
 
 absolute_errors <- function(run) {
   pmin(abs(run$truth - run$predicted), Inf, na.rm = TRUE)
+}
+
+# An outcome of 0 is missed by an infinite share, unless it is hit.
+relative_errors <- function(run) {
+  errors <- absolute_errors(run)
+  replace(errors / abs(run$truth), errors == 0, 0)
+}
+
+# The prediction less the outcome, or the event's probability less 0 or 1.
+signed_errors <- function(run, metric) {
+  if (is.null(run$event)) {
+    return(pmax(run$predicted - run$truth, -metric$cap))
+  }
+  check_probabilities(run$predicted)
+  event_chances(run$predicted, run$event) - (run$truth == run$event)
 }
 
 # Each row's chance that its `residual` is beyond `tolerance`, where predictions
@@ -178,7 +206,6 @@ score_ranks <- function(run, metric) {
     keys$other <- -run$predicted[, colnames(run$predicted) != event]
   }
   ranks <- as.double(vctrs::vec_rank(new_data_frame(keys)))
-  is_open <- run$unanswered | run$is_unknown
-  ranks[is_open] <- ifelse(is_event[is_open] == run$is_baseline, Inf, -Inf)
+  ranks[run$open] <- ifelse(is_event[run$open] == run$is_worst, -Inf, Inf)
   list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
 }

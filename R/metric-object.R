@@ -105,11 +105,13 @@
 #' format(certify(fit, newdata = test, metric = metric("cost", costs = costs)))
 #' @export
 metric <- function(type, event = NULL, threshold = NULL, costs = NULL,
-                   tolerance = NULL, share = 0.9, cap = NULL, range = NULL) {
+                   tolerance = NULL, share = 0.9, cap = NULL, range = NULL,
+                   breaks = NULL) {
   check_given(type)
   settings <- list(
     event = event, threshold = threshold, costs = costs, tolerance = tolerance,
-    share = if (!identical(share, 0.9)) share, cap = cap, range = range
+    share = if (!identical(share, 0.9)) share, cap = cap, range = range,
+    breaks = breaks
   )
   new_metric(type, settings, "type")
 }
@@ -119,8 +121,9 @@ new_metric <- function(type, settings = list(), arg = "type") {
   loss <- if (is.function(type)) type
   type <- type_name(type, arg)
   settings <- without_nulls(settings)
-  if (type == "error_quantile") settings$share <- settings$share %||% 0.9
+  if (endsWith(type, "_quantile")) settings$share <- settings$share %||% 0.9
   check_setting_names(type, names(settings))
+  check_thresholds(type, settings$threshold)
   fields <- lapply(rlang::set_names(names(setting_checks)), function(name) {
     value <- settings[[name]]
     if (!is.null(value)) setting_checks[[name]](value)
@@ -148,20 +151,30 @@ type_name <- function(type, arg) {
   if (is.function(type)) {
     return("custom")
   }
-  check_choice(type, setdiff(ls(metric_types), "custom"), arg)
+  check_choice(type, setdiff(ls(metric_types), c("custom", "event_rate")), arg)
 }
 
 # What the model must predict: "class", "prob" or "numeric". It is NULL for a
 # user's function that takes what the model gives.
 metric_input <- function(metric) {
-  wants_chance <- metric$type == "custom" && !is.null(metric$event)
-  if (wants_chance || !is.null(metric$threshold)) {
+  input <- metric_entry(metric)$input
+  if (!is.null(metric$threshold) || is.null(input) && !is.null(metric$event)) {
     return("prob")
   }
-  metric_entry(metric)$input
+  input %||% if (!is.null(metric$cap)) "numeric"
 }
 
 metric_entry <- function(metric) metric_types[[metric$type]]()
+
+default_side <- function(metric) {
+  entry <- metric_entry(metric)
+  if (entry$is_neutral || !is.null(metric$reference)) "both" else entry$side
+}
+
+# Whether it is taken less a baseline's, or less a `reference` subgroup's.
+is_difference <- function(metric) {
+  isTRUE(metric$is_compared) || !is.null(metric$reference)
+}
 
 #' @rdname metric
 #' @param x A result of `metric()`.
@@ -171,8 +184,10 @@ print.pacbayes_metric <- function(x, ...) {
   x <- as_metric(x, arg = "x")
   writeLines(paste0(
     "Metric: ", metric_label(x), "; limited from ",
-    if (metric_entry(x)$side == "upper") "above" else "below"
+    c(upper = "above", lower = "below", both = "both sides")[[default_side(x)]]
   ))
   if (!is.null(x$costs)) print(x$costs)
   invisible(x)
 }
+
+

@@ -2,14 +2,9 @@
 
 # Each takes a value that is not NULL, and returns it as it is to be used.
 setting_checks <- list(
-  event = function(event) {
-    if (!is.atomic(event) || length(event) != 1 || is.na(event)) {
-      stop_argument("event", "one class's label", event)
-    }
-    as.vector(event)
-  },
+  event = function(event) as.vector(check_label(event, "event", "class")),
   threshold = function(threshold) {
-    check_number(threshold, open = c(TRUE, TRUE))
+    unique(check_numbers(threshold, open = c(TRUE, TRUE), allow_na = FALSE))
   },
   costs = function(costs) check_costs(costs),
   tolerance = function(tolerance) check_positive(tolerance),
@@ -17,11 +12,22 @@ setting_checks <- list(
     check_number(share, 0, 1, open = c(TRUE, TRUE))
   },
   cap = function(cap) check_positive(cap),
-  range = function(range) check_range(range)
+  range = function(range) check_range(range),
+  breaks = function(breaks) check_breaks(breaks)
 )
+
+check_label <- function(x, arg, noun = "subgroup") {
+  if (!is.atomic(x) || length(x) != 1 || is.na(x)) {
+    stop_argument(arg, paste0("one ", noun, "'s label"), x)
+  }
+  x
+}
 
 # Why a metric needs each setting.
 setting_reasons <- c(
+  event = "It is the class whose probability is judged. For a regression, give a
+    `cap` instead.",
+  threshold = "It is the risk from which a case is treated, such as 0.1.",
   costs = "It is a matrix of true classes by predicted ones, with their names.",
   tolerance = "How large an error counts as a miss?",
   cap = "No sample can bound a mean that one huge value could ruin. With a cap,
@@ -32,9 +38,25 @@ setting_reasons <- c(
 # Costs are by class, so they take an event only for its threshold.
 settings_taken <- function(type, given) {
   entry <- metric_types[[type]]()
+  needed <- needed_setting(entry, given)
+  if ("event" %in% entry$needs) {
+    return(needed)
+  }
   input <- entry$input %||% "class"
   has_event <- input != "numeric" && (type != "cost" || "threshold" %in% given)
-  c(entry$needs, if (has_event) "event", if (input == "class") "threshold")
+  c(needed, entry$takes, "event"[has_event], "threshold"[input == "class"])
+}
+
+needed_setting <- function(entry, given) {
+  utils::head(c(intersect(entry$needs, given), entry$needs), 1)
+}
+
+check_thresholds <- function(type, threshold) {
+  if (type == "net_benefit" && length(threshold) > 0) {
+    check_numbers(threshold, 0, 1, open = c(TRUE, TRUE))
+  } else if (!is.null(threshold)) {
+    check_number(threshold, open = c(TRUE, TRUE))
+  }
 }
 
 # A missing `event` is reported later, when its labels can be listed.
@@ -45,7 +67,7 @@ check_setting_names <- function(type, given) {
       "`metric({type_code(type)})` has no use for {.arg {unused}} here."
     )
   }
-  for (name in setdiff(metric_types[[type]]()$needs, given)) {
+  for (name in setdiff(needed_setting(metric_types[[type]](), given), given)) {
     stop_pacbayes(c(
       "{.arg {name}} is missing: use `metric({type_code(type)}, {name} = )`.",
       i = "{squish(setting_reasons[[name]])}"
@@ -124,7 +146,8 @@ stop_event <- function(event, labels) {
 setting_assumptions <- function(metric) {
   chosen <- c(
     tolerance = "tolerance was", threshold = "threshold was", cap = "cap was",
-    costs = "costs were", loss = "loss function and its range were"
+    costs = "costs were", loss = "loss function and its range were",
+    breaks = "bins were"
   )
   is_given <- lengths(unclass(metric)[names(chosen)]) > 0
   sprintf("The %s fixed without looking at these rows.", chosen[is_given])

@@ -13,7 +13,7 @@ bearing_strata <- function(strata, metric) {
     return(some_strata(strata, entry$vote_rows(is_event)))
   }
   is_pooled <- length(classes) > 2 && !is.null(metric$event)
-  if (entry$takes_groups || is_pooled) strata
+  if (entry$mixes_classes || is_pooled) strata
 }
 
 known_strata <- function(strata, metric) {

@@ -1,23 +1,31 @@
 # The words for a metric and its limit. An entry's `claim` follows "With 95%
-# confidence, ". It may use {subject}, {bound} and the names of its settings.
+# confidence, ". It may use {subject}, {bound}, {limits}, which has words such
+# as "between", and the names of its settings.
 
 fill_words <- function(template, metric, ...) {
   say(template, list(
     event = quote_typed(label_text(metric$event %||% "")),
-    threshold = format_setting(metric$threshold),
+    threshold = toString(format_setting(metric$threshold)),
     noun = metric$noun %||% "probability",
     rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
-    cap = format_setting(metric$cap), units = metric$units %||% "",
+    cap = if (metric$type == "mape") {
+      percent_setting(metric$cap)
+    } else {
+      format_setting(metric$cap)
+    },
+    units = metric$units %||% "", bins = length(metric$breaks) - 1,
     tolerance = format_setting(metric$tolerance),
-    share = paste0(format_setting(100 * metric$share), "%"), ...
+    share = percent_setting(metric$share), ...
   ))
 }
+
+percent_setting <- function(x) paste0(format_setting(100 * x), "%")
 
 at_least_rule <- function(threshold) paste("of", threshold, "or more")
 
 metric_scale <- function(metric) {
   scale <- metric_entry(metric)$scale
-  if (isTRUE(metric$is_compared) && scale == "percent") "points" else scale
+  if (is_difference(metric) && scale == "percent") "points" else scale
 }
 
 # The metric's type, and in brackets the settings that tell it from its like.
@@ -32,49 +40,102 @@ metric_label <- function(metric) {
   fill_words(paste0(metric$type, settings), metric)
 }
 
-# What the `bound` says of `subject`.
-metric_claim <- function(metric, bound, subject) {
+# What a `limit` from claim_side() says of `subject`, perhaps in the subgroup
+# that is called `where`.
+metric_claim <- function(metric, limit, subject, where = NULL) {
   entry <- metric_entry(metric)
-  side <- entry$side
-  template <- entry$claim
-  if (isTRUE(metric$is_compared)) {
-    is_better <- is_gain(metric, bound)
-    side <- if (is_better) "lower" else "upper"
-    template <- paste(
-      "the", entry$compared, "of {subject} is",
-      if (is_better) "at least {bound} better" else "at most {bound} worse",
-      "than the baseline's"
-    )
-    bound <- abs(bound)
+  opening <- paste("the", entry$full_noun, "of {subject}")
+  template <- if (!is.null(metric$reference)) {
+    paste(opening, "is {limits} in the subgroup {where} than in {reference}")
+  } else if (isTRUE(metric$is_compared)) {
+    paste(opening, "is {limits} than the baseline's")
+  } else {
+    (if (limit$side == default_side(metric)) entry$claim) %||%
+      paste(opening, "is {limits} on new cases")
   }
-  text <- format_limit(bound, side, metric_scale(metric))
+  is_placed <- is.null(where) || grepl("{where}", template, fixed = TRUE)
+  place <- if (!is_placed) "in the subgroup {where}"
   fill_words(
-    toString(c(template, provisos(metric, template))), metric,
-    subject = subject, bound = sub("points", "percentage points", text)
+    toString(c(template, provisos(metric, template), place)), metric,
+    subject = subject, where = where,
+    reference = quote_typed(metric$reference %||% ""),
+    bound = format_limit(limit$bound, limit$side, metric_scale(metric)),
+    limits = gsub("points", "percentage points", limit_words(metric, limit))
   )
 }
 
-# Whether a `difference` from the baseline is in the model's favour.
-is_gain <- function(metric, difference) {
-  if (metric_entry(metric)$side == "upper") difference < 0 else difference > 0
+# As "at most 5%", or "between 2 points lower and 3 points higher".
+limit_words <- function(metric, limit) {
+  ends <- unlist(limit_ends(limit))
+  sides <- if (limit$side == "both") names(ends) else limit$side
+  ends <- ends[sides]
+  words <- NULL
+  if (is_difference(metric)) {
+    is_below <- ifelse(sides == "upper", ends < 0, ends <= 0)
+    words <- paste0(" ", direction_words(metric)[2 - is_below])
+    sides <- ifelse(is_below == (sides == "upper"), "lower", "upper")
+    ends <- abs(ends)
+  }
+  text <- paste0(mapply(format_limit, ends, sides, metric_scale(metric)), words)
+  if (length(text) == 1) {
+    return(paste(if (sides == "upper") "at most" else "at least", text))
+  }
+  if (anyDuplicated(words)) {
+    text <- text[order(ends)]
+    text[1] <- sub(" .*", "", text[1])
+  }
+  paste("between", text[1], "and", text[2])
+}
+
+# The words for a difference below 0, and for one above.
+direction_words <- function(metric) {
+  entry <- metric_entry(metric)
+  if (entry$is_neutral || !is.null(metric$reference)) {
+    return(c("lower", "higher"))
+  }
+  if (entry$side == "upper") c("better", "worse") else c("worse", "better")
+}
+
+# What a difference is shown to be, or `NA` for any other limit.
+metric_verdict <- function(metric, limit) {
+  if (!is_difference(metric)) {
+    return(NA_character_)
+  }
+  ends <- limit_ends(limit)
+  c(direction_words(metric)[c(ends$upper < 0, ends$lower > 0)], "neither")[1]
+}
+
+verdict_sentence <- function(metric, limit) {
+  verdict <- metric_verdict(metric, limit)
+  if (is.na(verdict)) {
+    return("")
+  }
+  if (verdict != "neither") {
+    return(paste0("It is shown to be ", verdict, "."))
+  }
+  words <- sort(direction_words(metric)[limit$side != c("lower", "upper")])
+  paste0("It is not shown to be ", paste(words, collapse = " or "), ".")
 }
 
 # What the rows of the `sample` showed, as a sentence or two.
-metric_observation <- function(metric, estimate, bound, sample) {
+metric_observation <- function(metric, limit, sample) {
+  estimate <- limit$estimate
   scale <- metric_scale(metric)
   sample <- paste0(sample, ".")
   if (is.na(estimate)) {
-    return(paste("Based on", sample))
+    return(trimws(paste("Based on", sample, verdict_sentence(metric, limit))))
   }
-  if (!isTRUE(metric$is_compared)) {
-    link <- if (scale == "percent" && !grepl("group", sample)) "of" else "on"
+  if (!is_difference(metric)) {
+    is_count <- metric_entry(metric)$is_zero_one && scale == "percent" &&
+      !grepl("group", sample) && is.null(metric$share)
+    link <- if (is_count) "of" else "on"
     return(paste("Observed:", format_estimate(estimate, scale), link, sample))
   }
   paste0(
     "Its ", metric_entry(metric)$noun, " is ",
     format_estimate(abs(estimate), scale),
-    if (estimate < 0) " lower" else " higher", " on these ", sample,
-    if (!is_gain(metric, bound)) " It is not shown to be better."
+    if (estimate < 0) " lower" else " higher", " on these ", sample, " ",
+    verdict_sentence(metric, limit)
   )
 }
 
@@ -91,11 +152,11 @@ group_clause <- function(found, claim) {
   }
 }
 
-gap_notes <- function(entry, found) {
+missing_notes <- function(metric, found) {
   c(
     if (isTRUE(found$unanswered > 0)) {
       count <- count_of(found$unanswered, "NA prediction")
-      paste0("It counts ", count, " ", entry$unanswered, ".")
+      paste0("It counts ", count, " ", metric_entry(metric)$unanswered, ".")
     },
     sprintf(
       "No row is %s, so its recall counts as 0.",
@@ -125,10 +186,14 @@ provisos <- function(metric, template) {
 }
 
 cap_note <- function(metric, scores) {
-  is_capped <- scores$loss == 1 & !scores$unanswered
-  if (!is.null(metric$cap) && any(is_capped)) {
+  is_neutral <- metric_entry(metric)$is_neutral
+  is_capped <- if (!is.null(metric$cap)) {
+    scores$loss %in% c(1, if (is_neutral) 0) & !scores$unanswered
+  }
+  if (any(is_capped)) {
     say("The cap is reached on {percent_up(mean(is_capped))} of these rows, so
-         the loss without it is higher.")
+         the {if (is_neutral) 'bias without it may differ' else
+         'loss without it is higher'}.")
   }
 }
 

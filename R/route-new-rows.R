@@ -9,7 +9,7 @@ routes$new_rows <- function() {
     needs = "newdata", metrics = "any", targets = c("model", "refit"),
     takes = c(
       "data", "truth", "groups", "metric", "baseline", "predictor", "by",
-      sampling_arguments
+      "side", "reference", sampling_arguments
     ),
     reasons = c(posterior = no_voters, prior = no_voters, target = no_voters),
     verbs = c("certify", "certify_metrics")
@@ -26,10 +26,11 @@ run_new_rows <- function(adapter, request) {
   subgroups <- read_subgroups(scored, request)
   # A subgroup that is one stratum is a random sample of it.
   if (is_one_stratum(subgroups, scored, request)) scored$strata <- NULL
+  check_reference(metrics[[1]]$reference, subgroups)
   count <- length(metrics) * max(1, length(subgroups))
   limits <- Map(
     limit_metric, metrics, scored$answers,
-    MoreArgs = list(scored, subgroups, request$delta_per_try / count, request)
+    MoreArgs = list(scored, subgroups, request$delta_per_try / length(metrics))
   )
   by_subgroup <- do.call(Map, c(list, unname(limits)))
   scored_finding(
@@ -57,23 +58,29 @@ check_metric_groups <- function(metric, request) {
   }
 }
 
-# A list with the limit on one `metric`, at `delta`, in each of the named
-# `subgroups`, which are lists of rows, or else on all the rows.
-limit_metric <- function(metric, answers, scored, subgroups, delta, request) {
+# A list of the limits on one `metric`, which share `delta`: in each of the
+# named `subgroups`, which are lists of rows, or else on all the rows.
+limit_metric <- function(metric, answers, scored, subgroups, delta) {
   runs <- lapply(answers, read_run, scored$truth, metric)
-  scores <- score_runs(runs, metric)
   metric$noun <- runs[[1]]$noun
+  metric$breaks <- metric_breaks(metric, scored)
+  sides <- score_sides(runs, metric)
+  subject <- answers[[1]]$subject
+  if (!is.null(metric$reference)) {
+    return(limit_gaps(metric, sides, delta, scored, subgroups, subject))
+  }
+  each <- delta / max(1, length(subgroups))
   limit <- function(within, name) {
     where <- if (!is.null(within)) quote_typed(name)
-    found <- bound_metric(metric, scores, delta, scored, within)
-    report_gaps(metric, found, where)
+    found <- bound_sides(metric, sides, each, scored, within)
+    report_shortage(metric, found, where)
     if (is.null(within)) {
       found$notes <- c(
         constant_note(metric, found$observed, scored$truth, scored$units),
-        cap_note(metric, scores[[1]])
+        cap_note(metric, sides$scores[[1]])
       )
     }
-    new_limit(metric, found, answers[[1]]$subject, name, where)
+    new_limit(metric, found, subject, name, where)
   }
   unname(Map(limit, subgroups %||% list(NULL), names(subgroups) %||% "all"))
 }
@@ -101,27 +108,4 @@ scored_finding <- function(limits, scored, metrics, assumptions, ...) {
     c(scored$assumptions, assumptions), scored$overlap, models[[1]]$posterior,
     sampling = scored, ...
   )
-}
-
-# The named list of each subgroup's rows among those `judged`, or NULL.
-read_subgroups <- function(judged, request) {
-  by <- request$by
-  if (is.null(by)) {
-    return(NULL)
-  }
-  rows <- request$newdata
-  values <- column_or_vector(by, rows, nrow(rows), "by")
-  values <- values[judged$kept %||% TRUE]
-  if (is.numeric(values) && has_fractions(plain_column(values))) {
-    stop_pacbayes(
-      "{.arg by} must hold labels, but it is continuous. Cut it at points that
-       you choose beforehand, with `cut()`."
-    )
-  }
-  seen <- sort_labels(unique(values[!is.na(values)]))
-  check_limit(length(seen), "subgroups", "by")
-  names <- make.unique(c(label_text(seen), "(missing)"))
-  warn_similar_labels(names, if (rlang::is_string(by)) by else "by")
-  at <- match(values, seen, nomatch = length(names))
-  split(seq_along(at), factor(at, seq_along(names), names), drop = TRUE)
 }

@@ -24,7 +24,7 @@ run_threshold <- function(adapter, request) {
   rates <- rlang::set_names(c("sensitivity", "specificity"))
   limits <- lapply(rates, function(rate) {
     metric[c("type", "name")] <- rate
-    limit <- limit_metric(metric, answers, scored, NULL, delta, request)[[1]]
+    limit <- limit_metric(metric, answers, scored, NULL, delta)[[1]]
     replace(limit, "label", rate)
   })
   bound <- c(order_statistic = request$rate)

@@ -19,7 +19,7 @@ vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
   find <- function(delta) bound_votes(votes, plan, request, delta)
   found <- find_in_strata(find, strata, request$delta_per_try)
   found <- add_estimate(found, votes, request)
-  report_gaps(metric, found)
+  report_shortage(metric, found)
   weights <- replace(numeric(votes$voters), plan$support, found$weights)
   names(weights) <- votes[["voter_names"]]
   found$unit <- if (is.null(votes$groups)) "row" else "group"
