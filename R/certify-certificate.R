@@ -1,12 +1,12 @@
 #' Certificates
 #'
-#' The result of [certify()], [certify_metrics()] and [certify_threshold()]: one
-#' or more limits that hold together. It prints its claim, what was observed,
-#' and the assumptions that are particular to the call. `summary()` has the
-#' terms of each bound and every assumption. A printed limit is rounded away
-#' from the estimate, and the confidence down. In R Markdown and Quarto, a
-#' certificate in inline code becomes its sentence, and one in a chunk a block
-#' quotation.
+#' The result of [certify()], [certify_metrics()], [certify_calibration()] and
+#' [certify_threshold()]: one or more limits that hold together. It prints its
+#' claim, what was observed, and the assumptions that are particular to the
+#' call. `summary()` has the terms of each bound and every assumption. A printed
+#' limit is rounded away from the estimate, and the confidence down. In R
+#' Markdown and Quarto, a certificate in inline code becomes its sentence, and
+#' one in a chunk a block quotation.
 #'
 #' @section Fields:
 #' These have a value for each limit. After `certify_threshold()`, they are
@@ -15,8 +15,14 @@
 #' * `metric`: the `type` of the [metric()], `"custom"` for a function, or the
 #'   name that you gave it.
 #' * `subgroup`: its label, or `"all"`.
-#' * `bound`, `side`: with probability `1 - delta`, the true metric is at most
-#'   (`"upper"`) or at least (`"lower"`) this, in its own units.
+#' * `lower`, `upper`: with probability `1 - delta`, the true metric lies
+#'   between these, in its own units. A side that is not claimed holds the end
+#'   of the metric's range.
+#' * `side`, `bound`: `"upper"` or `"lower"`, and that limit. With `"both"`, it
+#'   is the unfavourable end, or `upper` where neither end is.
+#' * `verdict`: what a difference is shown to be. That is `"better"` or
+#'   `"worse"` than a baseline, `"higher"` or `"lower"` for a gap, a selection
+#'   rate or a bias, or else `"neither"`. It is `NA` for what is no difference.
 #' * `estimate`: the metric on the rows in hand. For a forest that is its
 #'   out-of-bag estimate, and for [cross_vote()] the cross-validated one. It is
 #'   `NA` where there is none.
@@ -33,7 +39,7 @@
 #'
 #' These are about the whole:
 #'
-#' * `delta`, `tries`, `target`: as given.
+#' * `delta`, `tries`, `target`, `reference`: as given.
 #' * `bounds`, `estimates`: those of every limit, named by metric.
 #' * `candidates`: a named vector of all the bounds that hold together.
 #' * `posterior`: the weights of the voters or draws, the Gaussian of a linear
@@ -68,12 +74,12 @@
 #'   `format()` gives the claim as one string.
 #'
 #'   `tidy()` gives a row for each limit, with its `subgroup`, `metric`,
-#'   `estimate`, `lower`, `upper`, `n`, `method` and share of `delta`. The side
-#'   that is not claimed holds the end of the metric's range. `as.data.frame()`
-#'   has `metric`, `estimate`, `bound`, `side`, `n`, the whole `delta`, the
-#'   `sentence` and the `subgroup`. `x[i, ]` is the certificate of some of those
-#'   rows. `glance()` gives one row, with `NA` for what differs among the
-#'   limits.
+#'   `estimate`, `lower`, `upper`, `n`, `method` and share of `delta`. A net
+#'   benefit adds its `threshold` and the observed benefit of `treat_all`.
+#'   `as.data.frame()` has `metric`, `estimate`, `bound`, `side`, `n`, the whole
+#'   `delta`, the `sentence`, `subgroup`, `lower` and `upper`. `x[i, ]` is the
+#'   certificate of some of those rows. `glance()` gives one row, with `NA` for
+#'   what differs among the limits.
 #'
 #'   `autoplot()` gives a ggplot of the estimates and their limits, which
 #'   `plot()` draws.

@@ -24,8 +24,10 @@
 #'
 #' With a `baseline`, both models predict the same rows, and the limit is for
 #' the difference of their losses on each. That is tighter than comparing two
-#' certificates. Precision, npv, F1, RMSE and quantiles have no such difference.
-#' The metric's settings, a threshold too, apply to both models.
+#' certificates. With `side = "both"`, the model is shown to be better, shown to
+#' be worse, or neither. Precision, npv, F1, KS, the calibration error, RMSE and
+#' quantiles have no such difference. The metric's settings, a threshold too,
+#' apply to both models.
 #'
 #' What is judged is the model's own `predict()` on your rows, against the
 #' outcomes in those rows. Some rows are predicted again, shuffled and singly,
@@ -77,7 +79,7 @@
 #'   [votes()], [cross_vote()] or [gibbs_posterior()].
 #' @param ... Named settings, so every other argument must be named too. Those
 #'   of a [metric()] are `event`, `threshold`, `costs`, `tolerance`, `share`,
-#'   `cap` and `range`. A model may have its own, such as `rounds` for
+#'   `cap`, `range` and `breaks`. A model may have its own, such as `rounds` for
 #'   [adaboost()], `s` for glmnet or `n` for a [gibbs_posterior()]; see
 #'   [model_adapter()].
 #' @param data A data frame or matrix: the rows that the model was trained on.
@@ -128,11 +130,14 @@
 #'   where the transformation can be undone: see [certify_scale].
 #' @param counts,weights,max_weight,prevalence,strata How the rows of `newdata`
 #'   were sampled, if not plainly at random: see [certify_sampling].
+#' @param side `NULL` for the side that [metric()] lists, or on `newdata` a
+#'   string: `"upper"`, `"lower"`, or `"both"` for an interval whose ends get
+#'   half of `delta` each.
 #' @return A [certificate].
 #' @source The test-set bound is Clopper and Pearson's limit. The other methods'
 #'   pages name their own sources.
-#' @seealso [certify_metrics()], [certify_threshold()], [rows_needed()] and
-#'   `vignette("pacbayes")`.
+#' @seealso [certify_metrics()], [certify_calibration()], [certify_threshold()],
+#'   [rows_needed()] and `vignette("pacbayes")`.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(600))
@@ -143,7 +148,7 @@
 #' certify(fit, newdata = rows[301:600, ], metric = "recall", event = TRUE)
 #'
 #' flat <- glm(sick ~ 1, binomial, rows[1:300, ])
-#' certify(fit, newdata = rows[301:600, ], metric = "brier", baseline = flat)
+#' certify(fit, newdata = rows[301:600, ], baseline = flat, side = "both")
 #' @export
 certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
                     delta = 0.05, target = "model", posterior = NULL,

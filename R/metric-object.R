@@ -10,13 +10,19 @@
 #' | `"precision"`, `"npv"`, `"f1"` | `event` | lower |
 #' | `"balanced_accuracy"` | | lower |
 #' | `"cost"` | `costs` | upper |
+#' | `"selection_rate"` | `event` | both |
+#' | `"net_benefit"` | probabilities, `event`, `threshold` | lower |
 #' | `"brier"` | probabilities | upper |
 #' | `"log_loss"` | probabilities, `cap` | upper |
-#' | `"auc"` | scores; `event` for over two classes | lower |
+#' | `"calibration_error"` | probabilities, `event` | upper |
+#' | `"bias"` | probabilities and `event`, or numbers and `cap` | both |
+#' | `"auc"`, `"gini"`, `"ks"` | scores; `event` for over two classes | lower |
 #' | `"miss_rate"` | `tolerance` | upper |
-#' | `"error_quantile"` | `share` | upper |
-#' | `"mae"`, `"rmse"` | `cap` | upper |
+#' | `"error_quantile"`, `"relative_error_quantile"` | `share` | upper |
+#' | `"mae"`, `"rmse"`, `"mape"` | `cap` | upper |
 #' | a function | `range` | upper |
+#'
+#' On new rows, `side` in [certify()] asks for the other limit, or for both.
 #'
 #' @section Definitions:
 #' The estimates are those of the yardstick package. The Brier score is half the
@@ -26,16 +32,33 @@
 #' score always stands for the event, so it can be below 0.5. The AUC and
 #' thresholds take probabilities, or scores in any units.
 #'
-#' No sample can bound the mean of a loss that has no ceiling. So log loss, MAE
-#' and RMSE need a `cap`, and the estimate and the limit are both about the
-#' capped loss. A high cap widens the limit by about `3 * cap / n`.
+#' The selection rate is the share of cases that are called `event`. The net
+#' benefit at a threshold \eqn{t} is the true positives per case, less
+#' \eqn{t / (1 - t)} times the false positives. The Gini coefficient is twice
+#' the AUC, less 1. `"ks"` is the largest lead of the sensitivity over the false
+#' positive rate at any threshold: the one-sided statistic of [ks.test()].
 #'
-#' An `NA` prediction takes the worst loss, and a `baseline`'s the best. For
-#' precision and npv it is in no denominator. A denominator without rows gives
-#' no estimate and the trivial limit, with a warning.
+#' The bias is the mean of the prediction less the outcome. For an `event`, that
+#' is its probability less 1 or 0, or calibration in the large. The calibration
+#' error is the absolute bias within a bin of [certify_calibration()], averaged
+#' over the cases. Its estimate is above 0 even for a perfect model.
+#'
+#' A relative error is the absolute error over the absolute outcome. The MAPE
+#' and its `cap` are shares, so 0.5 is 50%, where yardstick has 50.
+#'
+#' No sample can bound the mean of a loss that has no ceiling. So log loss and
+#' the mean errors of numbers need a `cap`, and the estimate and the limit are
+#' both about the capped loss. A high cap widens the limit by about
+#' `3 * cap / n`.
+#'
+#' An `NA` prediction takes the worst loss. A `baseline`'s takes the best where
+#' the model is to be shown better. For precision and npv it is in no
+#' denominator, and for the selection rate and the bias it counts against each
+#' limit. A denominator without rows gives no estimate and the trivial limit,
+#' with a warning.
 #'
 #' An outcome that is none of the model's classes, such as "pending", might be
-#' the event or not. Its row counts against the model in every metric, for
+#' the event or not. Its row counts against each limit in every metric, for
 #' sensitivity and specificity alike, unless `costs` has a row for it. The
 #' certificate says how many such rows there are.
 #'
@@ -58,11 +81,19 @@
 #' often with few events or an AUC near 1, and this one always holds. See
 #' `vignette("performance")`.
 #'
+#' The lower limit of `"ks"` allows each class's distribution function Massart's
+#' one-sided deviation at `delta / 2`. The upper one is Hoeffding's.
+#'
+#' The calibration error is a mean error in which each bin has its true sign, so
+#' its limit is the largest over all patterns of signs. That comes from a
+#' product of bets on the rows, which can be maximised bin by bin. A stratified
+#' split adds the uncertainty of the strata's shares.
+#'
 #' The error quantile's limit is the \eqn{k}-th smallest absolute error, for the
 #' least \eqn{k} with
 #' \eqn{\Pr(\mathrm{Binomial}(n, share) < k) \ge 1 - \delta}{Pr(Binomial(n,
-#' share) < k) >= 1 - delta}. It needs no cap. Quantiles, the AUC and balanced
-#' accuracy take no `groups` or `weights`.
+#' share) < k) >= 1 - delta}. It needs no cap. Quantiles, metrics of ranks,
+#' balanced accuracy and the calibration error take no `groups` or `weights`.
 #'
 #' @section Assumptions:
 #' The metric and its settings are fixed without looking at the rows that judge
@@ -76,7 +107,8 @@
 #'   classes, it stands against all the rest.
 #' @param threshold `NULL` for the model's own labels, or one finite number, in
 #'   \[0, 1\] for probabilities. The label is then `event` where its probability
-#'   or score is at least that, and otherwise the likeliest other class.
+#'   or score is at least that, and otherwise the likeliest other class. A net
+#'   benefit may have several, which make a decision curve.
 #' @param costs A numeric matrix with the true classes as row names and the
 #'   predicted ones as column names. Where its dimensions have names such as
 #'   `predicted` and `truth`, as confusion matrices do, those say which is
@@ -89,6 +121,8 @@
 #'   counts as more.
 #' @param range Two numbers: the lowest and the highest loss that the function
 #'   can give. A loss outside them is an error.
+#' @param breaks `NULL`, or the edges of the calibration error's bins, as in
+#'   [certify_calibration()].
 #' @return A list of class `pacbayes_metric`, with these arguments as fields.
 #' @seealso `vignette("validation-report")`.
 #' @examples

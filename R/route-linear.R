@@ -112,7 +112,7 @@ run_linear <- function(adapter, own, request) {
   )
   found <- c(found, list(unit = "row", delta = request$delta_per_try))
   found <- c(found, linear_estimate(found, rows, is_counted, request))
-  report_gaps(metric, found)
+  report_shortage(metric, found)
   fixed <- fixed_predictor(adapter, own$rows, request$type)
   subject <- adapter$subject
   if (is_drawn) subject <- "a model drawn from this certificate's posterior"

@@ -75,6 +75,23 @@ route_calls <- alist(
     glm(y ~ a, binomial, train),
     newdata = new, metric = "auc", baseline = glm(form, binomial, train)
   ),
+  interval = certify(
+    glm(form, binomial, train),
+    newdata = new, baseline = glm(y ~ b, binomial, train), side = "both"
+  ),
+  gaps = certify_metrics(
+    glm(form, binomial, train),
+    newdata = new, metrics = c("selection_rate", "f1"), event = "high",
+    by = "g", reference = "u"
+  ),
+  calibration = certify_calibration(
+    glm(form, binomial, train),
+    newdata = new, event = "high", breaks = c(0.2, 0.8)
+  ),
+  benefit = certify(
+    glm(form, binomial, train),
+    newdata = new, metric = metric("net_benefit", "high", c(0.2, 0.4))
+  ),
   pool_margin = certify(pooled(), data = train, posterior = "margin"),
   glm_own = certify(glm(form, binomial, train), data = train),
   glm_drawn = certify(

@@ -47,7 +47,8 @@ test_that("a certificate is one row of a data frame", {
     c(as.data.frame(certificate)),
     c(
       certificate[c("metric", "estimate", "bound", "side", "n", "delta")],
-      sentence = format(certificate), subgroup = "all"
+      sentence = format(certificate), subgroup = "all",
+      certificate[c("lower", "upper")]
     )
   )
 })
