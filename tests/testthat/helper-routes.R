@@ -82,7 +82,7 @@ route_calls <- alist(
   gaps = certify_metrics(
     glm(form, binomial, train),
     newdata = new, metrics = c("selection_rate", "f1"), event = "high",
-    by = "g", reference = "u"
+    by = "g", reference = "p"
   ),
   calibration = certify_calibration(
     glm(form, binomial, train),

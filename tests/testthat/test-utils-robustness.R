@@ -69,7 +69,7 @@ sound_calls <- alist(
   certify_metrics(logistic, newdata = new, metrics = finds, by = "g"),
   certify_threshold(logistic, newdata = new, event = "high", sensitivity = 0.5),
   certify_calibration(logistic, newdata = new, event = "high", breaks = 0.5),
-  certify_metrics(logistic, newdata = new, by = "g", reference = "u"),
+  certify_metrics(logistic, newdata = new, by = "g", reference = "p"),
   certify(logistic, newdata = new, metric = "ks", side = "both"),
   metric("net_benefit", "high", 0.2),
   cross_vote(size ~ a, train, lm), predict(median, new),
