@@ -196,10 +196,11 @@ knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
   }
   # A report's reader cannot call summary(), so it has every assumption.
   notes <- prose(sub(" `summary[(][)]` has .*", "", report$notes))
+  is_listed <- !isFALSE(knitr::opts_current$get("pacbayes.assumptions"))
   lines <- c(
     paste0("**", escape_markdown(report$heading), "**"), "", table,
-    rbind(notes, rep("", length(notes))), "It assumes:", "",
-    paste("*", prose(x$assumptions))
+    rbind(notes, rep("", length(notes))),
+    if (is_listed) c("It assumes:", "", paste("*", prose(x$assumptions)))
   )
   knitr::asis_output(paste0("\n", paste0("> ", lines, "\n", collapse = "")))
 }

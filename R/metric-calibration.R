@@ -20,7 +20,8 @@ metric_types$event_rate <- function() {
       chances <- event_chances(run$predicted, run$event)
       list(loss = as.double(run$truth == run$event), chance = chances)
     },
-    input = "prob", is_neutral = TRUE, is_zero_one = TRUE,
+    input = "prob", classes_without_event = 0, is_neutral = TRUE,
+    is_zero_one = TRUE,
     beside = function(scores, units, metric) {
       list(predicted = mean_over_groups(scores$chance, units))
     }

@@ -3,6 +3,7 @@
 #' |---|---|---|
 #' | certify a model | [certify()], [cross_vote()] | `"pacbayes"` |
 #' | report metrics | [metric()], [certify_metrics()] | `"validation-report"` |
+#' | check probabilities | [certify_calibration()] | `"validation-report"` |
 #' | use strata, weights or a table | [certify_sampling], [certify_table] | |
 #' | add a kind of model | [model_adapter()] | `"adapters"` |
 #' | fit a classifier | [adaboost()] | `"boost-your-data"` |

@@ -42,6 +42,15 @@ test_that("labels are knitted as typed, inline, in a block and in a table", {
   expect_match(cells, paste0(">", as_html(label), "</td>"), fixed = TRUE)
 })
 
+test_that("a chunk option leaves the assumptions out", {
+  skip_if_not_installed("knitr")
+  knitted <- function(header) {
+    knitr::knit(text = c(header, "certificate", "```"), quiet = TRUE)
+  }
+  expect_match(knitted("```{r}"), "It assumes")
+  expect_no_match(knitted("```{r, pacbayes.assumptions = FALSE}"), "assumes")
+})
+
 test_that("a certificate is one row of a data frame", {
   expect_identical(
     c(as.data.frame(certificate)),
