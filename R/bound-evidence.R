@@ -104,7 +104,7 @@ check_boundable <- function(posterior, n, range) {
   if (is_finite_set) {
     check_fixed_weights(weights[weights > 0], risks)
   } else {
-    check_fixed_gaussian(posterior$prior, c("learned_from", "fitted_at"))
+    check_fixed_gaussian(posterior$prior)
   }
 }
 
@@ -152,10 +152,10 @@ check_fixed_weights <- function(prior, risks) {
   }
 }
 
-# Refuses a Gaussian with one of the `marks` that fitting leaves, where its rows
+# Refuses a Gaussian with one of the marks that fitting leaves, where its rows
 # cannot be compared with those that judge. A copy has no marks.
-check_fixed_gaussian <- function(prior, marks) {
-  if (length(without_nulls(unclass(prior)[marks])) > 0) {
+check_fixed_gaussian <- function(prior) {
+  if (!is.null(prior[["learned_from"]] %||% prior[["fitted_at"]])) {
     stop_seen(c(
       "The {.arg prior} was fitted to rows, which may be these.",
       i = "A Gaussian from these rows can be the {.arg start} of
