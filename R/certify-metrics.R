@@ -35,9 +35,9 @@
 #' @inheritParams certify
 #' @param object A fitted model, or a table of predictions (see
 #'   [certify_table]).
-#' @param metrics A list of names or results of [metric()], or a character
-#'   vector. The list's names, if any, label the rows. An empty list gives the
-#'   default of [certify()].
+#' @param metrics A character vector, a `metric_set()` of yardstick's, or a list
+#'   of such sets and of what `metric` in [certify()] takes. The list's names,
+#'   if any, label the rows. An empty list gives the default of [certify()].
 #' @param by `NULL`, or a column's name or a vector that gives each row's
 #'   subgroup.
 #' @param reference `NULL`, or the label of one subgroup in `by`, to get the
@@ -76,6 +76,7 @@ certify_metrics <- function(object, ..., newdata = NULL, metrics = list(),
                             reference = NULL) {
   if (is.character(metrics)) metrics <- as.list(metrics)
   if (!rlang::is_bare_list(metrics)) metrics <- list(metrics)
+  metrics <- unpack_metric_sets(metrics)
   if (length(metrics) == 0) metrics <- list(NULL)
   run_request(new_request("certify_metrics", object, metrics))
 }

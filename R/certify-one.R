@@ -104,10 +104,11 @@
 #' @param tries A whole number: how many models or settings you compared on
 #'   these rows, or how many certificates are to hold together. Each look at a
 #'   growing test set counts too. It divides `delta`.
-#' @param metric A result of [metric()], or the name of one. `NULL` is `"error"`
-#'   for labels. For numbers it is `"miss_rate"` if there is a `tolerance`, and
-#'   otherwise `"error_quantile"`. Without `newdata`, there are only the error,
-#'   accuracy, sensitivity, specificity and miss rate.
+#' @param metric A result of [metric()], the name of one, or a metric function
+#'   of yardstick's. `NULL` is `"error"` for labels. For numbers it is
+#'   `"miss_rate"` if there is a `tolerance`, and otherwise `"error_quantile"`.
+#'   Without `newdata`, there are only the error, accuracy, sensitivity,
+#'   specificity and miss rate.
 #' @param baseline `NULL`, or another model, certificate or table of predictions
 #'   for the same rows. The certificate is then about the metric of `object`
 #'   less that of `baseline`. `data` should hold the training rows of both.

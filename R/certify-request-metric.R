@@ -37,7 +37,7 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
     )
   }
   metrics <- each_threshold(metrics)
-  types <- vapply(metrics, `[[`, "", "type")
+  types <- vapply(metrics, metric_name, "")
   is_repeated <- types %in% types[duplicated(types)]
   names <- ifelse(is_repeated, vapply(metrics, metric_label, ""), types)
   names <- ifelse(nzchar(rlang::names2(metrics)), names(metrics), names)

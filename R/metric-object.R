@@ -24,6 +24,17 @@
 #'
 #' On new rows, `side` in [certify()] asks for the other limit, or for both.
 #'
+#' @section Names from yardstick:
+#' These stand for the metric in brackets, and label the result:
+#' `r document_twins()`.
+#'
+#' A function of yardstick's stands for its name, and a `metric_set()` for its
+#' members. They need the same settings as ours, since the first level is not
+#' taken for the `event`. With over two classes, the `event` stands against the
+#' rest, and there is no average over the classes. yardstick's other metrics are
+#' refused, with the nearest one here. So are the results of `metric_tweak()`,
+#' and the functions `mape()` and `miss_rate()`, which differ from ours.
+#'
 #' @section Definitions:
 #' The estimates are those of the yardstick package. The Brier score is half the
 #' sum of squares over the classes. Balanced accuracy is the mean of the
@@ -99,10 +110,11 @@
 #' The metric and its settings are fixed without looking at the rows that judge
 #' the model. [certify_threshold()] picks a threshold on those rows.
 #'
-#' @param type A string from the table, or a `function(truth, estimate)` that
-#'   gives each row's loss from that row alone. It gets two factors with the
-#'   same levels, or two numeric vectors for a regression. With an `event` and
-#'   no `threshold`, `estimate` is the event's probability.
+#' @param type A string from the table, a name or function of yardstick's, or a
+#'   `function(truth, estimate)` that gives each row's loss from that row alone.
+#'   That gets two factors with the same levels, or two numeric vectors for a
+#'   regression. With an `event` and no `threshold`, `estimate` is the event's
+#'   probability.
 #' @param event One class's label. It is never guessed. With more than two
 #'   classes, it stands against all the rest.
 #' @param threshold `NULL` for the model's own labels, or one finite number, in
@@ -152,8 +164,8 @@ metric <- function(type, event = NULL, threshold = NULL, costs = NULL,
 
 # `arg` is the argument that gave the `type`.
 new_metric <- function(type, settings = list(), arg = "type") {
-  loss <- if (is.function(type)) type
-  type <- type_name(type, arg)
+  named <- read_metric_name(type, arg)
+  type <- named$type
   settings <- without_nulls(settings)
   if (endsWith(type, "_quantile")) settings$share <- settings$share %||% 0.9
   check_setting_names(type, names(settings))
@@ -162,7 +174,7 @@ new_metric <- function(type, settings = list(), arg = "type") {
     value <- settings[[name]]
     if (!is.null(value)) setting_checks[[name]](value)
   })
-  new_object(c(list(type = type), fields, list(loss = loss)), "metric")
+  new_object(c(named[1], fields, named[-1]), "metric")
 }
 
 # A `metric` argument. Of the `settings` that came beside it, it gets those that
@@ -171,22 +183,45 @@ as_metric <- function(x, settings = list(), arg = "metric") {
   if (inherits(x, "pacbayes_metric")) {
     x <- upgrade(x, "metric", arg)
     own <- without_nulls(unclass(x)[names(setting_checks)])
-    x <- if (identical(x[["type"]], "custom")) x[["loss"]] else x[["type"]]
+    x <- x[["loss"]] %||% x[["alias"]] %||% x[["type"]]
   } else if (is.character(x) || is.function(x)) {
     own <- list()
   } else {
     stop_argument(arg, "a name or a result of `metric()`", x)
   }
-  taken <- settings_taken(type_name(x, arg), names(c(own, settings)))
+  type <- read_metric_name(x, arg)$type
+  taken <- settings_taken(type, names(c(own, settings)))
   new_metric(x, c(own, settings[intersect(names(settings), taken)]), arg)
 }
 
-type_name <- function(type, arg) {
-  if (is.function(type)) {
-    return("custom")
+# The `type` of metric that `x` names or is the function for, with the user's
+# `loss`, or the `alias` by which yardstick knows it.
+read_metric_name <- function(x, arg) {
+  ours <- setdiff(ls(metric_types), c("custom", "event_rate"))
+  if (is_yardstick(x)) {
+    x <- yardstick_name(x, arg)
+    ours <- setdiff(ours, unlist(yardstick_others))
+  } else if (is.function(x)) {
+    return(list(type = "custom", loss = x))
   }
-  check_choice(type, setdiff(ls(metric_types), c("custom", "event_rate")), arg)
+  known <- c(rlang::set_names(ours), yardstick_twins)
+  if (!rlang::is_string(x, names(known))) stop_metric_name(x, known, arg)
+  c(list(type = known[[x]], loss = NULL), alias = setdiff(x, ours))
 }
+
+stop_metric_name <- function(x, known, arg) {
+  hint <- paste0("Those are ", toString(quote_labels(unique(known))), ".")
+  if (rlang::is_string(x)) {
+    refuse_yardstick(x)
+    distance <- utils::adist(label_keys(x), names(known))
+    if (min(distance) <= 1 + nchar(x, "bytes") / 4) {
+      hint <- sprintf("Did you mean \"%s\"?", names(known)[which.min(distance)])
+    }
+  }
+  stop_argument(arg, "the name of a metric", x, hint)
+}
+
+metric_name <- function(metric) metric$alias %||% metric$type
 
 # What the model must predict: "class", "prob" or "numeric". It is NULL for a
 # user's function that takes what the model gives.
@@ -223,5 +258,3 @@ print.pacbayes_metric <- function(x, ...) {
   if (!is.null(x$costs)) print(x$costs)
   invisible(x)
 }
-
-

@@ -116,6 +116,8 @@ truth_in_rows <- function(costs) {
 find_event <- function(metric, labels, count = length(labels)) {
   event <- metric$event
   most <- metric_entry(metric)$classes_without_event
+  # For more classes, yardstick's is another average than ours.
+  if (identical(metric$alias, "bal_accuracy")) most <- 2
   if (is.null(event) && is.null(metric$threshold) && count <= most) {
     return(NULL)
   }

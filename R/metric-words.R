@@ -37,7 +37,7 @@ metric_label <- function(metric) {
   )
   parts <- parts[lengths(unclass(metric)[names(parts)]) > 0]
   settings <- if (length(parts) > 0) paste0(" (", toString(parts), ")")
-  fill_words(paste0(metric$type, settings), metric)
+  fill_words(paste0(metric_name(metric), settings), metric)
 }
 
 # What a `limit` from claim_side() says of `subject`, perhaps in the subgroup

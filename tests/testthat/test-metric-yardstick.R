@@ -79,3 +79,104 @@ test_that("the estimates for numbers are yardstick's, below the cap", {
   expect_equal(estimate(prices, "mae", cap = 100), peer(yardstick::mae_vec))
   expect_equal(estimate(prices, "rmse", cap = 100), peer(yardstick::rmse_vec))
 })
+
+test_that("each name and function of yardstick's gives its estimate", {
+  same <- c("accuracy", "sensitivity", "specificity", "recall", "precision")
+  for (name in c(same, "npv", names(yardstick_twins))) {
+    peer <- getExportedValue("yardstick", name)
+    column <- if (inherits(peer, "prob_metric")) ".pred_bad" else ".pred_class"
+    vec <- getExportedValue("yardstick", paste0(name, "_vec"))
+    cap <- if (name == "mn_log_loss") 40
+    for (given in list(name, peer, yardstick::metric_set(peer))) {
+      found <- certify(
+        loans,
+        truth = "loan", metric = given, event = "bad", cap = cap
+      )
+      expect_named(found$bounds, name)
+      expect_equal(found$estimate, vec(loans$loan, loans[[column]]))
+    }
+    expect_match(printed(metric(peer, "bad", cap = cap)), paste(name, "..bad"))
+  }
+})
+
+test_that("a metric set is its members, under their own names", {
+  set <- yardstick::metric_set(yardstick::mae, yardstick::rmse)
+  found <- certify_metrics(prices, truth = "price", metrics = set, cap = 100)
+  peer <- set(prices, price, .pred)
+  expect_equal(found$estimates, setNames(peer$.estimate, peer$.metric))
+  accuracy <- yardstick::sens
+  set <- yardstick::metric_set(accuracy, yardstick::roc_auc)
+  judge <- function(metrics) {
+    certify_metrics(loans, truth = "loan", metrics = metrics, event = "bad")
+  }
+  found <- judge(list(set, "ppv", mine = yardstick::spec))
+  expect_named(found$bounds, c("sens", "roc_auc", "ppv", "mine"))
+  ours <- judge(c("sensitivity", "auc", "precision", "specificity"))
+  expect_identical(found$bound, ours$bound)
+  expect_match(printed(found), "roc_auc (\"bad\")", fixed = TRUE)
+  expect_refusal(certify(loans, truth = "loan", metric = set), "certify_metr")
+})
+
+test_that("yardstick's names work on training rows too", {
+  loans <- loan_table(300)
+  fit <- glm(loan ~ .pred_bad, binomial, loans)
+  judge <- function(metric) {
+    certify(fit, data = loans, metric = metric, event = "bad")$bounds
+  }
+  expect_identical(judge(yardstick::spec), c(spec = judge("specificity")[[1]]))
+})
+
+test_that("no event is guessed, and no average over classes is mistaken", {
+  expect_refusal(estimate(loans, yardstick::sens), "`event` is missing")
+  for (name in c("bal_accuracy", "roc_auc", "gain_capture", "f_meas")) {
+    expect_refusal(estimate(grades, name), "`event` is missing")
+  }
+  expect_equal(
+    estimate(loans, "bal_accuracy"),
+    yardstick::bal_accuracy_vec(loans$loan, loans$.pred_class)
+  )
+  f_meas <- yardstick::metric_tweak("f_meas", yardstick::f_meas, beta = 2)
+  expect_refusal(metric(f_meas, "bad"), "`f_meas` is not one of yardstick's")
+  expect_refusal(metric(yardstick::metric_set(f_meas), "bad"), "not one of")
+  own <- yardstick::new_class_metric(function(data, ...) 1, "maximize")
+  expect_refusal(metric(own), "not one of")
+})
+
+test_that("every other metric of yardstick's is refused by name", {
+  exports <- mget(
+    getNamespaceExports("yardstick"), asNamespace("yardstick"),
+    inherits = TRUE
+  )
+  is_metric <- function(x) inherits(x, c("metric", "metric_factory"))
+  peers <- Filter(is_metric, exports)
+  taken <- c(
+    "accuracy", "sensitivity", "specificity", "recall", "precision", "npv",
+    "mae", "rmse", names(yardstick_twins)
+  )
+  for (name in setdiff(names(peers), taken)) {
+    expect_refusal(metric(peers[[name]]), paste0("yardstick's `", name))
+  }
+  expect_refusal(metric("msd"), "other sign")
+  expect_refusal(metric(yardstick::kap_vec), "kap")
+  expect_refusal(metric(yardstick::equalized_odds(sex)), "equalized_odds")
+  expect_refusal(metric("demographic_parity"), "reference")
+})
+
+test_that("the nearest metric that is advised can be certified", {
+  costs <- rbind(bad = c(bad = 0, good = 5), good = c(bad = 1, good = 0))
+  values <- list(event = "bad", cap = 5, costs = costs)
+  for (type in setdiff(names(yardstick_others), "gap")) {
+    call <- as.list(str2lang(metric_call(type)))
+    advised <- do.call(metric, c(call[2], values[names(call)[-(1:2)]]))
+    table <- if (is.null(advised$cap)) loans else prices
+    found <- certify(table, truth = names(table)[1], metric = advised)
+    expect_true(is.finite(found$bound))
+  }
+})
+
+test_that("a misspelt name gets the nearest", {
+  expect_refusal(metric("roc_auk"), "Did you mean \"roc_auc\"")
+  expect_refusal(metric("AUC"), "Did you mean \"auc\"")
+  expect_refusal(metric("sensitivty"), "Did you mean \"sensitivity\"")
+  expect_refusal(metric("goodness"), "\"accuracy\"")
+})
