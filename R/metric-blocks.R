@@ -12,15 +12,13 @@ limit_balanced <- function(scores, delta, units, strata, metric) {
   sizes <- vapply(samples, function(x) sum(x$count), 0)
   weights <- row_weights(units, length(class))
   means <- tapply(rows$a * weights, class, sum) / tapply(weights, class, sum)
-  average <- function(losses) Reduce(`+`, losses) / length(losses)
   candidates <- if (!is.null(strata)) {
-    c(stratified = average(class_limits(scores, delta, units, strata, metric)))
+    limits <- class_limits(scores, delta, units, strata, metric)
+    c(stratified = Reduce(`+`, limits) / length(limits))
   } else if (length(samples) == 2) {
     c(two_sample = two_sample_limit(samples, c(0.5, 0.5), delta))
   } else {
-    limit <- deal_limit(scores, delta, units, function(losses, count) {
-      average(lapply(losses, block_means, count))
-    })
+    limit <- deal_limit(cpp_balanced_limit, rows$a, class, rows$count, delta)
     c(blocks = round_up(mean(ifelse(sizes > 0, limit, 1))))
   }
   # A baseline's recall counts as 0 there too.
@@ -46,22 +44,17 @@ class_limits <- function(scores, delta, units, strata, metric) {
 limit_auc <- function(scores, delta, units, strata, metric) {
   class <- scores[[1]]$class
   counts <- rep_len(units$count %||% 1, length(class))
-  if (any(tapply(counts, class, sum, default = 0) == 0)) {
+  is_event <- as.integer(class) == 1
+  if (sum(counts[is_event]) %in% c(0, sum(counts))) {
     return(list(candidates = c(blocks = 1), observed = NA_real_, n = 0))
   }
-  is_event <- class == levels(class)[1]
+  models <- lapply(scores, function(x) {
+    list(scores = x$loss, order = order(x$loss, method = "radix"))
+  })
   weights <- row_weights(units, length(class))
-  observed <- paired_loss(lapply(scores, function(x) {
-    events <- rowsum(weights * is_event, x$loss)
-    others <- rowsum(weights * !is_event, x$loss)
-    sum(others * (cumsum(events) - events / 2)) / sum(events) / sum(others)
-  }))
+  observed <- paired_loss(lapply(models, cpp_ranking_loss, !is_event, weights))
   limit <- function(is_kept, delta) {
-    if (sum(counts[is_kept & !is_event]) == 0) {
-      return(1)
-    }
-    kept <- lapply(scores, slice_rows, is_kept)
-    deal_limit(kept, delta, list(count = units$count[is_kept]), block_auc)
+    deal_limit(cpp_ranking_limit, models, class, counts * is_kept, delta)
   }
   candidates <- if (is.null(strata)) {
     c(blocks = limit(TRUE, delta))
@@ -69,12 +62,6 @@ limit_auc <- function(scores, delta, units, strata, metric) {
     c(stratified = mixed_auc(limit, is_event, units, strata, metric, delta))
   }
   list(candidates = candidates, observed = observed, n = sum(counts))
-}
-
-# Each row of the larger class meets its block's one row of the smaller.
-block_auc <- function(ranks, count) {
-  ranks <- lapply(ranks, rep_len, max(lengths(ranks)))
-  block_means((1 + sign(ranks[[2]] - ranks[[1]])) / 2, count)
 }
 
 # The event against several classes that are strata: the `limit` against each,
@@ -106,33 +93,8 @@ stop_other_strata <- function(what, strata) {
   ))
 }
 
-# `blocks` takes a list of each class's scores, and gives the loss of each of
-# `count` blocks. The median of 25 limits fails only if 13 do, which by Markov's
-# inequality has a chance below delta.
-deal_limit <- function(scores, delta, units, blocks) {
-  class <- scores[[1]]$class
-  rows <- seq_along(class)
-  if (!is.null(units$count)) {
-    check_limit(sum(units$count), "dealt", "counts")
-    rows <- rep(rows, units$count)
-  }
-  classes <- split(rows, class[rows], drop = TRUE)
-  limits <- rep(1, 25)
-  deal <- function(k) {
-    dealt <- lapply(classes, function(i) i[sample.int(length(i))])
-    losses <- paired_loss(lapply(scores, function(x) {
-      blocks(lapply(dealt, function(i) x$loss[i]), min(lengths(classes)))
-    }))
-    limits[k] <<- ratio_limit(losses, 1, delta / 2)
-  }
-  if (length(rows) > 0) {
-    with_own_stream(each_piece(25, 25 * length(rows), "Dealing rows", deal))
-  }
-  stats::median(limits)
-}
-
-# The means of `count` blocks, to which the values of `x` go in turn.
-block_means <- function(x, count) {
-  turns <- ceiling(length(x) / count)
-  .rowMeans(x[seq_len(count * turns)], count, turns, na.rm = TRUE)
+# The `core` deals each case that a row stands for.
+deal_limit <- function(core, values, class, counts, delta) {
+  if (any(counts > 1)) check_limit(sum(counts), "dealt", "counts")
+  with_core(core(values, as.integer(class) - 1L, counts, delta))
 }

@@ -11,6 +11,44 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_ranking_loss
+double cpp_ranking_loss(const Rcpp::List& sorted, const std::vector<int>& labels, const std::vector<double>& weights);
+RcppExport SEXP _pacbayes_cpp_ranking_loss(SEXP sortedSEXP, SEXP labelsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sorted(sortedSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ranking_loss(sorted, labels, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ranking_limit
+double cpp_ranking_limit(const Rcpp::List& models, const std::vector<int>& labels, const std::vector<double>& counts, double delta);
+RcppExport SEXP _pacbayes_cpp_ranking_limit(SEXP modelsSEXP, SEXP labelsSEXP, SEXP countsSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ranking_limit(models, labels, counts, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_balanced_limit
+double cpp_balanced_limit(const std::vector<double>& losses, const std::vector<int>& labels, const std::vector<double>& counts, double delta);
+RcppExport SEXP _pacbayes_cpp_balanced_limit(SEXP lossesSEXP, SEXP labelsSEXP, SEXP countsSEXP, SEXP deltaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type losses(lossesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< double >::type delta(deltaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_balanced_limit(losses, labels, counts, delta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kl_bernoulli
 Rcpp::NumericVector cpp_kl_bernoulli(const Rcpp::NumericVector& q, const Rcpp::NumericVector& p);
 RcppExport SEXP _pacbayes_cpp_kl_bernoulli(SEXP qSEXP, SEXP pSEXP) {
@@ -877,6 +915,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_pacbayes_cpp_ranking_loss", (DL_FUNC) &_pacbayes_cpp_ranking_loss, 3},
+    {"_pacbayes_cpp_ranking_limit", (DL_FUNC) &_pacbayes_cpp_ranking_limit, 4},
+    {"_pacbayes_cpp_balanced_limit", (DL_FUNC) &_pacbayes_cpp_balanced_limit, 4},
     {"_pacbayes_cpp_kl_bernoulli", (DL_FUNC) &_pacbayes_cpp_kl_bernoulli, 2},
     {"_pacbayes_cpp_kl_inverse", (DL_FUNC) &_pacbayes_cpp_kl_inverse, 3},
     {"_pacbayes_cpp_compare", (DL_FUNC) &_pacbayes_cpp_compare, 3},

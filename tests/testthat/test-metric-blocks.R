@@ -30,14 +30,28 @@ test_that("the AUC and balanced accuracy agree with a plain deal", {
   expect_lt(abs(limit - plain_blocks(grades$grade, balanced)), 0.015)
 })
 
+# What limit_auc() finds for one model's scores, or for two.
+ranked <- function(is_event, ..., delta = 0.05, count = NULL) {
+  class <- factor(is_event, c(TRUE, FALSE))
+  scores <- lapply(list(...), function(x) list(loss = x, class = class))
+  units <- if (!is.null(count)) list(count = count)
+  found <- limit_auc(scores, delta, units, NULL, NULL)
+  c(limit = found$candidates[[1]], observed = found$observed, n = found$n)
+}
+
 test_that("where every deal is the same, the limit is known", {
-  count <- sum(is_bad)
-  loans[-1] <- list(loans$loan, 0 + is_bad, 1 - is_bad)
-  expect_equal(judge_table(loans, "auc")$bound, 0.025^(1 / count))
-  loans[3:4] <- 0.5
-  tied <- judge_table(loans, "auc")
-  expect_identical(tied$estimate, 0.5)
-  expect_equal(tied$bound, 0.025^(1 / count) / 2)
+  # Blocks have 1, 2 and 4 rows of each class. The median deal has half of
+  # delta, and by the spread of the levels at most a 500th more.
+  for (n in c(40, 100, 400)) {
+    is_event <- rep(c(TRUE, FALSE), n)
+    level <- (1 - ranked(is_event, 0 + is_event)[["limit"]])^n
+    expect_gte(level, 0.025)
+    expect_lte(level, 0.025 * 1.002)
+  }
+  tied <- ranked(is_event[1:80], rep(Inf, 80))
+  expect_identical(tied[["observed"]], 0.5)
+  perfect <- ranked(c(TRUE, FALSE), c(1, 0), count = c(40, 40))
+  expect_equal(tied[["limit"]], (1 + perfect[["limit"]]) / 2)
 })
 
 test_that("the direction of the AUC is not read from the rows", {
