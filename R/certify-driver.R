@@ -31,8 +31,7 @@ common_reasons <- c(
   baseline = "Only a model as it is can be compared, and only on `newdata`.",
   by = "The groups of `newdata` would each get a limit, which this call cannot
     give. Use `dplyr::ungroup()` to pool them, or one group's rows alone.",
-  side = "Only a model as it is has a limit on its other side, and only on
-    `newdata`.",
+  side = "Only a model as it is has a choice of sides, and only on `newdata`.",
   predictor = "It is for a single model on `newdata`.",
   groups = "For clustered rows, use `cross_vote(groups = )`, or `newdata`.",
   prior_share = "It is for an `lm()` or a `glm()` on the rows that it was fitted

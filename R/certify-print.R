@@ -32,7 +32,8 @@ with_confidence <- function(x, claim) {
 # has several claims, its `notes` and its particular `assumptions`.
 report_of <- function(x) {
   table <- x$limits
-  is_table <- length(unique(table$claim)) > 1
+  # The two limits of a picked threshold make one claim.
+  is_table <- sum(table$is_main) > 1
   heading <- with_confidence(x, if (is_table) {
     paste0(
       joint_claim,
@@ -88,8 +89,15 @@ limits_text <- function(table, by) {
     estimate = mapply(format_estimate, table$estimate, table$scale),
     limit = limit_text(table), n = format_count(table$n),
     "treat all" = estimates(table[["treat_all"]]),
-    "shown to be" = if (!anyNA(table$verdict)) table$verdict
+    verdict = if (!anyNA(table$verdict)) verdict_text(table)
   )))
+}
+
+# One side can show only one verdict, so "neither" would pass for a tie.
+verdict_text <- function(table) {
+  unshown <- sub(".*not shown to be (.*)[.]$", "not shown \\1", table$observed)
+  is_open <- table$verdict == "neither" & table$side != "both"
+  ifelse(is_open, unshown, table$verdict)
 }
 
 limit_text <- function(table) {

@@ -37,8 +37,8 @@ limit_gaps <- function(metric, sides, delta, sampling, subgroups, subject) {
     own$unanswered <- own$unanswered + base$unanswered
     own$absent <- union(own$absent, base$absent)
     own$sample <- say(
-      "{count_of(own$n, own$unit)} than on the {format_count(base$n)} in
-       {quote_typed(reference)}"
+      "{own$sample %||% count_of(own$n, own$unit)}, against
+       {format_count(base$n)} in {quote_typed(reference)}"
     )
     new_limit(metric, own, subject, name, quote_typed(name), values)
   })

@@ -6,7 +6,8 @@ limit_ks <- function(scores, delta, units, strata, metric) {
     stop_pacbayes(c(
       "The Kolmogorov-Smirnov statistic has no limit for rows that were sampled
        by {.val {strata$name}}, unless that is an outcome of two classes.",
-      i = "Use the AUC, or a split without strata."
+      i = "Use the AUC. If the split only looks stratified, and had no strata,
+           give `strata = FALSE`."
     ))
   }
   # Mirrored ranks run the other way.

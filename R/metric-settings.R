@@ -25,8 +25,8 @@ check_label <- function(x, arg, noun = "subgroup") {
 
 # Why a metric needs each setting.
 setting_reasons <- c(
-  event = "It is the class whose probability is judged. For a regression, give a
-    `cap` instead.",
+  event = "It is the class whose probability is judged. A regression has none,
+    and needs a `cap` on its errors instead.",
   threshold = "It is the risk from which a case is treated, such as 0.1.",
   costs = "It is a matrix of true classes by predicted ones, with their names.",
   tolerance = "How large an error counts as a miss?",

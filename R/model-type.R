@@ -128,7 +128,7 @@ check_type <- function(adapter, metric) {
   types <- adapter$types %||% metric$input
   if (!metric$input %in% types) {
     stop_pacbayes(c(
-      "This `{if (is.null(metric$tolerance)) 'metric' else 'tolerance'}` needs
+      "This {if (is.null(metric$tolerance)) 'metric' else '`tolerance`'} needs
        {type_words[[metric$input]]}, but the model predicts
        {type_words[names(type_words) %in% types]}.",
       i = "{squish(adapter$hint %||% 'Give a `predictor`, or see `?metric`.')}"

@@ -41,10 +41,8 @@ run_calibration <- function(adapter, request) {
 # Groups and strata tie the rows together, and every bin that could occur pays.
 bin_shares <- function(bins, breaks, scored, metric) {
   units <- scored$units
-  if (!is.null(units$group %||% known_strata(scored$strata, metric))) {
-    return(1 / (length(breaks) - 1))
-  }
   size <- function(rows) sum(units$count[rows] %||% length(rows))
   is_enough <- vapply(bins, size, 0) >= 10
-  is_enough / max(1, sum(is_enough))
+  is_tied <- !is.null(units$group %||% known_strata(scored$strata, metric))
+  is_enough / if (is_tied) length(breaks) - 1 else max(1, sum(is_enough))
 }

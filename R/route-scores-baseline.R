@@ -35,8 +35,8 @@ score_baseline <- function(judged, request, model) {
     replace(scored, "assumptions", list(c(
       sprintf("For the baseline: %s", further),
       if (gaps > 0) {
-        say("The baseline is right where it predicts NA
-             ({count_of(gaps, 'row')}), which counts against the model.")
+        say("Where the baseline predicts NA ({count_of(gaps, 'row')}), that
+             counts against each limit.")
       },
       if (is_table) "The baseline's rows are the model's cases, in one order."
     )))
