@@ -1,5 +1,5 @@
-# The usual one-sided limits, which are approximations. They are controls in the
-# coverage study, and yardsticks in metrics.R.
+# The usual limits, which are approximations. They are controls in the coverage
+# study, and yardsticks in metrics.R.
 
 t_limit <- function(x, delta = 0.05) {
   n <- length(x)
@@ -23,4 +23,11 @@ delong_limit <- function(score, is_event, delta = 0.05) {
   variance <- stats::var(events) / length(events) +
     stats::var(others) / length(others)
   mean(events) - stats::qnorm(1 - delta) * sqrt(variance)
+}
+
+# Wald's interval for the first of two rates less the second.
+wald_gap <- function(hits, sizes, delta = 0.05) {
+  rates <- unname(hits / sizes)
+  reach <- stats::qnorm(1 - delta / 2) * sqrt(sum(rates * (1 - rates) / sizes))
+  list(lower = rates[1] - rates[2] - reach, upper = rates[1] - rates[2] + reach)
 }

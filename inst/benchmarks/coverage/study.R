@@ -23,6 +23,9 @@ coverage_parts <- function() {
     ),
     sampling = list(
       seed = 5, samples = 500, cases = metric_cases, plan = sampling_plan()
+    ),
+    report = list(
+      seed = 6, samples = 150, cases = report_cases, plan = report_plan()
     )
   )
 }
