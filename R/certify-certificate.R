@@ -145,17 +145,33 @@ with_limits <- function(x, table) {
     "subgroup", "metric", "estimate", "bound", "side", "n", "risk",
     "divergence", "method", "unanswered", "verdict"
   )
-  notes <- table$notes
-  if (nrow(table) > 1) {
-    notes <- Map(sprintf, "%s: %s", limit_names(table), notes)
-  }
   fields <- c(main[shown], limit_ends(main), list(
     bounds = stats::setNames(table$bound, table$metric),
     estimates = stats::setNames(table$estimate, table$metric),
     candidates = unlist(main$candidates),
-    notes = as.character(unlist(notes)), limits = table
+    notes = table_notes(table), limits = table
   ))
   replace(x, names(fields), fields)
+}
+
+# Where many limits have the note on a constant answer, one line names them.
+table_notes <- function(table) {
+  notes <- table$notes
+  is_met <- vapply(notes, function(x) "constant" %in% names(x), TRUE)
+  joint <- NULL
+  if (sum(is_met) > 3) {
+    notes <- lapply(notes, function(x) x[rlang::names2(x) != "constant"])
+    met <- split(table$subgroup[is_met], table$metric[is_met])
+    met <- list(metric = names(met), subgroup = vapply(met, toString, ""))
+    joint <- paste0(
+      "A constant answer does as well as the limit on ",
+      paste(limit_names(met), collapse = "; "), "."
+    )
+  }
+  if (nrow(table) > 1) {
+    notes <- Map(sprintf, "%s: %s", limit_names(table), notes)
+  }
+  as.character(c(joint, unlist(notes)))
 }
 
 limit_names <- function(table) {

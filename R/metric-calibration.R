@@ -6,7 +6,7 @@ metric_types$calibration_error <- function() {
     limit = limit_calibration, scale = "number", input = "prob",
     full_noun = "calibration error (over {bins} bins)", takes = "breaks",
     classes_without_event = 0, is_paired = FALSE, takes_groups = FALSE,
-    mixes_classes = TRUE, unanswered = "as the worst loss"
+    mixes_classes = TRUE, unanswered = "as the worst loss", constant = NULL
   )
 }
 

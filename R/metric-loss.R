@@ -31,7 +31,8 @@ read_run <- function(model, truth, metric) {
   has_doubt <- !is.null(run$event) || metric$type %in% c("cost", "custom")
   if (has_doubt && metric$type != "selection_rate") {
     named <- c(run$event, rownames(metric$costs))
-    run$is_unknown <- truth %in% setdiff(model$unknown, named)
+    run$unknown <- setdiff(model$unknown, named)
+    run$is_unknown <- truth %in% run$unknown
   }
   if (!is.null(run$event) && !metric$type %in% c("cost", "custom")) {
     run <- without_strays(run, setdiff(stray, model$levels))

@@ -73,6 +73,14 @@
 #' sensitivity and specificity alike, unless `costs` has a row for it. The
 #' certificate says how many such rows there are.
 #'
+#' @section A constant answer:
+#' A certificate says so where one answer for every case does as well, on the
+#' rows in hand, as its unfavourable limit. The model is then not shown to be of
+#' any use. For numbers, some thirty round answers are tried, and after
+#' [cross_vote()] that takes `data`. There is no such note for differences, for
+#' a function, or for metrics in which a constant can always be perfect, such as
+#' the sensitivity.
+#'
 #' @section How the limits are found:
 #' Most of these metrics are a mean, or a ratio of two means, and get the limit
 #' of [bound_mean()]. For a ratio of counts, such as precision, that is

@@ -105,7 +105,8 @@ empty_reason <- function(metric, found) {
 # or "group") and the `risk`. It may have the `least` that the loss can be, a
 # `divergence`, the predictor's own `observed` loss, the `sample` behind that in
 # words, the count of `unanswered` rows, the classes that are `absent`,
-# `is_restricted`, `notes` and the columns to go `beside` the limit.
+# `is_restricted`, `notes`, the `outcomes` for constant_note(), and the columns
+# to go `beside` the limit.
 new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
                       values = metric_values(metric, found)) {
   stopifnot(found$delta >= 0)
@@ -122,6 +123,9 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
     observed = metric_observation(metric, limit, sample),
     verdict = metric_verdict(metric, limit),
     is_main = TRUE, candidates = list(limit$candidates),
-    notes = list(c(character(), found$notes, missing_notes(metric, found)))
+    notes = list(c(
+      constant_note(metric, found, is.null(where)), found$notes,
+      missing_notes(metric, found)
+    ))
   ))
 }

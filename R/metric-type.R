@@ -24,6 +24,8 @@
 #   takes_groups   whether it is a ratio of means, which clustered or weighted
 #              rows can have too
 #   mixes_classes  whether the classes' shares bear on it
+#   constant   function(metric, outcomes), as best_constant(), or NULL if a
+#              constant answer is no rival
 #   beside     function(scores, units, metric): further columns for its row
 #   is_zero_one    whether what it counts of a row is only ever 0 or 1
 #   vote_rows  the rows on which it is a vote's error rate: TRUE for all, a
@@ -38,6 +40,7 @@ metric_type <- function(noun, claim, score, side = "upper", limit = limit_ratio,
                         unanswered = "as wrong", is_neutral = FALSE,
                         skips_na = FALSE, takes_groups = TRUE,
                         mixes_classes = takes_groups, beside = NULL,
+                        constant = best_constant,
                         vote_rows = NULL, is_zero_one = !is.null(vote_rows)) {
   as.list(environment())
 }
@@ -66,13 +69,15 @@ mean_type <- function(noun, claim, losses, ends, ..., scale = "number",
   )
 }
 
-# A measure of how the scores rank the event above the rest.
-rank_type <- function(noun, claim, limit, ...) {
+# A measure of how the scores rank the event above the rest. Where they are all
+# equal, it has the `tied_loss`.
+rank_type <- function(noun, claim, limit, ..., tied_loss = 0.5) {
   metric_type(
     noun, claim, score_ranks, "lower", limit, ...,
     scale = "number", input = "prob", takes_groups = FALSE,
     classes_without_event = 2, empty = "the rows have just one class",
-    unanswered = "as ranked wrongly"
+    unanswered = "as ranked wrongly",
+    constant = function(metric, outcomes) list(loss = tied_loss)
   )
 }
 
@@ -92,6 +97,6 @@ sensitivity_type <- function(noun) {
   event_type(
     noun, "{subject} finds at least {bound} of the cases that are {event}",
     function(is_event, is_called) is_event, "no row is {event}",
-    vote_rows = identity
+    vote_rows = identity, constant = NULL
   )
 }

@@ -16,7 +16,7 @@ list2env(envir = metric_types, lapply(list(
     "specificity",
     "{subject} clears at least {bound} of the cases that are not {event}",
     function(is_event, is_called) !is_event, "every row is {event}",
-    vote_rows = `!`
+    vote_rows = `!`, constant = NULL
   ),
   precision = event_type(
     "precision",
@@ -46,7 +46,8 @@ list2env(envir = metric_types, lapply(list(
     "{subject} has a balanced accuracy (each class counting the same) of at
      least {bound} on new cases",
     score_classes, "lower",
-    limit = limit_balanced, takes_groups = FALSE, is_zero_one = TRUE
+    limit = limit_balanced, takes_groups = FALSE, is_zero_one = TRUE,
+    constant = balanced_constant
   ),
   cost = mean_type(
     "mean cost", "{subject} has a mean cost of at most {bound} on new cases",
@@ -76,7 +77,7 @@ list2env(envir = metric_types, lapply(list(
   ),
   ks = rank_type(
     "Kolmogorov-Smirnov statistic", NULL, limit_ks,
-    is_paired = FALSE
+    is_paired = FALSE, tied_loss = 1
   ),
   selection_rate = metric_type(
     "selection rate", "{subject} calls {limits} of new cases {event}",
@@ -138,6 +139,6 @@ list2env(envir = metric_types, lapply(list(
   custom = mean_type(
     "mean loss", "{subject} has a mean loss of at most {bound} on new cases",
     custom_losses, function(metric) metric$range,
-    input = NULL, needs = "range"
+    input = NULL, needs = "range", constant = NULL
   )
 ), function(entry) function() entry))

@@ -196,22 +196,3 @@ cap_note <- function(metric, scores) {
          'loss without it is higher'}.")
   }
 }
-
-# A note for a model whose `observed` error on the labels `truth` is no lower
-# than that of one fixed answer, or NULL.
-constant_note <- function(metric, observed, truth, units) {
-  is_plain <- metric$type %in% c("error", "accuracy") &&
-    !isTRUE(metric$is_compared) && (is.null(metric$event) || nlevels(truth) < 3)
-  if (!is_plain || is.na(observed) || is.null(truth)) {
-    return(NULL)
-  }
-  shares <- if (is.null(units)) {
-    tabulate(truth, nlevels(truth))
-  } else {
-    tapply(row_weights(units, length(truth)), truth, sum, default = 0)
-  }
-  if (observed >= 1 - max(shares) / sum(shares) - 1e-9) {
-    say("A constant answer, {quote_typed(levels(truth)[which.max(shares)])},
-         does as well on these rows. See `?metric` for other metrics.")
-  }
-}

@@ -20,6 +20,7 @@ run_folds <- function(adapter, request) {
   }
   is_refit <- request$target == "refit"
   if (is_refit) unlabelled$predictor <- adapter$predictor
+  judged <- NULL
   if (is.null(request$data)) {
     refuse_arguments(request, "truth", "The folds hold their labels.")
   } else {
@@ -39,6 +40,8 @@ run_folds <- function(adapter, request) {
     }
     misses <- miss_losses(residuals, NULL, request$metrics[[1]]$tolerance)
     votes$errors <- fold_bits(misses > 0, fit$fold)
+    # Only `data` has the outcomes, perhaps in another order than the groups.
+    if (is.null(votes$groups)) votes$numbers <- judged$truth
   }
   any_errs <- Reduce(`|`, asplit(votes$errors, 2))
   votes$own_errors <- unpack_flags(any_errs, votes$n)

@@ -24,7 +24,8 @@ bound_lm_on_training <- function(fit, rows, request) {
   c(bounds[[which.min(pmin(candidates, 1))]], list(
     candidates = candidates, n = fit$n, unit = "row",
     delta = rep(delta, length(families)), observed = mean(misses),
-    sample = count_of(fit$n, "training row")
+    sample = count_of(fit$n, "training row"),
+    outcomes = list(truth = rows$response)
   ))
 }
 

@@ -110,7 +110,9 @@ run_linear <- function(adapter, own, request) {
   found <- bound_linear(
     adapter$structure, rows, is_prior, is_counted & !is_prior, request
   )
-  found <- c(found, list(unit = "row", delta = request$delta_per_try))
+  found <- c(found, list(
+    unit = "row", delta = request$delta_per_try, outcomes = rows["truth"]
+  ))
   found <- c(found, linear_estimate(found, rows, is_counted, request))
   report_shortage(metric, found)
   fixed <- fixed_predictor(adapter, own$rows, request$type)
@@ -195,8 +197,5 @@ linear_estimate <- function(found, rows, is_counted, request) {
   } else {
     miss_losses(residual, NULL, request$metrics[[1]]$tolerance)
   })
-  list(
-    observed = observed, sample = count_of(length(residual), "training row"),
-    notes = constant_note(request$metrics[[1]], observed, rows$truth, NULL)
-  )
+  list(observed = observed, sample = count_of(length(residual), "training row"))
 }

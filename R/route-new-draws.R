@@ -29,7 +29,8 @@ run_new_draws <- function(adapter, request) {
     list(
       candidates = c(hoeffding = hoeffding_limit(risk, length(losses), delta)),
       delta = delta, n = length(losses), risk = risk, observed = risk,
-      unit = unit_name(scored$units), unanswered = sum(is.na(model$predicted))
+      unit = unit_name(scored$units), unanswered = sum(is.na(model$predicted)),
+      outcomes = scored[c("truth", "units")]
     )
   }
   strata <- plain_strata(scored, metric)

@@ -70,16 +70,18 @@ limit_metric <- function(metric, answers, scored, subgroups, delta) {
     return(limit_gaps(metric, sides, delta, scored, subgroups, subject))
   }
   each <- delta / max(1, length(subgroups))
+  labels <- runs[[1]][c("event", "classes", "unknown")]
   limit <- function(within, name) {
     where <- if (!is.null(within)) quote_typed(name)
     found <- bound_sides(metric, sides, each, scored, within)
     report_shortage(metric, found, where)
+    rows <- without_nulls(scored[c("truth", "units")])
     if (is.null(within)) {
-      found$notes <- c(
-        constant_note(metric, found$observed, scored$truth, scored$units),
-        cap_note(metric, sides$scores[[1]])
-      )
+      found$notes <- cap_note(metric, sides$scores[[1]])
+    } else {
+      rows <- lapply(rows, slice_rows, within)
     }
+    found$outcomes <- c(rows, labels)
     new_limit(metric, found, subject, name, where)
   }
   unname(Map(limit, subgroups %||% list(NULL), names(subgroups) %||% "all"))

@@ -87,9 +87,8 @@ add_estimate <- function(found, votes, request) {
   if (is.null(found$observed) && has_estimate) {
     found$observed <- mean_over_groups(errors, units)
   }
-  found$notes <- constant_note(
-    request$metrics[[1]], found$observed %||% NA, true_labels(votes), units
-  )
+  truth <- votes[["numbers"]] %||% true_labels(votes)
+  found$outcomes <- list(truth = truth, units = units)
   if (isTRUE(votes[["is_cautious"]])) {
     found[c("observed", "notes")] <- list(NULL, squish(cautious_note))
   }

@@ -35,7 +35,7 @@ test_that("a mean gets the limit of the exact race, in its own units", {
   )
   capped <- pmin(errors / 3, 1)
   expect_equal(bound(prices, "mae", cap = 3), 3 * race_limit(capped))
-  expect_match(judge_table(prices, "mae", cap = 3)$notes, "cap is reached")
+  expect_match(judge_table(prices, "mae", cap = 3)$notes[2], "cap is reached")
   expect_equal(bound(prices, "rmse", cap = 3), 3 * sqrt(race_limit(capped^2)))
   costs <- rbind(good = c(good = -1, bad = 1), bad = c(good = 9, bad = 0))
   paid <- ifelse(is_bad, 9 * !is_called, 2 * is_called - 1)
