@@ -1,59 +1,161 @@
+# A certificate's plot: a row for each limit, unless the limits make a curve.
+
 #' @rdname certificate
 #' @export
 autoplot.pacbayes_certificate <- function(object, ...) {
   check_dots(...)
-  object <- upgrade(object, "certificate")
-  table <- each_candidate(object$limits)
-  text <- limits_text(table, object[["by"]])
-  rows <- text$subgroup %||% ""
-  if (!all(table$is_best)) rows <- chartr("_", " ", table$method)
-  unit <- ifelse(table$scale == "number", 1, 100)
-  marks <- data.frame(
-    panel = factor(text$metric, unique(text$metric)),
-    row = factor(rows, rev(unique(rows))),
-    label = sub("^none$", "no limit", text$limit),
-    role = ifelse(table$is_best, "limit", "also holds"),
-    estimate = unit * ifelse(is.finite(table$estimate), table$estimate, NA),
-    limit = unit * ifelse(table$bound == table$worst, NA, table$bound)
+  x <- upgrade(object, "certificate")
+  title <- wrap_text(report_of(x)$heading, 78)
+  figure <- if (!is.null(x$limits[["predicted"]])) {
+    plot_calibration(x$limits)
+  } else if (!is.null(x[["trade_off"]]) && length(unique(x$limits$label)) > 1) {
+    plot_trade_off(x)
+  } else if (is_decision_curve(x$limits)) {
+    plot_decisions(x)
+  } else {
+    plot_intervals(x, 290 - 11 * count_lines(title))
+  }
+  figure + labs(title = title) + theme(
+    plot.title = element_text(size = 10), axis.title = element_text(size = 9),
+    plot.subtitle = element_text(size = 9), plot.caption.position = "plot",
+    plot.caption = element_text(size = 8, hjust = 0)
   )
-  marks$middle <- rowMeans(marks[c("estimate", "limit")], na.rm = TRUE)
-  marks$middle[is.na(marks$middle)] <- 0
-  colours <- c(
-    estimate = "grey30", limit = plot_colours[["blue"]],
-    "also holds" = plot_colours[["sky"]]
-  )
-  ggplot2::ggplot(marks, ggplot2::aes(y = .data$row, colour = .data$role)) +
-    ggplot2::geom_segment(
-      ggplot2::aes(.data$estimate, xend = .data$limit, yend = .data$row),
-      na.rm = TRUE, show.legend = FALSE
-    ) +
-    ggplot2::geom_point(
-      ggplot2::aes(.data$estimate, colour = "estimate"),
-      size = 2.5, na.rm = TRUE
-    ) +
-    ggplot2::geom_point(ggplot2::aes(.data$limit), size = 2.5, na.rm = TRUE) +
-    ggplot2::geom_text(
-      ggplot2::aes(.data$middle, label = .data$label),
-      colour = "black", vjust = -1, size = 3
-    ) +
-    ggplot2::facet_wrap("panel", ncol = 2, scales = "free_x") +
-    ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.2)) +
-    ggplot2::scale_y_discrete(expand = ggplot2::expansion(add = c(0.5, 1))) +
-    ggplot2::scale_colour_manual(NULL, values = colours) +
-    ggplot2::labs(
-      x = paste0(
-        if (object$is_compared) "Difference from the baseline" else "Value",
-        if (any(unit == 100)) " (rates in percent)"
-      ),
-      y = NULL, title = wrap_title(report_of(object)$heading)
-    ) +
-    theme_pacbayes() +
-    ggplot2::theme(
-      axis.ticks.y = ggplot2::element_blank(),
-      panel.spacing.x = ggplot2::unit(1.5, "lines")
-    )
 }
 
 #' @rdname certificate
 #' @export
 plot.pacbayes_certificate <- function(x, ...) draw_plot(x, ...)
+
+# The rows and their axes have `height` points in a figure of 7 by 4.5 inches.
+plot_intervals <- function(x, height) {
+  rows <- interval_rows(x)
+  is_named <- rows$label != ""
+  # The largest type at which the labels fit, in about three inches.
+  for (size in seq(9, 5, -0.5)) {
+    label <- wrap_text(rows$label, 130 - 10 * size)
+    lines <- ifelse(is_named, count_lines(label) + 0.15, 30 / nrow(rows))
+    is_tight <- sum(lines) * size > height - 20 * max(rows$axis)
+    if (!is_tight) break
+  }
+  label <- ifelse(rows$is_inner, gsub("(^|\n)", "\\1    ", label), label)
+  rows$y <- lines / 2 - cumsum(lines)
+  mark <- size * pmin(lines + 0.15, 1)
+  end <- function(at, arrow) {
+    shape <- ifelse(is.finite(at), "|", arrow)
+    geom_point(aes(at), shape = shape, size = mark / 2.2, na.rm = TRUE)
+  }
+  ggplot(rows, aes(y = .data$y, colour = I(.data$colour))) +
+    geom_blank(aes(ymin = .data$y - lines / 2, ymax = .data$y + lines / 2)) +
+    list(if (is_difference(x)) geom_vline(xintercept = 0)) +
+    ggplot2::geom_linerange(
+      aes(xmin = .data$lower, xmax = .data$upper),
+      linewidth = mark / 15, na.rm = TRUE
+    ) +
+    list(end(rows$lower, "<"), end(rows$upper, ">")) +
+    geom_point(aes(.data$estimate), colour = 1, size = mark / 5, na.rm = TRUE) +
+    facet_stack(tapply(lines, rows$axis, sum)) +
+    coord_cartesian(clip = "off") +
+    scale_x_continuous(
+      difference_words(x),
+      labels = function(at) tick_labels(at, unique(x$limits$scale)),
+      expand = ggplot2::expansion(0.1), guide = guide_axis(check.overlap = TRUE)
+    ) +
+    scale_y_continuous(
+      NULL, rows$y[is_named],
+      labels = label[is_named], expand = c(0, 0),
+      guide = guide_axis(check.overlap = is_tight),
+      sec.axis = ggplot2::dup_axis(labels = rows$text[is_named])
+    ) +
+    plot_note(
+      "A dot is the estimate, and its bar holds the true value.",
+      if (any(is.infinite(rows$upper - rows$lower))) "An arrow is an open end.",
+      if (!all(is_named)) "The subgroups are sorted: plot x[i, ] to name some."
+    ) +
+    theme(
+      axis.text.y = element_text(size = size, hjust = 0, colour = "black"),
+      axis.ticks.y = element_blank(), axis.ticks.length.y = unit(6, "pt"),
+      strip.text = element_blank()
+    )
+}
+
+# A row for each limit, under one for its metric if it has a subgroup or a bound
+# to name. Subgroups that are too many to name are sorted instead.
+interval_rows <- function(x) {
+  table <- each_candidate(x$limits)
+  text <- limits_text(table, x[["by"]])
+  metric <- paste0(text$metric, if (x$is_compared) better_words(table$label))
+  bound <- if (!all(table$is_best)) chartr("_", " ", table$method)
+  inner <- trimws(paste(as_typed(text$subgroup %||% ""), bound))
+  is_inner <- any(inner != "")
+  verdict <- sub(": (NA|neither)", "", paste(":", table$verdict))
+  rows <- data.frame(
+    drawn_limits(table),
+    axis = shared_axes(table), metric = match(metric, metric), is_inner,
+    label = if (is_inner) inner else metric,
+    text = paste0(sub("none", "no limit", text$limit), verdict),
+    colour = unname(plot_colours[ifelse(table$is_best, "blue", "sky")])
+  )
+  if (is_inner) {
+    heads <- data.frame(rows[c("axis", "metric")], label = metric, text = "")
+    heads <- cbind(unique(heads), is_inner = FALSE)
+    if (sum(count_lines(wrap_text(c(heads$label, inner), 80))) > 40) {
+      rows <- replace(rows[order(table$bound), ], "label", "")
+    }
+    rows <- vctrs::vec_rbind(heads, rows)
+  }
+  rows[order(rows$axis, rows$metric), ]
+}
+
+# The `estimate`, and the `lower` and `upper` ends, of which one that is not
+# claimed is `open`. What cannot be drawn is `NA`.
+drawn_limits <- function(table, open = Inf) {
+  marks <- data.frame(limit_ends(table), estimate = table$estimate)
+  marks$lower[table$side == "upper"] <- -open
+  marks$upper[table$side == "lower"] <- open
+  marks[says_nothing(table), c("lower", "upper")] <- NA
+  marks$estimate[is.infinite(marks$estimate)] <- NA
+  marks
+}
+
+# Rates and scores share an axis, and so do errors in the outcome's units.
+shared_axes <- function(table) {
+  unit <- ifelse(grepl("^(cost|custom|log_l)", table$label), table$metric, "")
+  unit[grepl("^(mae|rmse|error_quantile|bias [(]cap )", table$label)] <- NA
+  match(unit, unique(unit))
+}
+
+better_words <- function(labels) {
+  vapply(sub(" .*", "", labels), function(type) {
+    at <- match("better", direction_words(list(type = type)), 3)
+    c(", lower is better", ", higher is better", "")[at]
+  }, "")
+}
+
+difference_words <- function(x) {
+  gap <- sprintf("Gap from %s", quote_typed(as.character(x[["reference"]])))
+  if (is_difference(x)) wrap_text(c(gap, "Model less baseline")[1], 40)
+}
+
+# A panel for each `axis`, of these relative `heights`. Before ggplot2 4,
+# facet_wrap() can only make them alike.
+facet_stack <- function(heights) {
+  parent <- facet_wrap("axis", ncol = 1, scales = "free")
+  ggplot2::ggproto(NULL, parent, draw_panels = function(self, ...) {
+    panels <- ggplot2::ggproto_parent(parent, self)$draw_panels(...)
+    at <- ggplot2::panel_rows(panels)$t
+    panels$heights[at] <- unit(c(heights), "null")
+    panels
+  })
+}
+
+# The theme, and a caption of these sentences.
+plot_note <- function(...) {
+  caption <- wrap_text(squish(paste(c(...), collapse = " ")), 105)
+  list(theme_pacbayes(), labs(caption = caption))
+}
+
+tick_labels <- function(at, scale = "percent") {
+  unit <- switch(toString(scale), percent = "%", points = " pts")
+  at <- zapsmall(if (is.null(unit)) at else 100 * at, 12)
+  paste0(prettyNum(at, ",", decimal.mark = ".", scientific = 5), unit)
+}

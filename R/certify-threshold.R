@@ -30,7 +30,8 @@
 #' @return A [certificate], whose `predict()` applies the threshold. It has the
 #'   `threshold`, and the `bounds` and `estimates` of both rates by name. Its
 #'   `metric`, `bound` and `estimate` are those of the rate that you did not
-#'   give.
+#'   give. `trade_off` is a data frame of both observed rates at about 100
+#'   thresholds, which `plot()` draws.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(4000))
@@ -41,6 +42,7 @@
 #'   newdata = rows[2001:4000, ], event = "bad", sensitivity = 0.9
 #' )
 #' picked
+#' plot(picked)
 #' predict(picked, data.frame(x = c(0, 1)))
 #' @export
 certify_threshold <- function(object, ..., newdata = NULL, event = NULL,

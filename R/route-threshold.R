@@ -36,6 +36,31 @@ run_threshold <- function(adapter, request) {
   scored_finding(
     lapply(limits, replace, "claim", claim), scored, list(metric),
     paste("The", asked, "was chosen without looking at these rows."),
-    details = metric["threshold"], is_fitted = TRUE
+    details = list(
+      threshold = metric$threshold,
+      trade_off = trade_off(run, metric$threshold, scored$units)
+    ),
+    is_fitted = TRUE
   )
+}
+
+# Both observed rates at the `threshold`, and at up to 100 others that are
+# evenly spread along the curve. Rows count as in pick_threshold().
+trade_off <- function(run, threshold, units) {
+  chances <- event_chances(run$predicted, run$event)
+  chances[run$is_unknown] <- NA
+  sorted <- order(chances, decreasing = TRUE, na.last = NA)
+  weights <- row_weights(units, length(chances))
+  called <- function(is_own) {
+    own <- weights * (is_own | run$is_unknown)
+    c(0, cumsum(own[sorted])) / sum(own)
+  }
+  found <- called(run$truth == run$event)
+  alarms <- called(run$truth != run$event)
+  # No threshold parts rows that are tied.
+  ends <- cumsum(c(1, rle(unname(chances[sorted]))$lengths))
+  path <- rowSums(cbind(found, alarms)[ends, ], na.rm = TRUE)
+  at <- ends[findInterval(0:99 / 99 * max(path), path)]
+  at <- sort(unique(c(at, 1 + sum(chances >= threshold, na.rm = TRUE))))
+  data.frame(sensitivity = found[at], specificity = max(alarms) - alarms[at])
 }

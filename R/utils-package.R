@@ -24,7 +24,7 @@
 #' @importFrom ggplot2 scale_colour_manual scale_discrete_manual
 #' @importFrom ggplot2 scale_linetype_manual scale_x_continuous scale_x_discrete
 #' @importFrom ggplot2 scale_x_log10 scale_y_continuous scale_y_log10 stat_ecdf
-#' @importFrom ggplot2 theme waiver
+#' @importFrom ggplot2 element_blank element_text theme unit waiver
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% .data caller_arg
 #' @importFrom stats predict

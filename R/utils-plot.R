@@ -29,7 +29,14 @@ theme_pacbayes <- function() {
     )
 }
 
-wrap_title <- function(text) paste(strwrap(text, 60), collapse = "\n")
+# Each `text` in lines of at most `width` characters, even within a long word.
+wrap_text <- function(text, width) {
+  text <- as_typed(text)
+  text <- gsub(sprintf("(\\S{%d})(?=\\S)", width), "\\1 ", text, perl = TRUE)
+  vapply(strwrap(text, width, simplify = FALSE), paste, "", collapse = "\n")
+}
+
+count_lines <- function(text) 1 + nchar(gsub("[^\n]", "", text))
 
 # The body of every plot() method: draws what autoplot() makes.
 draw_plot <- function(x, ...) {

@@ -28,7 +28,7 @@ test_that("a draw has the evidence bound, and predicts with its parameters", {
   expect_output(print(found), "lambda = 100 were fixed in advance")
   expect_output(print(found), "not picked from several")
   expect_draws(autoplot(found))
-  expect_equal(autoplot(found)$data$limit, found$bound)
+  expect_equal(autoplot(found)$data$upper, found$bound)
   expect_equal(as.data.frame(found)$bound, found$bound)
 })
 

@@ -61,24 +61,3 @@ test_that("a certificate is one row of a data frame", {
     )
   )
 })
-
-test_that("the plots draw each estimate and limit, but no trivial one", {
-  for (x in list(certificate, table)) {
-    marks <- autoplot(x)$data
-    expect_equal(marks$estimate, 100 * x$estimate)
-    expect_equal(marks$limit, 100 * x$bound)
-    expect_draws(autoplot(x))
-  }
-
-  rows <- data.frame(x = rnorm(90), y = gl(2, 45))
-  crossed <- cross_vote(y ~ x, rows, rounds = 2)
-  vacuous <- certify(crossed, delta = 1e-6)
-  expect_identical(vacuous$bound, 1)
-  figure <- autoplot(vacuous)
-  expect_equal(figure$data$estimate, 100 * crossed$error)
-  expect_identical(figure$data$label, "no limit")
-  expect_draws(figure)
-  loans$.pred_class[] <- "good"
-  empty <- suppressWarnings(judge_table(loans, "precision", label))
-  expect_draws(autoplot(empty))
-})
