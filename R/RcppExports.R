@@ -157,12 +157,20 @@ cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }
 
+cpp_first_equal <- function(hashes) {
+    .Call(`_pacbayes_cpp_first_equal`, hashes)
+}
+
 cpp_fingerprint <- function(columns, rows, size) {
     .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size)
 }
 
 cpp_infinite_column <- function(values) {
     .Call(`_pacbayes_cpp_infinite_column`, values)
+}
+
+cpp_is_binary <- function(values) {
+    .Call(`_pacbayes_cpp_is_binary`, values)
 }
 
 cpp_special_columns <- function(columns, with_infinite = FALSE) {

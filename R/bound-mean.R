@@ -98,11 +98,16 @@ ratio_limit <- function(a, b, delta, counts = 1) {
     units <- list(a = a, b = b, count = counts)
     return(with_core(cpp_ratio_limit(units, delta)))
   }
-  n <- sum(rep_len(b * counts, length(a)))
+  n <- sum_over(if (length(b) == 1) rep(b, length(a)) else b, counts)
   if (n == 0) {
     return(1)
   }
-  binomial_limit(list(errors = sum(a * counts), n = n, delta = delta))
+  binomial_limit(list(errors = sum_over(a, counts), n = n, delta = delta))
 }
 
-is_binary <- function(x) isTRUE(all(x == 0 | x == 1))
+# As sum(x * counts), without a copy of `x` where one count serves for all.
+sum_over <- function(x, counts) {
+  if (length(counts) == 1) as.double(counts) * sum(x) else sum(x * counts)
+}
+
+is_binary <- function(x) cpp_is_binary(x)

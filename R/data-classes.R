@@ -3,8 +3,7 @@
 # The training labels without unused levels, if there are classes to separate.
 # `kind` is the column_kind() that they came as.
 check_classes <- function(y, kind, name) {
-  is_used <- tabulate(y, nlevels(y)) > 0
-  classes <- levels(y)[is_used]
+  classes <- used_levels(y)
   if (length(classes) < 2) {
     stop_pacbayes(
       "{.val {name}} must have at least two classes, but it has only
@@ -17,7 +16,7 @@ check_classes <- function(y, kind, name) {
   check_limit(length(classes), "classes", name)
   warn_similar_labels(classes, name)
   warn_missing_marks(classes, name)
-  if (all(is_used)) y else factor(y, levels = classes)
+  if (length(classes) == nlevels(y)) y else factor(y, levels = classes)
 }
 
 # Whole numbers, or numbers read as text, can be measurements as well as labels.
@@ -92,7 +91,7 @@ are_shifted <- function(predicted, actual) {
 # but the first are "the rest", and is then `is_open` to any class.
 unknown_outcomes <- function(judged, levels, answers, is_open = FALSE) {
   truth <- judged$truth
-  present <- levels(truth)[tabulate(truth, nlevels(truth)) > 0]
+  present <- used_levels(truth)
   known <- union(levels, setdiff(answers, export_marks))
   unknown <- setdiff(present, known)
   marks <- unknown[is_missing_mark(unknown)]
@@ -151,7 +150,7 @@ check_event_spelling <- function(event, unknown, stray) {
 
 # Warns of a test set that has one class, or lacks one of the model's `levels`.
 warn_absent_classes <- function(truth, levels) {
-  present <- levels(truth)[tabulate(truth, nlevels(truth)) > 0]
+  present <- used_levels(truth)
   absent <- setdiff(levels, present)
   if (length(absent) > 0 || length(present) == 1) {
     warn_pacbayes(c(

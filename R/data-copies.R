@@ -7,22 +7,23 @@
 check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
   class <- class_numbers(truth)
   response <- if (is.null(class)) truth
-  hashes <- hash_rows(x, response %||% rep(0, NROW(truth %||% x)))
-  if (!anyDuplicated(hashes)) {
+  # Twins may differ in class, as one patient's visits do.
+  first <- cpp_first_equal(hash_rows(x, response %||% integer(NROW(truth %||% x))))
+  is_twin <- has_twin(first)
+  twins <- count_flags(is_twin, class)
+  # Neither sign can show in fewer twins or different rows than this.
+  if (all(twins[, 2] < most / 2 * rowSums(twins)) || count_first(first) < 17) {
     return(invisible())
   }
-  # Twins may differ in class, as one patient's visits do.
-  first <- match(hashes, hashes)
   rows <- describe_rows(x, response, first, class)
   # One value may only look precise, but then its rows differ in class.
   is_mixed <- is.null(truth) || any(class != class[first])
   is_sure <- rows$precise > is_mixed
   is_rare <- is_sure | is_unlikely_twin(rows)
-  cause <- if (has_copies(has_twin(first), is_sure, is_rare, class, most)) {
+  cause <- if (has_copies(is_twin, is_sure, is_rare, class, most)) {
     "Many rows repeat the very measurements of another"
   } else if (!is.null(class)) {
-    hashes <- hash_rows(x, truth)
-    rows$first <- match(hashes, hashes)
+    rows$first <- cpp_first_equal(hash_rows(x, truth))
     if (is_oversampled(rows, has_twin(rows$first), length(first))) {
       "One class repeats its rows far more than chance or the others do"
     }
@@ -36,14 +37,13 @@ check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
 }
 
 # Whether chance would hardly give each of the `rows` of describe_rows() a twin.
-is_unlikely_twin <- function(rows) {
-  rows$chance * sum(!duplicated(rows$first)) < 0.01
-}
+is_unlikely_twin <- function(rows) rows$chance * count_first(rows$first) < 0.01
+
+count_first <- function(first) sum(tabulate(first) > 0)
 
 # For each row, the first of which it looks like a copy, or else itself.
 original_rows <- function(x, classes) {
-  hashes <- hash_rows(x, classes)
-  first <- match(hashes, hashes)
+  first <- cpp_first_equal(hash_rows(x, classes))
   if (!anyDuplicated(first)) {
     return(first)
   }
@@ -51,7 +51,7 @@ original_rows <- function(x, classes) {
   ifelse(rows$precise > 0 | is_unlikely_twin(rows), first, seq_along(first))
 }
 
-has_twin <- function(first) tabulate(first)[first] > 1
+has_twin <- function(first) (tabulate(first) > 1)[first]
 
 oversampling_hint <- "If they were oversampled, start from the rows as they
   were. Oversample only the training rows after a split, or inside the
@@ -66,7 +66,7 @@ ungrouped_hint <- "If they come in groups, use `cross_vote(groups = )`, or
 # NULL for an outcome that is a quantity, or for none.
 class_numbers <- function(truth) {
   if (!is.null(truth) && (!is.numeric(truth) || length(unique(truth)) <= 2)) {
-    match(truth, unique(truth))
+    as.vector(vctrs::vec_group_id(unclass(truth)))
   }
 }
 
@@ -83,7 +83,7 @@ describe_rows <- function(x, response, first, class) {
   most <- 0.9 * sum(is_first)
   taken <- 0
   for (x in Filter(is.numeric, rows$columns)) {
-    value <- match(x, x)
+    value <- vctrs::vec_duplicate_id(x)
     counts <- tabulate(value, n)
     # Measurements are the first 50 columns of at least 20 different numbers.
     distinct <- sum(counts > 0L)
@@ -118,20 +118,25 @@ single_columns <- function(columns) {
 # Rows that are merely rare may have more twins than the surely precise ones:
 # by their word counts, nearly a third of the spam in kernlab's data do.
 has_copies <- function(is_twin, is_sure, is_rare, class, most = 0.2) {
-  has_many(is_twin * is_sure, class, most) ||
-    has_many(is_twin * is_rare, class, 0.5)
+  any(is_sure) && has_many(is_twin * is_sure, class, most) ||
+    any(is_rare) && has_many(is_twin * is_rare, class, 0.5)
 }
 
 # Whether `is_copy` holds for the share `most` of all rows or of one class, and
 # beyond any doubt for half of that. It is `NA` for a row that was not looked
 # up. Twins come in pairs, so two rows count as one draw.
 has_many <- function(is_copy, class, most) {
-  parts <- c(list(is_copy), if (!is.null(class)) split(is_copy, class))
-  pairs <- function(flag) vapply(parts, function(x) sum(x %in% flag) %/% 2, 0)
-  others <- pairs(FALSE)
-  size <- others + pairs(TRUE)
-  chance <- stats::pbinom(others, size, 1 - most / 2)
-  any(others <= (1 - most) * size & chance < 1e-12)
+  counts <- count_flags(is_copy, class)
+  pairs <- rbind(colSums(counts), counts) %/% 2
+  size <- rowSums(pairs)
+  chance <- stats::pbinom(pairs[, 1], size, 1 - most / 2)
+  any(pairs[, 1] <= (1 - most) * size & chance < 1e-12)
+}
+
+# A row for each class, with how many of its `flags` are false and true.
+count_flags <- function(flags, class) {
+  size <- max(class, 1L)
+  matrix(tabulate((class %||% 1L) + size * flags, 2 * size), size)
 }
 
 # Whether the different rows of some class lack a twin, among `n` rows, less

@@ -157,8 +157,14 @@ rows_with_response <- function(y, name) {
   kept
 }
 
-# Strings as a factor of `levels`, followed by any others among them.
+used_levels <- function(x) levels(x)[tabulate(x, nlevels(x)) > 0]
+
+# Labels as a factor of `levels`, followed by any others among them.
 label_factor <- function(labels, levels, is_ordered = FALSE) {
+  if (is.factor(labels)) {
+    used <- replace(levels(labels), tabulate(labels, nlevels(labels)) == 0, NA)
+    return(label_factor(used, levels, is_ordered)[labels])
+  }
   factor(
     labels, unique(c(levels, sort(setdiff(labels, levels)))),
     ordered = isTRUE(is_ordered)

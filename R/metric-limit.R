@@ -21,7 +21,7 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
   }
   unanswered <- vapply(scores, function(x) {
     is_counted <- entry$skips_na | x[["counted"]] %||% TRUE
-    sum((x$unanswered & is_counted) * units$count %||% 1)
+    sum_over(x$unanswered & is_counted, units$count %||% 1)
   }, 0)
   c(found, list(
     delta = delta, risk = found$observed, unanswered = sum(unanswered),
@@ -74,30 +74,33 @@ paired_loss <- function(losses) {
 }
 
 limit_ratio <- function(scores, delta, units, strata = NULL, metric = NULL) {
-  loss <- paired_loss(lapply(scores, `[[`, "loss"))
-  counted <- rep_len(scores[[1]][["counted"]] %||% TRUE, length(loss))
-  b <- pmin(unit_means(as.double(counted), units), 1)
-  a <- pmin(unit_means(loss * counted, units), b)
+  a <- paired_loss(lapply(scores, `[[`, "loss"))
+  b <- rep_len(as.double(scores[[1]][["counted"]] %||% 1), length(a))
+  a <- a * b
+  is_plain <- is.null(units$group %||% units$mass)
+  if (!is_plain || max(a, 0, na.rm = TRUE) > 1) {
+    b <- pmin(unit_means(b, units), 1)
+    a <- pmin(unit_means(a, units), b)
+  }
   count <- units$count %||% 1
-  n <- sum((b > 0) * count)
+  n <- sum_over(b > 0, count)
   candidates <- if (is.null(strata) || n == 0) {
-    is_count <- is.null(units$group %||% units$mass) && is_binary(a)
-    method <- if (is_count) "test_set" else "gaffke"
+    method <- if (is_plain && is_binary(a)) "test_set" else "gaffke"
     stats::setNames(ratio_limit(a, b, delta, count), method)
   } else {
     is_whole <- is.null(units$mass) && !isTRUE(strata$is_partial) &&
       (is.null(scores[[1]][["counted"]]) || isTRUE(strata$is_restricted))
     is_zero_one <- length(scores) == 1 && metric_entry(metric)$is_zero_one &&
-      is.null(units$group %||% units$mass)
+      is_plain
     c(stratified = strata_limit(
       stratum_units(a, b, units, strata), strata, delta, is_whole, is_zero_one
     ))
   }
   weights <- if (is.null(units$tilt)) count else count * units$tilt
-  total <- sum(b * weights)
+  total <- sum_over(b, weights)
   list(
     candidates = candidates, n = n,
-    observed = if (total > 0) sum(a * weights) / total else NA_real_
+    observed = if (total > 0) sum_over(a, weights) / total else NA_real_
   )
 }
 

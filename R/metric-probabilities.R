@@ -14,7 +14,9 @@ are_probabilities <- function(scores) {
 
 # The first column comes first, since the second may only complete it.
 check_probabilities <- function(probabilities) {
-  for (values in list(probabilities[, 1], probabilities)) {
+  is_outside <- min(probabilities, 0, na.rm = TRUE) < 0 ||
+    max(probabilities, 1, na.rm = TRUE) > 1
+  for (values in if (is_outside) list(probabilities[, 1], probabilities)) {
     check_numbers(
       values, 0, 1,
       arg = "probability",
@@ -57,28 +59,25 @@ likeliest_class <- function(probabilities) {
   factor(classes[max.col(probabilities, "first")], classes)
 }
 
-# The `probabilities` of the classes that a proper score tells apart, and each
-# row's chance of its `true` one. A class without a column has none.
-scored_chances <- function(run) {
+# Each row's chance of its true class, among those that a proper score tells
+# apart. A class without a column has none.
+true_chances <- function(run) {
   probabilities <- run$predicted
   check_probabilities(probabilities)
-  if (is.null(run$event)) {
-    check_sums(probabilities)
-    check_columns(colnames(probabilities), run$truth)
-    at <- match_labels(run$truth, colnames(probabilities))
-  } else {
-    chances <- event_chances(probabilities, run$event)
-    probabilities <- cbind(chances, 1 - chances)
-    at <- 2 - (run$truth == run$event)
+  if (!is.null(run$event)) {
+    is_other <- run$truth != run$event
+    return(abs(event_chances(probabilities, run$event) - is_other))
   }
-  true <- probabilities[cbind(seq_along(at), at)]
-  true[is.na(at) & !run$unanswered] <- 0
-  list(probabilities = probabilities, true = true)
+  check_sums(probabilities)
+  check_columns(colnames(probabilities), run$truth)
+  at <- match_labels(run$truth, colnames(probabilities))
+  true <- probabilities[seq_along(at) + length(at) * (at - 1)]
+  if (anyNA(at)) replace(true, is.na(at) & !run$unanswered, 0) else true
 }
 
 # A true class without a column, beside a column without rows, is misnamed.
 check_columns <- function(columns, truth) {
-  lost <- setdiff(levels(droplevels(truth)), columns)
+  lost <- setdiff(used_levels(truth), columns)
   if (length(lost) > 0 && !all(columns %in% levels(truth))) {
     stop_no_chances(lost, columns)
   }
@@ -109,9 +108,11 @@ check_sums <- function(probabilities) {
 }
 
 brier_losses <- function(run, metric) {
-  chances <- scored_chances(run)
-  others <- pmax(rowSums(chances$probabilities^2) - chances$true^2, 0)
-  (others + (1 - chances$true)^2) / 2
+  true <- true_chances(run)
+  if (!is.null(run$event)) {
+    return((1 - true)^2)
+  }
+  (pmax(rowSums(run$predicted^2) - true^2, 0) + (1 - true)^2) / 2
 }
 
-log_losses <- function(run, metric) -log(scored_chances(run)$true)
+log_losses <- function(run, metric) -log(true_chances(run))

@@ -1,6 +1,6 @@
 # What a model answers, checked and brought into one form.
 
-# A string or a number for each of the `rows`.
+# A label or a number for each of the `rows`.
 check_predicted <- function(values, rows, type) {
   is_usable <- is_label_column(values)
   is_number <- is_usable && type == "class" && has_fractions(values)
@@ -21,7 +21,10 @@ check_predicted <- function(values, rows, type) {
     )
   }
   values <- plain_column(values)
-  if (type == "class") label_text(values) else as.double(values)
+  if (type != "class") {
+    return(as.double(values))
+  }
+  if (is.factor(values)) unname(values) else label_text(values)
 }
 
 # A matrix of the `rows` by named classes, each row wholly `NA` or not at all.
@@ -44,8 +47,10 @@ check_chances <- function(values, rows, predictor) {
     chances <- cbind(chances, 1 - chances)
     classes[2] <- if (length(other) == 1) other else paste("not", classes)
   }
-  chances <- matrix(as.double(chances), rows, dimnames = list(NULL, classes))
-  chances[!stats::complete.cases(chances), ] <- NA
+  storage.mode(chances) <- "double"
+  attributes(chances) <- list(dim = dim(chances))
+  colnames(chances) <- classes
+  if (anyNA(chances)) chances[!stats::complete.cases(chances), ] <- NA
   chances
 }
 

@@ -83,15 +83,13 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata) { # nolint
   values <- if (any(known$are_known)) ask_model(predictor, known$rows)
   values <- spread_answers(values, known$are_known, predictor)
   if (!is.null(predictor[["threshold"]])) {
-    values <- as.character(
-      threshold_labels(values, predictor$event, predictor$threshold)
-    )
+    values <- threshold_labels(values, predictor$event, predictor$threshold)
   }
-  if (!is.character(values)) {
+  if (is.numeric(values)) {
     return(values)
   }
   if (!is.null(predictor[["classes"]])) {
-    values <- predictor$classes[as.integer(values) + 1]
+    values <- predictor$classes[as.integer(as.character(values)) + 1]
   }
   label_factor(values, predictor$levels, predictor[["is_ordered"]])
 }
@@ -148,7 +146,7 @@ held_adapter <- function(predictor) {
   read_adapter(predictor[["model"]], predictor[["arguments"]])
 }
 
-# A string, a number or a row of probabilities for each row.
+# A label, a number or a row of probabilities for each row.
 ask_model <- function(predictor, rows) {
   adapter <- held_adapter(predictor)
   own <- predictor[["predictor"]]

@@ -126,7 +126,8 @@ table_columns <- function(rows, names, type) {
     }
   }
   values <- vapply(columns, plain_column, numeric(nrow(columns)))
-  matrix(values, ncol = length(names), dimnames = list(NULL, names(names)))
+  dim(values) <- dim(columns)
+  `dimnames<-`(values, list(NULL, names(names)))
 }
 
 # A spreadsheet's last row may sum up the others, and is then no case. `names`
@@ -140,10 +141,11 @@ check_no_totals <- function(table, names) {
     Filter(function(row) sum(x %in% x[row]) == 1, rows)
   })
   summed <- lapply(Filter(is.numeric, table[names]), function(x) {
-    x <- replace(as.double(x), is.na(x), 0)
-    row <- which.max(abs(x))
-    is_sum <- sum(x != 0) > 10 && abs(sum(x) / x[row] - 2) < 1e-6
-    row[isTRUE(is_sum) && sum(abs(x) == abs(x[row])) == 1 && row %in% ending]
+    x <- as.double(x)
+    row <- ending[which.max(abs(x[ending]))]
+    is_sum <- isTRUE(abs(sum(x, na.rm = TRUE) / x[row] - 2) < 1e-6)
+    row[is_sum && sum(x != 0, na.rm = TRUE) > 10 &&
+      sum(abs(x) >= abs(x[row]), na.rm = TRUE) == 1]
   })
   for (row in unlist(c(worded, summed))) {
     stop_pacbayes(c(

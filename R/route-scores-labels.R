@@ -24,9 +24,7 @@ in_labels_of <- function(judged, model) {
   model
 }
 
-given_labels <- function(predicted) {
-  colnames(predicted) %||% setdiff(as.character(unique(predicted)), NA)
-}
+given_labels <- function(answers) colnames(answers) %||% used_levels(answers)
 
 # An answer that marks a missing value, and is no class, becomes `NA`.
 respell_model <- function(model, classes) {

@@ -41,8 +41,8 @@ with_answers <- function(model, live, rows) {
     ),
     pacbayes_blanked = function(signal) blanked <<- c(blanked, signal$rows)
   )
-  is_answered <- stats::complete.cases(model$predicted)[blanked]
-  if (is.null(model$predictor) && any(is_answered)) {
+  if (is.null(model$predictor) && length(blanked) > 0 &&
+    any(stats::complete.cases(model$predicted)[blanked])) {
     model$subject <- "predict() on this certificate"
     model$assumptions <- "You predict with the certificate, which takes a label
       that training lacked as missing. The model's own `predict()` stops there."

@@ -63,16 +63,16 @@ check_strata <- function(strata, role, split) {
 
 # `of` has the strata of the `judged` rows, and then of any `old` ones.
 count_strata <- function(of, column, old, judged, weighing, request) {
-  is_new <- seq_along(of) <= length(column$values)
-  sizes <- count_units(of[is_new], judged$groups, weighing$counts)
+  new <- of[seq_along(column$values)]
+  sizes <- count_units(new, judged$groups, weighing$counts)
   totals <- if (!is.null(old)) {
     sizes + count_units(
-      of[!is_new], training_groups(old$rows, judged, request),
+      of[-seq_along(new)], training_groups(old$rows, judged, request),
       training_counts(old$rows, weighing$name)
     )
   }
   new_strata(
-    of[is_new], sizes, column$name, column$is_class, totals,
+    new, sizes, column$name, column$is_class, totals,
     is_binned = attr(of, "is_binned")
   )
 }

@@ -1,5 +1,6 @@
 #include "r_support.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <vector>
 
@@ -56,6 +57,14 @@ Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows) {
   return hashes;
 }
 
+// As match(hashes, hashes), which takes ten times as long on a million of them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_first_equal(const Rcpp::NumericVector& hashes) {
+  Rcpp::IntegerVector first(Rcpp::no_init(hashes.size()));
+  pacbayes::find_first_equal(hashes.begin(), hashes.size(), first.begin());
+  return first;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size) {
   const pacbayes::Fingerprint result =
@@ -76,6 +85,12 @@ int cpp_infinite_column(SEXP values) {
     if (std::isinf(data[i])) return static_cast<int>(i / Rf_nrows(values)) + 1;
   }
   return 0;
+}
+
+// Whether every value is 0 or 1.
+// [[Rcpp::export(rng = false)]]
+bool cpp_is_binary(const Rcpp::NumericVector& values) {
+  return std::all_of(values.begin(), values.end(), [](double x) { return x * (1 - x) == 0; });
 }
 
 // The 1-based positions in a list of all but the bare vectors of numbers, and `with_infinite` also

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <utility>
 
 #include "bounds/gamma_sum.h"
 #include "support/log_space.h"
@@ -9,21 +12,26 @@
 namespace pacbayes {
 namespace {
 
-// The ratio of the sample, and its standard error.
+// The ratio of the sample, and the standard error and skewness that random weights give it.
 struct Estimate {
   double ratio;
   double error;
+  double skewness;
 };
 
 Estimate estimate_ratio(const std::vector<RatioUnit>& units) {
-  double above = 0, below = 0, squares = 0;
+  double above = 0, below = 0, squares = 0, cubes = 0;
   for (const RatioUnit& unit : units) {
     above += unit.count * unit.a;
     below += unit.count * unit.b;
   }
   const double ratio = above / below;
-  for (const RatioUnit& unit : units) squares += unit.count * std::pow(unit.a - ratio * unit.b, 2);
-  return {ratio, std::sqrt(squares) / below};
+  for (const RatioUnit& unit : units) {
+    const double residual = unit.a - ratio * unit.b;
+    squares += unit.count * residual * residual;
+    cubes += unit.count * residual * residual * residual;
+  }
+  return {ratio, std::sqrt(squares) / below, 2 * cubes / std::pow(squares, 1.5)};
 }
 
 // The point above which a standard normal lies with the given chance.
@@ -59,12 +67,36 @@ double find_crossing(const Excess& excess, double guess, double fall, double tol
   return high;
 }
 
+using Units = std::vector<RatioUnit>::iterator;
+
+// Sorts by `a` and then by `b`. Many units are first dealt into bins of equal width, which is
+// quicker than comparing them. After `rounds` such deals, comparison does the rest.
+void sort_units(Units first, Units last, int rounds = 4) {
+  const auto precedes = [](const RatioUnit& x, const RatioUnit& y) {
+    return x.a < y.a || (x.a == y.a && x.b < y.b);
+  };
+  if (last - first < 64 || rounds == 0) return std::sort(first, last, precedes);
+  const auto [least, most] = std::minmax_element(first, last, precedes);
+  const double low = least->a, width = most->a - low;
+  if (width < 1e-300) return std::sort(first, last, precedes);
+  const auto count = std::min<std::ptrdiff_t>((last - first) / 2, 1024);
+  const auto bin = [&, scale = (count - 1) / width](const RatioUnit& unit) {
+    return static_cast<std::ptrdiff_t>((unit.a - low) * scale);
+  };
+  std::vector<std::ptrdiff_t> next(count + 1);
+  for (auto at = first; at != last; ++at) ++next[bin(*at) + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  const std::vector<RatioUnit> copy(first, last);
+  for (const RatioUnit& unit : copy) first[next[bin(unit)]++] = unit;
+  std::ptrdiff_t start = 0;
+  for (const std::ptrdiff_t end : next)
+    sort_units(first + std::exchange(start, end), first + end, rounds - 1);
+}
+
 }  // namespace
 
 void merge_units(std::vector<RatioUnit>& units) {
-  std::sort(units.begin(), units.end(), [](const RatioUnit& x, const RatioUnit& y) {
-    return x.a < y.a || (x.a == y.a && x.b < y.b);
-  });
+  sort_units(units.begin(), units.end());
   std::size_t kept = 0;
   for (const RatioUnit unit : units) {
     if (unit.count == 0) continue;
@@ -89,12 +121,14 @@ double ratio_limit(std::vector<RatioUnit> units, double delta, Monitor& monitor)
     }
     return log_positive_chance(terms, monitor) - target;
   };
-  // The search starts from the limit and the slope that a normal sum would have.
-  const auto [ratio, error] = estimate_ratio(units);
+  // The search starts from the limit and the slope of Cornish and Fisher's expansion.
+  const auto [ratio, error, skewness] = estimate_ratio(units);
   const double z = normal_quantile(delta);
-  const double slope = std::exp(-z * z / 2 - target) / (2.5066282746 * error);
+  const double guess = ratio + error * (z + skewness * (z * z - 1) / 6);
+  const double slope = std::exp(-z * z / 2 - target) /
+                       (2.5066282746 * error * (1 + std::max(skewness * z, 0.0) / 3));
   // The last factor outweighs the rounding of the weights.
-  return std::min(1.0, find_crossing(excess, ratio + z * error, slope, 4e-11) * (1 + 1e-13));
+  return std::min(1.0, find_crossing(excess, guess, slope, 4e-11) * (1 + 1e-13));
 }
 
 }  // namespace pacbayes

@@ -78,6 +78,14 @@ test_that("order does not matter, and counts stand for repeats", {
   )
 })
 
+test_that("many values are merged alike in any order, however they crowd", {
+  set.seed(3)
+  for (x in list(runif(3000), runif(3000)^200, c(1, 1e-310 * runif(2999)))) {
+    whole <- bound_mean(sample(rep(x, 3)))
+    expect_identical(whole, bound_mean(x, counts = rep(3, 3000)))
+  }
+})
+
 test_that("the limit follows the range, and tends to the t limit", {
   set.seed(3)
   x <- rbeta(1e5, 2, 5)
