@@ -8,17 +8,44 @@
 #' one on does. For a sensitivity, give one minus each rate, and read the result
 #' as a number of events.
 #'
-#' @param error Numbers in \[0, 1): the true error that you expect.
-#' @param bound Numbers above `error` and below 1: the limit to certify.
-#' @param delta Numbers in (0, 1): the chance that the limit is false.
+#' @section From a pilot certificate:
+#' For any metric, gap or difference, give a [certificate] of a single model on
+#' new rows. The result is about how many rows or groups like the pilot's, in
+#' all, would bring each of its limits to `bound`. It is an estimate, and a
+#' message says so. It takes the pilot's estimate for the truth, so it is rough
+#' where `bound` is close to that.
+#'
+#' The limit is treated as a test-set bound on as many rows as would make it so
+#' wide. For a rate that is exact. For other limits, which have more slack on few
+#' rows, a result above the pilot's size tends to be too high.
+#'
+#' @param error Numbers in \[0, 1): the true error that you expect. Or a
+#'   certificate.
+#' @param bound Numbers above `error` and below 1: the limit to certify. For a
+#'   certificate, one number or one for each limit, in the metric's units.
+#' @param delta Numbers in (0, 1): the chance that the limit is false. For a
+#'   certificate it is one number, by default its own, which is shared as before.
 #' @param power Numbers in (0, 1): the chance of reaching `bound`.
 #' @return A numeric vector of whole numbers. Arguments of length 1 recycle, and
 #'   `NA` gives `NA`.
 #' @examples
 #' rows_needed(error = 0.03, bound = 0.05)
 #' rows_needed(0, c(0.1, 0.01, 0.001))
+#'
+#' set.seed(1)
+#' rows <- data.frame(x = rnorm(600))
+#' rows$sick <- rows$x + rnorm(600) > 0
+#' fit <- glm(sick ~ x, binomial, rows[1:300, ])
+#' pilot <- certify(fit, newdata = rows[301:600, ], metric = "auc")
+#' rows_needed(pilot, bound = 0.8)
 #' @export
 rows_needed <- function(error, bound, delta = 0.05, power = 0.8) {
+  check_given(error)
+  UseMethod("rows_needed")
+}
+
+#' @export
+rows_needed.default <- function(error, bound, delta = 0.05, power = 0.8) {
   values <- recycle(
     error = check_numbers(error, 0, 1, open = c(FALSE, TRUE)),
     bound = check_numbers(bound, 0, 1, open = c(TRUE, TRUE)),

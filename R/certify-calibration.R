@@ -18,7 +18,7 @@
 #' Each bin of at least 10 rows gets an equal share of `delta`, and
 #' [bound_test_set()] from both sides. A smaller bin keeps its row, with the
 #' limit that says nothing. With `groups`, `prevalence` or a stratified split,
-#' every bin pays its share, even an empty one, and the limits are those of
+#' a share is one over the number of all bins, and the limits are those of
 #' [certify_sampling].
 #'
 #' @inheritSection certify Assumptions

@@ -46,6 +46,7 @@
 #' * `posterior`: the weights of the voters or draws, the Gaussian of a linear
 #'   model, or `NULL` for any other single model.
 #' * `parameters`: the certified draw from a [gibbs_posterior()].
+#' * `size`: for a single model on new rows, the number of those rows or groups.
 #' * `dropped`: how many incomplete rows were left out.
 #' * `is_overlap_checked`: `TRUE` if `newdata` or `unlabelled` was compared with
 #'   every training row, and `FALSE` if not, which is then printed under the

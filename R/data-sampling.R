@@ -20,6 +20,12 @@ new_units <- function(groups = NULL, counts = NULL, mass = NULL) {
 
 unit_name <- function(units) if (is.null(units$group)) "row" else "group"
 
+# The number of groups, or else of cases, in rows with `units` and a `truth`.
+count_independent <- function(rows) {
+  units <- rows$units
+  as.double(max(units$group %||% sum(units$count %||% length(rows$truth))))
+}
+
 # The mean of `x` in each of the `units`. Rows that are left out count as 0.
 unit_means <- function(x, units) {
   if (!is.null(units$mass)) x <- x * units$mass

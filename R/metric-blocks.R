@@ -1,6 +1,35 @@
 # Metrics that average over classes. Given the labels, blocks of rows that each
 # have every class are independent, and their scores have the metric as mean.
 
+# An unknown outcome may be the event or not, so its row counts against the claim
+# in both classes. This gives the `scores` and `units` with a twin of each such
+# row among the events, and the number of cases that were `added`.
+with_twins <- function(scores, units, strata) {
+  at <- which(Reduce(`&`, lapply(scores, function(x) x[["twin"]] != 0)))
+  if (length(at) == 0) {
+    return(list(scores = scores, units = units, added = 0))
+  }
+  if (isFALSE(strata$is_class) || !is.null(strata$shares)) {
+    stop_pacbayes(c(
+      "With these strata or this {.arg prevalence}, the metric has no limit
+       where some outcomes are no class of the model.",
+      i = "Make those outcomes `NA`, or give them one of the model's classes."
+    ))
+  }
+  twins <- nrow(scores[[1]]) + seq_along(at)
+  rows <- c(seq_len(nrow(scores[[1]])), at)
+  scores <- lapply(scores, function(x) {
+    x <- slice_rows(x, rows)
+    x$loss[twins] <- x$loss[twins] * x$twin[twins]
+    x$class[twins] <- levels(x$class)[1]
+    x
+  })
+  if (!is.null(units)) units <- slice_rows(units, rows)
+  if (!is.null(units$stratum)) units$stratum[twins] <- NA
+  added <- sum(units$count[at] %||% length(at))
+  list(scores = scores, units = units, added = added)
+}
+
 # A class without a row has the worst loss.
 limit_balanced <- function(scores, delta, units, strata, metric) {
   class <- scores[[1]]$class

@@ -45,18 +45,18 @@ metric_breaks <- function(metric, scored) {
   if (!is.null(metric$breaks) || is.null(metric_entry(metric)$takes)) {
     return(metric$breaks)
   }
-  units <- scored$units
-  n <- max(units$group %||% sum(units$count %||% length(scored$truth)))
+  n <- count_independent(scored)
   odds <- seq(0, max(0, log(n / 10)), max(0.25, 3 / n^(1 / 6)))
   edges <- c(signif(stats::plogis(-odds), 2), 0)
   sort(unique(c(edges, 1 - edges)))
 }
 
 # Each row's bin, closed on the right as in cut(). It is `NA` without a
-# prediction.
+# prediction. Rounding keeps 1 - 0.7 on the edge 0.3, as the bin's name says.
 bin_rows <- function(run, breaks) {
   check_probabilities(run$predicted)
-  .bincode(event_chances(run$predicted, run$event), breaks, TRUE, TRUE)
+  chances <- event_chances(run$predicted, run$event)
+  .bincode(signif(chances, 12), signif(breaks, 12), TRUE, TRUE)
 }
 
 # The error of a row that is open counts alike under either sign.

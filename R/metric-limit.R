@@ -13,12 +13,14 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
     if (!is.null(strata)) strata$is_partial <- TRUE
   }
   entry <- metric_entry(metric)
-  found <- entry$limit(scores, delta, units, strata, metric)
+  rows <- with_twins(scores, units, strata)
+  found <- entry$limit(rows$scores, delta, rows$units, strata, metric)
   # The wider of the two limits holds for either kind of split.
   if (!is.null(strata$totals)) {
-    plain <- entry$limit(scores, delta, units, NULL, metric)
+    plain <- entry$limit(rows$scores, delta, rows$units, NULL, metric)
     if (plain$candidates > found$candidates) found <- plain
   }
+  found$n <- max(0, found$n - rows$added)
   unanswered <- vapply(scores, function(x) {
     is_counted <- entry$skips_na | x[["counted"]] %||% TRUE
     sum_over(x$unanswered & is_counted, units$count %||% 1)

@@ -27,9 +27,7 @@ read_run <- function(model, truth, metric) {
   run$event <- find_event(metric, run$classes, count)
   stray <- setdiff(run$classes, levels(truth))
   check_event_spelling(run$event, model$unknown, stray)
-  # Elsewhere, a label that the model never gives is wrong by itself.
-  has_doubt <- !is.null(run$event) || metric$type %in% c("cost", "custom")
-  if (has_doubt && metric$type != "selection_rate") {
+  if (metric$type != "selection_rate") {
     named <- c(run$event, rownames(metric$costs))
     run$unknown <- setdiff(model$unknown, named)
     run$is_unknown <- truth %in% run$unknown
@@ -191,7 +189,8 @@ score_classes <- function(run, metric) {
     names <- c(run$event, paste("not", run$event))
     factor(run$truth == run$event, c(TRUE, FALSE), names)
   }
-  list(loss = score_labels(run, metric)$loss, class = class)
+  twin <- if (!is.null(run$event)) twin_signs(run, 1)
+  list(loss = score_labels(run, metric)$loss, class = class, twin = twin)
 }
 
 # Here `loss` is a rank of the event's score. A row that counts against the
@@ -208,5 +207,9 @@ score_ranks <- function(run, metric) {
   }
   ranks <- as.double(vctrs::vec_rank(new_data_frame(keys)))
   ranks[run$open] <- ifelse(is_event[run$open] == run$is_worst, -Inf, Inf)
-  list(loss = ranks, class = factor(is_event, c(TRUE, FALSE)))
+  class <- factor(2L - is_event, 1:2)
+  list(loss = ranks, class = class, twin = twin_signs(run, -1))
 }
+
+# For with_twins(): what an unknown outcome's loss is multiplied by as an event.
+twin_signs <- function(run, sign) if (any(run$is_unknown)) sign * run$is_unknown

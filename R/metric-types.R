@@ -83,13 +83,13 @@ list2env(envir = metric_types, lapply(list(
     "selection rate", "{subject} calls {limits} of new cases {event}",
     function(run, metric) list(loss = as.double(run$predicted == run$event)),
     classes_without_event = 0, is_neutral = TRUE, is_zero_one = TRUE,
-    unanswered = "against each limit"
+    unanswered = "against each limit, and midway in the estimate"
   ),
   bias = mean_type(
     "bias", NULL, signed_errors, function(metric) c(-1, 1) * metric$cap %||% 1,
     full_noun = "bias (prediction less outcome)", input = NULL,
     needs = c("event", "cap"), is_neutral = TRUE,
-    unanswered = "against each limit"
+    unanswered = "against each limit, and midway in the estimate"
   ),
   miss_rate = metric_type(
     "miss rate",

@@ -159,7 +159,7 @@ missing_notes <- function(metric, found) {
       paste0("It counts ", count, " ", metric_entry(metric)$unanswered, ".")
     },
     sprintf(
-      "No row is %s, so its recall counts as 0.",
+      "No row is %s, so its recall counts as 0, or in an upper limit as 1.",
       quote_typed(as.character(found$absent))
     )
   )
@@ -183,6 +183,13 @@ provisos <- function(metric, template) {
       )
     }
   )
+}
+
+zero_note <- function(metric, truth) {
+  if (metric$type == "relative_error_quantile" && any(truth == 0)) {
+    say("The outcome is 0 in {count_of(sum(truth == 0), 'row')}, where any miss
+         is an infinite share of it.")
+  }
 }
 
 cap_note <- function(metric, scores) {

@@ -33,14 +33,14 @@ run_new_rows <- function(adapter, request) {
     MoreArgs = list(scored, subgroups, request$delta_per_try / length(metrics))
   )
   by_subgroup <- do.call(Map, c(list, unname(limits)))
+  strata <- lapply(metrics, known_strata, strata = scored$strata)
+  is_tied <- !is.null(scored$groups) || any(lengths(strata) > 0)
   scored_finding(
     unlist(by_subgroup, recursive = FALSE), scored, metrics,
     assumptions = if (count > 1) {
       c(
         "The metrics and subgroups were chosen without looking at these rows.",
-        if (!is.null(subgroups) && !is.null(scored$groups)) {
-          "New cases have no other subgroups."
-        }
+        if (!is.null(subgroups) && is_tied) "New cases have no other subgroups."
       )
     }
   )
@@ -81,6 +81,7 @@ limit_metric <- function(metric, answers, scored, subgroups, delta) {
     } else {
       rows <- lapply(rows, slice_rows, within)
     }
+    found$notes <- c(found$notes, zero_note(metric, rows$truth))
     found$outcomes <- c(rows, labels)
     new_limit(metric, found, subject, name, where)
   }
@@ -90,7 +91,8 @@ limit_metric <- function(metric, answers, scored, subgroups, delta) {
 # The finding of `limits` on the `scored` rows. Its predictor gives the labels
 # that the `metrics` judge, or if they judge none, their probabilities or
 # numbers. Where they judge several kinds of labels, there is none.
-scored_finding <- function(limits, scored, metrics, assumptions, ...) {
+scored_finding <- function(limits, scored, metrics, assumptions, details = NULL,
+                           ...) {
   models <- lapply(scored$answers, `[[`, 1)
   predictors <- Map(function(model, metric) {
     predictor <- model$predictor
@@ -108,6 +110,7 @@ scored_finding <- function(limits, scored, metrics, assumptions, ...) {
   new_finding(
     limits, if (length(predictors) == 1) predictors[[1]], type, scored$dropped,
     c(scored$assumptions, assumptions), scored$overlap, models[[1]]$posterior,
-    sampling = scored, ...
+    details = c(details, size = count_independent(scored)), sampling = scored,
+    ...
   )
 }

@@ -33,7 +33,7 @@ format_limit <- function(x, side, scale) {
     mirrored <- if (side == "upper") "lower" else "upper"
     return(paste0("-", format_limit(-x, mirrored, scale)))
   }
-  if (scale != "number") {
+  if (scale != "number" && is.finite(x)) {
     text <- if (side == "upper") percent_up(x) else percent_down(x)
     return(if (scale == "points") sub("%", " points", text) else text)
   }
@@ -51,7 +51,7 @@ format_estimate <- function(x, scale) {
   if (is.na(x)) {
     return("none")
   }
-  if (scale == "number") {
+  if (scale == "number" || is.infinite(x)) {
     return(format(
       signif(x, 3),
       digits = 3, big.mark = ",", decimal.mark = ".", scientific = 5

@@ -63,24 +63,25 @@ predictor. \code{augment()} adds the predictions to \code{newdata} as \code{.pre
 \code{format()} gives the claim as one string.
 
 \code{tidy()} gives a row for each limit, with its \code{subgroup}, \code{metric},
-\code{estimate}, \code{lower}, \code{upper}, \code{n}, \code{method} and share of \code{delta}. The side
-that is not claimed holds the end of the metric's range. \code{as.data.frame()}
-has \code{metric}, \code{estimate}, \code{bound}, \code{side}, \code{n}, the whole \code{delta}, the
-\code{sentence} and the \code{subgroup}. \code{x[i, ]} is the certificate of some of those
-rows. \code{glance()} gives one row, with \code{NA} for what differs among the
-limits.
+\code{estimate}, \code{lower}, \code{upper}, \code{n}, \code{method} and share of \code{delta}. A net
+benefit adds its \code{threshold} and the observed benefit of \code{treat_all}.
+\code{as.data.frame()} has \code{metric}, \code{estimate}, \code{bound}, \code{side}, \code{n}, the whole
+\code{delta}, the \code{sentence}, \code{subgroup}, \code{lower} and \code{upper}. \code{x[i, ]} is the
+certificate of some of those rows. \code{glance()} gives one row, with \code{NA} for
+what differs among the limits.
 
 \code{autoplot()} gives a ggplot of the estimates and their limits, which
 \code{plot()} draws.
 }
 \description{
-The result of \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}} and \code{\link[=certify_threshold]{certify_threshold()}}: one
-or more limits that hold together. It prints its claim, what was observed,
-and the assumptions that are particular to the call. \code{summary()} has the
-terms of each bound and every assumption. A printed limit is rounded away
-from the estimate, and the confidence down. In R Markdown and Quarto, a
-certificate in inline code becomes its sentence, and one in a chunk a block
-quotation.
+The result of \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}} and
+\code{\link[=certify_threshold]{certify_threshold()}}: one or more limits that hold together. It prints its
+claim, what was observed, and the assumptions that are particular to the
+call. \code{summary()} has the terms of each bound and every assumption. A printed
+limit is rounded away from the estimate, and the confidence down. In R
+Markdown and Quarto, a certificate in inline code becomes its sentence, and
+one in a chunk a block quotation. That lists every assumption, unless the
+chunk option \code{pacbayes.assumptions} is \code{FALSE}.
 }
 \section{Fields}{
 
@@ -90,8 +91,14 @@ about the rate that you did not give.
 \item \code{metric}: the \code{type} of the \code{\link[=metric]{metric()}}, \code{"custom"} for a function, or the
 name that you gave it.
 \item \code{subgroup}: its label, or \code{"all"}.
-\item \code{bound}, \code{side}: with probability \code{1 - delta}, the true metric is at most
-(\code{"upper"}) or at least (\code{"lower"}) this, in its own units.
+\item \code{lower}, \code{upper}: with probability \code{1 - delta}, the true metric lies
+between these, in its own units. A side that is not claimed holds the end
+of the metric's range.
+\item \code{side}, \code{bound}: \code{"upper"} or \code{"lower"}, and that limit. With \code{"both"}, it
+is the unfavourable end, or \code{upper} where neither end is.
+\item \code{verdict}: what a difference is shown to be. That is \code{"better"} or
+\code{"worse"} than a baseline, \code{"higher"} or \code{"lower"} for a gap, a selection
+rate or a bias, or else \code{"neither"}. It is \code{NA} for what is no difference.
 \item \code{estimate}: the metric on the rows in hand. For a forest that is its
 out-of-bag estimate, and for \code{\link[=cross_vote]{cross_vote()}} the cross-validated one. It is
 \code{NA} where there is none.
@@ -109,12 +116,13 @@ vote's margin bound has a risk and a divergence of its own, in \code{margin}.
 
 These are about the whole:
 \itemize{
-\item \code{delta}, \code{tries}, \code{target}: as given.
+\item \code{delta}, \code{tries}, \code{target}, \code{reference}: as given.
 \item \code{bounds}, \code{estimates}: those of every limit, named by metric.
 \item \code{candidates}: a named vector of all the bounds that hold together.
 \item \code{posterior}: the weights of the voters or draws, the Gaussian of a linear
 model, or \code{NULL} for any other single model.
 \item \code{parameters}: the certified draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}.
+\item \code{size}: for a single model on new rows, the number of those rows or groups.
 \item \code{dropped}: how many incomplete rows were left out.
 \item \code{is_overlap_checked}: \code{TRUE} if \code{newdata} or \code{unlabelled} was compared with
 every training row, and \code{FALSE} if not, which is then printed under the

@@ -31,7 +31,8 @@ certify(
   weights = NULL,
   max_weight = NULL,
   prevalence = NULL,
-  strata = NULL
+  strata = NULL,
+  side = NULL
 )
 }
 \arguments{
@@ -40,7 +41,7 @@ certify(
 
 \item{...}{Named settings, so every other argument must be named too. Those
 of a \code{\link[=metric]{metric()}} are \code{event}, \code{threshold}, \code{costs}, \code{tolerance}, \code{share},
-\code{cap} and \code{range}. A model may have its own, such as \code{rounds} for
+\code{cap}, \code{range} and \code{breaks}. A model may have its own, such as \code{rounds} for
 \code{\link[=adaboost]{adaboost()}}, \code{s} for glmnet or \code{n} for a \code{\link[=gibbs_posterior]{gibbs_posterior()}}; see
 \code{\link[=model_adapter]{model_adapter()}}.}
 
@@ -75,10 +76,11 @@ group.}
 these rows, or how many certificates are to hold together. Each look at a
 growing test set counts too. It divides \code{delta}.}
 
-\item{metric}{A result of \code{\link[=metric]{metric()}}, or the name of one. \code{NULL} is \code{"error"}
-for labels. For numbers it is \code{"miss_rate"} if there is a \code{tolerance}, and
-otherwise \code{"error_quantile"}. Without \code{newdata}, there are only the error,
-accuracy, sensitivity, specificity and miss rate.}
+\item{metric}{A result of \code{\link[=metric]{metric()}}, the name of one, or a metric function
+of yardstick's. \code{NULL} is \code{"error"} for labels. For numbers it is
+\code{"miss_rate"} if there is a \code{tolerance}, and otherwise \code{"error_quantile"}.
+Without \code{newdata}, there are only the error, accuracy, sensitivity,
+specificity and miss rate.}
 
 \item{baseline}{\code{NULL}, or another model, certificate or table of predictions
 for the same rows. The certificate is then about the metric of \code{object}
@@ -108,6 +110,10 @@ where the transformation can be undone: see \link{certify_scale}.}
 
 \item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
 were sampled, if not plainly at random: see \link{certify_sampling}.}
+
+\item{side}{\code{NULL} for the side that \code{\link[=metric]{metric()}} lists, or on \code{newdata} a
+string: \code{"upper"}, \code{"lower"}, or \code{"both"} for an interval whose ends get
+half of \code{delta} each.}
 }
 \value{
 A \link{certificate}.
@@ -128,12 +134,13 @@ seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}
 \section{What can be certified}{
 \tabular{lllll}{
    you have \tab needs \tab also takes \tab \code{target} \tab metrics \cr
+   probabilities to check: \link{certify_calibration} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{predictor}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model \tab  \cr
    a learner and one data set, through \code{cross_vote()}: \link{cross_vote} \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
    a \code{bayes_lm()} with a prior of your own: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
    a \code{gibbs_posterior()}, and its \code{n}: \link{certify_gibbs} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
    an \code{lm()}, \code{glm()}, \code{bayes_lm()} or \code{bayes_glm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
    a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{strata} \tab gibbs \tab rates \cr
-   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model, refit \tab any \cr
+   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{side}, \code{reference}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model, refit \tab any \cr
    a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{strata} \tab model, gibbs, best \tab rates \cr
    a random forest: \link{certify_forest} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
    an \code{adaboost()} fit over a pool of voters: \link{certify_adaboost} \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
@@ -158,8 +165,10 @@ has the other metrics and their limits.
 
 With a \code{baseline}, both models predict the same rows, and the limit is for
 the difference of their losses on each. That is tighter than comparing two
-certificates. Precision, npv, F1, RMSE and quantiles have no such difference.
-The metric's settings, a threshold too, apply to both models.
+certificates. With \code{side = "both"}, the model is shown to be better, shown to
+be worse, or neither. Precision, npv, F1, KS, the calibration error, RMSE and
+quantiles have no such difference. The metric's settings, a threshold too,
+apply to both models.
 
 What is judged is the model's own \code{predict()} on your rows, against the
 outcomes in those rows. Some rows are predicted again, shuffled and singly,
@@ -225,9 +234,9 @@ certify(fit, newdata = rows[301:600, ])
 certify(fit, newdata = rows[301:600, ], metric = "recall", event = TRUE)
 
 flat <- glm(sick ~ 1, binomial, rows[1:300, ])
-certify(fit, newdata = rows[301:600, ], metric = "brier", baseline = flat)
+certify(fit, newdata = rows[301:600, ], baseline = flat, side = "both")
 }
 \seealso{
-\code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_threshold]{certify_threshold()}}, \code{\link[=rows_needed]{rows_needed()}} and
-\code{vignette("pacbayes")}.
+\code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}}, \code{\link[=certify_threshold]{certify_threshold()}},
+\code{\link[=rows_needed]{rows_needed()}} and \code{vignette("pacbayes")}.
 }

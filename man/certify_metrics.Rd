@@ -23,7 +23,9 @@ certify_metrics(
   weights = NULL,
   max_weight = NULL,
   prevalence = NULL,
-  strata = NULL
+  strata = NULL,
+  side = NULL,
+  reference = NULL
 )
 }
 \arguments{
@@ -37,9 +39,9 @@ metric that takes it and has none of its own.}
 Either may also be a sparse matrix or an \code{xgb.DMatrix}, if the model takes
 one.}
 
-\item{metrics}{A list of names or results of \code{\link[=metric]{metric()}}, or a character
-vector. The list's names, if any, label the rows. An empty list gives the
-default of \code{\link[=certify]{certify()}}.}
+\item{metrics}{A character vector, a \code{metric_set()} of yardstick's, or a list
+of such sets and of what \code{metric} in \code{\link[=certify]{certify()}} takes. The list's names,
+if any, label the rows. An empty list gives the default of \code{\link[=certify]{certify()}}.}
 
 \item{by}{\code{NULL}, or a column's name or a vector that gives each row's
 subgroup.}
@@ -81,10 +83,17 @@ where the transformation can be undone: see \link{certify_scale}.}
 
 \item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
 were sampled, if not plainly at random: see \link{certify_sampling}.}
+
+\item{side}{\code{NULL} for the side that \code{\link[=metric]{metric()}} lists, or on \code{newdata} a
+string: \code{"upper"}, \code{"lower"}, or \code{"both"} for an interval whose ends get
+half of \code{delta} each.}
+
+\item{reference}{\code{NULL}, or the label of one subgroup in \code{by}, to get the
+others' gaps from it. \code{side} is then \code{"both"} by default.}
 }
 \value{
 A \link{certificate}, whose \code{subgroup} (\code{"all"} without \code{by}), \code{metric},
-\code{estimate}, \code{bound}, \code{side} and \code{n} have a value for each limit.
+\code{estimate}, \code{lower}, \code{upper} and \code{n} have a value for each limit.
 }
 \description{
 Gives a table of limits that are all true together, with probability
@@ -100,6 +109,29 @@ rows for a metric gets the limit that says nothing, with a warning.
 want to hear about, such as regions. Groups are clusters of rows that are not
 independent, such as one customer's loans.
 }
+\section{Gaps between subgroups}{
+
+Two limits that differ do not show that two subgroups do. With a \code{reference},
+each other subgroup gets an interval for its metric less the reference's, and
+is shown to be higher, lower or neither. The gap in the \code{"selection_rate"} is
+demographic parity, and those in \code{"sensitivity"} and \code{"specificity"} are
+equalised odds. An interval around 0 does not show that there is no gap, but
+it does cap it.
+
+A mean or a rate of independent rows gets the limit for two samples of
+\link{certify_sampling}, which is little wider than Wald's approximation. Any
+other gap is the difference of the two subgroups' own intervals, and is wider
+by half or more. That is so for F1, the AUC or a quantile, with \code{groups} or
+\code{weights}, and where strata or a \code{prevalence} bear on the metric.
+}
+
+\section{Decision curves}{
+
+\code{metrics = "net_benefit"} with several values of \code{threshold} gives a limit at
+each. The table and the plot set them beside the observed benefit of treating
+everyone. That of treating no one is 0.
+}
+
 \section{Assumptions}{
 
 The rows (or groups) are independent draws from the population that new
@@ -121,6 +153,12 @@ limits <- certify_metrics(
 limits
 plot(limits)
 limits[limits$subgroup == "north", ]
+
+certify_metrics(
+  fit,
+  newdata = rows[2001:4000, ], by = "region", reference = "north",
+  metrics = c("selection_rate", "sensitivity", "specificity"), event = "bad"
+)
 }
 \seealso{
 \code{vignette("validation-report")}.

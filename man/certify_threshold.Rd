@@ -67,7 +67,8 @@ not plainly at random: see \link{certify_sampling}.}
 A \link{certificate}, whose \code{predict()} applies the threshold. It has the
 \code{threshold}, and the \code{bounds} and \code{estimates} of both rates by name. Its
 \code{metric}, \code{bound} and \code{estimate} are those of the rate that you did not
-give.
+give. \code{trade_off} is a data frame of both observed rates at about 100
+thresholds, which \code{plot()} draws.
 }
 \description{
 Picks the threshold on new rows so that the rate you ask for holds, and
@@ -107,5 +108,6 @@ picked <- certify_threshold(
   newdata = rows[2001:4000, ], event = "bad", sensitivity = 0.9
 )
 picked
+plot(picked)
 predict(picked, data.frame(x = c(0, 1)))
 }

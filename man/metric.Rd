@@ -13,23 +13,26 @@ metric(
   tolerance = NULL,
   share = 0.9,
   cap = NULL,
-  range = NULL
+  range = NULL,
+  breaks = NULL
 )
 
 \method{print}{pacbayes_metric}(x, ...)
 }
 \arguments{
-\item{type}{A string from the table, or a \verb{function(truth, estimate)} that
-gives each row's loss from that row alone. It gets two factors with the
-same levels, or two numeric vectors for a regression. With an \code{event} and
-no \code{threshold}, \code{estimate} is the event's probability.}
+\item{type}{A string from the table, a name or function of yardstick's, or a
+\verb{function(truth, estimate)} that gives each row's loss from that row alone.
+That gets two factors with the same levels, or two numeric vectors for a
+regression. With an \code{event} and no \code{threshold}, \code{estimate} is the event's
+probability.}
 
 \item{event}{One class's label. It is never guessed. With more than two
 classes, it stands against all the rest.}
 
 \item{threshold}{\code{NULL} for the model's own labels, or one finite number, in
 [0, 1] for probabilities. The label is then \code{event} where its probability
-or score is at least that, and otherwise the likeliest other class.}
+or score is at least that, and otherwise the likeliest other class. A net
+benefit may have several, which make a decision curve.}
 
 \item{costs}{A numeric matrix with the true classes as row names and the
 predicted ones as column names. Where its dimensions have names such as
@@ -47,6 +50,9 @@ counts as more.}
 
 \item{range}{Two numbers: the lowest and the highest loss that the function
 can give. A loss outside them is an error.}
+
+\item{breaks}{\code{NULL}, or the edges of the calibration error's bins, as in
+\code{\link[=certify_calibration]{certify_calibration()}}.}
 
 \item{x}{A result of \code{metric()}.}
 
@@ -67,15 +73,35 @@ by name, with any settings beside it: \verb{metric = "recall", event = "bad"}.
    \code{"precision"}, \code{"npv"}, \code{"f1"} \tab \code{event} \tab lower \cr
    \code{"balanced_accuracy"} \tab  \tab lower \cr
    \code{"cost"} \tab \code{costs} \tab upper \cr
+   \code{"selection_rate"} \tab \code{event} \tab both \cr
+   \code{"net_benefit"} \tab probabilities, \code{event}, \code{threshold} \tab lower \cr
    \code{"brier"} \tab probabilities \tab upper \cr
    \code{"log_loss"} \tab probabilities, \code{cap} \tab upper \cr
-   \code{"auc"} \tab scores; \code{event} for over two classes \tab lower \cr
+   \code{"calibration_error"} \tab probabilities, \code{event} \tab upper \cr
+   \code{"bias"} \tab probabilities and \code{event}, or numbers and \code{cap} \tab both \cr
+   \code{"auc"}, \code{"gini"}, \code{"ks"} \tab scores; \code{event} for over two classes \tab lower \cr
    \code{"miss_rate"} \tab \code{tolerance} \tab upper \cr
-   \code{"error_quantile"} \tab \code{share} \tab upper \cr
-   \code{"mae"}, \code{"rmse"} \tab \code{cap} \tab upper \cr
+   \code{"error_quantile"}, \code{"relative_error_quantile"} \tab \code{share} \tab upper \cr
+   \code{"mae"}, \code{"rmse"}, \code{"mape"} \tab \code{cap} \tab upper \cr
    a function \tab \code{range} \tab upper \cr
 }
+
+
+On new rows, \code{side} in \code{\link[=certify]{certify()}} asks for the other limit, or for both.
 }
+\section{Names from yardstick}{
+
+These stand for the metric in brackets, and label the result:
+\code{"sens"} (sensitivity), \code{"spec"} (specificity), \code{"ppv"} (precision), \code{"f_meas"} (f1), \code{"bal_accuracy"} (balanced_accuracy), \code{"detection_prevalence"} (selection_rate), \code{"brier_class"} (brier), \code{"mn_log_loss"} (log_loss), \code{"roc_auc"} (auc), \code{"gain_capture"} (gini).
+
+A function of yardstick's stands for its name, and a \code{metric_set()} for its
+members. They need the same settings as ours, since the first level is not
+taken for the \code{event}. With over two classes, the \code{event} stands against the
+rest, and there is no average over the classes. yardstick's other metrics are
+refused, with the nearest one here. So are the results of \code{metric_tweak()},
+and the functions \code{mape()} and \code{miss_rate()}, which differ from ours.
+}
+
 \section{Definitions}{
 
 The estimates are those of the yardstick package. The Brier score is half the
@@ -85,18 +111,46 @@ and not its \code{bal_accuracy()}. In the AUC a tie counts a half, and a higher
 score always stands for the event, so it can be below 0.5. The AUC and
 thresholds take probabilities, or scores in any units.
 
-No sample can bound the mean of a loss that has no ceiling. So log loss, MAE
-and RMSE need a \code{cap}, and the estimate and the limit are both about the
-capped loss. A high cap widens the limit by about \code{3 * cap / n}.
+The selection rate is the share of cases that are called \code{event}. The net
+benefit at a threshold \eqn{t} is the true positives per case, less
+\eqn{t / (1 - t)} times the false positives. The Gini coefficient is twice
+the AUC, less 1. \code{"ks"} is the largest lead of the sensitivity over the false
+positive rate at any threshold: the one-sided statistic of \code{\link[=ks.test]{ks.test()}}.
 
-An \code{NA} prediction takes the worst loss, and a \code{baseline}'s the best. For
-precision and npv it is in no denominator. A denominator without rows gives
-no estimate and the trivial limit, with a warning.
+The bias is the mean of the prediction less the outcome. For an \code{event}, that
+is its probability less 1 or 0, or calibration in the large. The calibration
+error is the absolute bias within a bin of \code{\link[=certify_calibration]{certify_calibration()}}, averaged
+over the cases. Its estimate is above 0 even for a perfect model.
+
+A relative error is the absolute error over the absolute outcome. The MAPE
+and its \code{cap} are shares, so 0.5 is 50\%, where yardstick has 50.
+
+No sample can bound the mean of a loss that has no ceiling. So log loss and
+the mean errors of numbers need a \code{cap}, and the estimate and the limit are
+both about the capped loss. A high cap widens the limit by about
+\code{3 * cap / n}.
+
+An \code{NA} prediction takes the worst loss. A \code{baseline}'s takes the best where
+the model is to be shown better. For precision and npv it is in no
+denominator, and for the selection rate and the bias it counts against each
+limit. A denominator without rows gives no estimate and the trivial limit,
+with a warning.
 
 An outcome that is none of the model's classes, such as "pending", might be
-the event or not. Its row counts against the model in every metric, for
-sensitivity and specificity alike, unless \code{costs} has a row for it. The
-certificate says how many such rows there are.
+the event or not. Its row counts against each limit, unless \code{costs} has a row
+for it. For sensitivity, specificity, balanced accuracy and metrics of ranks,
+it does so as an event and again as a non-event. The certificate says how many
+such rows there are.
+}
+
+\section{A constant answer}{
+
+A certificate says so where one answer for every case does as well, on the
+rows in hand, as its unfavourable limit. The model is then not shown to be of
+any use. For numbers, some thirty round answers are tried, and after
+\code{\link[=cross_vote]{cross_vote()}} that takes \code{data}. There is no such note for differences, for
+a function, or for metrics in which a constant can always be perfect, such as
+the sensitivity.
 }
 
 \section{How the limits are found}{
@@ -119,11 +173,19 @@ as far from the estimate as DeLong's. His is an approximation that fails too
 often with few events or an AUC near 1, and this one always holds. See
 \code{vignette("performance")}.
 
+The lower limit of \code{"ks"} allows each class's distribution function Massart's
+one-sided deviation at \code{delta / 2}. The upper one is Hoeffding's.
+
+The calibration error is a mean error in which each bin has its true sign, so
+its limit is the largest over all patterns of signs. That comes from a
+product of bets on the rows, which can be maximised bin by bin. A stratified
+split adds the uncertainty of the strata's shares.
+
 The error quantile's limit is the \eqn{k}-th smallest absolute error, for the
 least \eqn{k} with
 \eqn{\Pr(\mathrm{Binomial}(n, share) < k) \ge 1 - \delta}{Pr(Binomial(n,
-share) < k) >= 1 - delta}. It needs no cap. Quantiles, the AUC and balanced
-accuracy take no \code{groups} or \code{weights}.
+share) < k) >= 1 - delta}. It needs no cap. Quantiles, metrics of ranks,
+balanced accuracy and the calibration error take no \code{groups} or \code{weights}.
 }
 
 \section{Assumptions}{

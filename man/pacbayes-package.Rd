@@ -13,6 +13,7 @@ Says how wrong a model can be on data that it has not seen, with a proof behind 
    to \tab see \tab \code{vignette()} \cr
    certify a model \tab \code{\link[=certify]{certify()}}, \code{\link[=cross_vote]{cross_vote()}} \tab \code{"pacbayes"} \cr
    report metrics \tab \code{\link[=metric]{metric()}}, \code{\link[=certify_metrics]{certify_metrics()}} \tab \code{"validation-report"} \cr
+   check probabilities \tab \code{\link[=certify_calibration]{certify_calibration()}} \tab \code{"validation-report"} \cr
    use strata, weights or a table \tab \link{certify_sampling}, \link{certify_table} \tab  \cr
    add a kind of model \tab \code{\link[=model_adapter]{model_adapter()}} \tab \code{"adapters"} \cr
    fit a classifier \tab \code{\link[=adaboost]{adaboost()}} \tab \code{"boost-your-data"} \cr

@@ -7,11 +7,14 @@
 rows_needed(error, bound, delta = 0.05, power = 0.8)
 }
 \arguments{
-\item{error}{Numbers in [0, 1): the true error that you expect.}
+\item{error}{Numbers in [0, 1): the true error that you expect. Or a
+certificate.}
 
-\item{bound}{Numbers above \code{error} and below 1: the limit to certify.}
+\item{bound}{Numbers above \code{error} and below 1: the limit to certify. For a
+certificate, one number or one for each limit, in the metric's units.}
 
-\item{delta}{Numbers in (0, 1): the chance that the limit is false.}
+\item{delta}{Numbers in (0, 1): the chance that the limit is false. For a
+certificate it is one number, by default its own, which is shared as before.}
 
 \item{power}{Numbers in (0, 1): the chance of reaching \code{bound}.}
 }
@@ -29,7 +32,27 @@ A somewhat smaller test set may reach \code{power} too, but every size from this
 one on does. For a sensitivity, give one minus each rate, and read the result
 as a number of events.
 }
+\section{From a pilot certificate}{
+
+For any metric, gap or difference, give a \link{certificate} of a single model on
+new rows. The result is about how many rows or groups like the pilot's, in
+all, would bring each of its limits to \code{bound}. It is an estimate, and a
+message says so. It takes the pilot's estimate for the truth, so it is rough
+where \code{bound} is close to that.
+
+The limit is treated as a test-set bound on as many rows as would make it so
+wide. For a rate that is exact. For other limits, which have more slack on few
+rows, a result above the pilot's size tends to be too high.
+}
+
 \examples{
 rows_needed(error = 0.03, bound = 0.05)
 rows_needed(0, c(0.1, 0.01, 0.001))
+
+set.seed(1)
+rows <- data.frame(x = rnorm(600))
+rows$sick <- rows$x + rnorm(600) > 0
+fit <- glm(sick ~ x, binomial, rows[1:300, ])
+pilot <- certify(fit, newdata = rows[301:600, ], metric = "auc")
+rows_needed(pilot, bound = 0.8)
 }

@@ -117,3 +117,13 @@ test_that("a missing prediction is in no bin, and as far off as can be", {
   whole <- calibration_error(loans, breaks = 0.5)$estimate
   expect_equal(whole, 0.1 + 0.9 * rest)
 })
+
+test_that("a probability on an edge is in the bin that is named for it", {
+  rows <- data.frame(y = c("bad", "good"), .pred_good = 0.7, n = 50)
+  rows$.pred_bad <- 1 - rows$.pred_good
+  found <- certify_calibration(
+    rows,
+    truth = "y", event = "bad", breaks = 1:9 / 10, counts = "n"
+  )
+  expect_identical(found$subgroup, "(0.2, 0.3]")
+})

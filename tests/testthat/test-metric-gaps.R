@@ -58,7 +58,7 @@ test_that("each other subgroup has a row, and the reference can be any", {
   expect_identical(unique(found$method), "two_sample")
   turned <- gaps(metrics = metrics, reference = "b")
   expect_equal(turned$upper[1:3], -found$lower[1:3], tolerance = 0.01)
-  expect_output(print(found), "less that in \"a\".*shown to be.*neither")
+  expect_output(print(found), "less that in \"a\".*verdict.*neither")
   expect_match(format(selection_gap(c(90, 9), 200)), "shown to be higher.$")
 })
 

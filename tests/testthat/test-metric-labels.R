@@ -185,3 +185,31 @@ test_that("of coded classes, the highest is suggested as the event", {
   coded <- data.frame(y = 1 + (cases$y == "ill"), score = cases$.pred_ill)
   expect_refusal(certify(coded, truth = y, estimate = score), "event = \"2\"")
 })
+
+test_that("unknown outcomes may all be events that the model ranks last", {
+  set.seed(2)
+  is_ill <- 1:2200 <= 200
+  p <- plogis(rnorm(2200, 4 * is_ill - 2))
+  p[1:100] <- 1e-3
+  truth <- data.frame(y = ifelse(is_ill, "ill", "well"), n = 2)
+  truth[c(".pred_ill", ".pred_well")] <- list(p, 1 - p)
+  hidden <- transform(truth, y = replace(y, 1:100, "pending"))
+  limits <- function(x, metrics, ...) {
+    certify_metrics(
+      x,
+      truth = y, metrics = metrics, side = "both", counts = "n", ...
+    )
+  }
+  ranks <- c("auc", "ks", "balanced_accuracy")
+  found <- limits(hidden, ranks, event = "ill")
+  expect_true(all(found$lower < limits(truth, ranks, event = "ill")$lower))
+  expect_equal(found$n, rep(4400, 3))
+  # Or they may all be answered rightly.
+  right <- transform(truth, y = replace(y, 1:100, "well"))
+  expect_true(all(found$upper > limits(right, ranks, event = "ill")$upper))
+  expect_equal(limits(hidden, "error")$lower, limits(right, "error")$lower)
+  shares <- c(ill = 0.1, well = 0.8, pending = 0.1)
+  expect_refusal(
+    limits(hidden, "auc", event = "ill", prevalence = shares), "no class of"
+  )
+})

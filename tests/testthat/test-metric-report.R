@@ -84,3 +84,10 @@ test_that("relative errors are shares of the outcome", {
     sort(shares)[stats::qbinom(0.95, 200, 0.8) + 1]
   )
 })
+
+test_that("outcomes of 0 are named as the cause of an infinite share", {
+  rows <- data.frame(y = c(rep(0, 20), 1:80), .pred = 1:100 / 3)
+  found <- certify(rows, truth = "y", metric = "relative_error_quantile")
+  expect_match(format(found), "at most Inf of the outcome")
+  expect_match(found$notes, "outcome is 0 in 20 rows", all = FALSE)
+})
