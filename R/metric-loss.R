@@ -27,7 +27,9 @@ read_run <- function(model, truth, metric) {
   run$event <- find_event(metric, run$classes, count)
   stray <- setdiff(run$classes, levels(truth))
   check_event_spelling(run$event, model$unknown, stray)
-  if (metric$type != "selection_rate") {
+  # Elsewhere, a label that the model never gives is a class of its own.
+  has_doubt <- !is.null(run$event) || metric$type %in% c("cost", "custom")
+  if (has_doubt && metric$type != "selection_rate") {
     named <- c(run$event, rownames(metric$costs))
     run$unknown <- setdiff(model$unknown, named)
     run$is_unknown <- truth %in% run$unknown

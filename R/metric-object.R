@@ -69,10 +69,10 @@
 #' with a warning.
 #'
 #' An outcome that is none of the model's classes, such as "pending", might be
-#' the event or not. Its row counts against each limit, unless `costs` has a row
-#' for it. For sensitivity, specificity, balanced accuracy and metrics of ranks,
-#' it does so as an event and again as a non-event. The certificate says how many
-#' such rows there are.
+#' the `event` or not. Its row counts against each limit, as an event and as a
+#' non-event alike. So it does for a function, and for `costs` that have no row
+#' for it. Otherwise it is a class of its own, which the model gets wrong. The
+#' certificate says how many such rows there are.
 #'
 #' @section A constant answer:
 #' A certificate says so where one answer for every case does as well, on the

@@ -52,7 +52,8 @@ unknown_assumption <- function(unknown, truth) {
     shown <- c(quote_typed(utils::head(unknown, 3)), "..."[length(unknown) > 3])
     paste0(
       "The model knows no class ", toString(shown), ", so such outcomes count ",
-      "against each limit (", count_of(sum(truth %in% unknown), "row"), ")."
+      "as errors, or with an `event` against each limit (",
+      count_of(sum(truth %in% unknown), "row"), ")."
     )
   }
 }

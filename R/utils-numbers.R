@@ -61,4 +61,4 @@ format_estimate <- function(x, scale) {
 }
 
 # A number that the user chose, in full.
-format_setting <- function(x) format(x, digits = 15)
+format_setting <- function(x) format(x, digits = 15, scientific = 2)

@@ -1,5 +1,5 @@
 # How wide are the limits on metrics, and how fast are they? The
-# yardsticks are the t, DeLong and bootstrap limits, which are approximations.
+# peers are the t, DeLong, Wald and bootstrap limits, which are approximations.
 # Needs kernlab and modeldata.
 # Rscript inst/benchmarks/metrics.R
 
@@ -68,6 +68,56 @@ print(round(medians, 3))
 cat("\nThe least and the greatest of all the splits\n")
 print(round(apply(do.call(cbind, splits)[ratios, ], 1, range), 2))
 
+# Normal scores with that true `auc`, for so many `events` and `others`.
+normal_table <- function(auc, events, others = events) {
+  y <- rep(c("yes", "no"), c(events, others))
+  shift <- sqrt(2) * stats::qnorm(auc)
+  data.frame(y, score = stats::rnorm(length(y), shift * (y == "yes")))
+}
+auc_reach <- function(rows) {
+  found <- certify(
+    rows,
+    truth = "y", estimate = "score", metric = "auc", event = "yes"
+  )
+  delong <- delong_limit(rows$score, rows$y == "yes")
+  found$estimate - c(ours = found$bound, delong = delong)
+}
+aucs <- c(0.6, 0.75, 0.9, 0.97)
+sizes <- c(100, 1000, 20000)
+over_delong <- outer(aucs, sizes, Vectorize(function(auc, size) {
+  reach <- replicate(9, auc_reach(normal_table(auc, size)))
+  stats::median(reach["ours", ] / reach["delong", ])
+}))
+dimnames(over_delong) <- list(auc = aucs, rows_per_class = sizes)
+cat("\nThe AUC's limit over DeLong's, medians of nine\n")
+print(round(over_delong, 2))
+
+shuffled <- outer(aucs, c(100, 50, 20), Vectorize(function(auc, events) {
+  rows <- normal_table(auc, events, 200 - events)
+  reach <- replicate(30, auc_reach(rows[sample(200), ])[["ours"]])
+  diff(range(reach)) / mean(reach)
+}))
+cat("\nThe most that 30 shuffles of 200 rows move it, over its width\n")
+print(round(max(shuffled), 3))
+
+# A gap between two rates, each of 1000 rows.
+rates <- c(0.02, 0.05, 0.2, 0.5)
+over_wald <- outer(rates, rates, Vectorize(function(first, second) {
+  hits <- 1000 * c(first, second)
+  rows <- data.frame(
+    g = c("a", "b"), y = c("no", "no", "yes", "yes"), .pred_class = "yes",
+    n = c(hits, 1000 - hits)
+  )
+  found <- suppressWarnings(certify_metrics(
+    rows,
+    truth = "y", metrics = "error", counts = "n", by = "g", reference = "b"
+  ), classes = "pacbayes_warning")
+  (found$upper - found$lower) / diff(unlist(wald_gap(hits, 1000)))
+}))
+dimnames(over_wald) <- list(rates, rates)
+cat("\nThe width of a gap's interval over Wald's, by the two rates\n")
+print(round(over_wald, 2))
+
 # Processor seconds for one call, which other processes disturb least.
 seconds <- function(f, batch = 1) {
   used <- system.time(for (i in seq_len(batch)) f())
@@ -112,6 +162,7 @@ results$ratio <- results$first / results$second
 cat("\nProcessor seconds\n")
 print(results, digits = 3, right = FALSE, row.names = FALSE)
 stopifnot(
-  medians[, "brier_over_t"] <= 1.3,
+  medians[, "brier_over_t"] <= 1.3, over_delong[, "20000"] <= 1.45,
+  shuffled < 0.1, over_wald <= 1.25,
   results$ratio[1] >= 30, results$ratio[2] <= 12, results$ratio[-(1:2)] <= 50
 )

@@ -43,3 +43,15 @@ plain_supremum <- function(n, fun, alpha, lambda) {
 }
 
 random_weights <- function(size) prop.table(stats::rexp(size)^2)
+
+# The largest chance, over all true rates, that a limit is below that rate.
+# `bounds` has the limit for each of 0 to n errors. With several independent
+# `voters` of that rate, it is the limit for the one that errs least. The chance
+# falls as the rate grows, but for a jump at each bound.
+worst_failure <- function(bounds, voters = 1) {
+  n <- length(bounds) - 1
+  max(vapply(pmin(bounds + 1e-12, 1), function(rate) {
+    least <- -expm1(voters * pbinom(0:n, n, rate, FALSE, log.p = TRUE))
+    sum(diff(c(0, least))[bounds < rate])
+  }, 0))
+}

@@ -12,19 +12,7 @@ expect_coverage <- function(failure, control, allowed, name) {
   expect_gt(control, allowed, label = paste("The control's failure for", name))
 }
 
-# The largest chance, over all true rates, that a limit is below that rate.
-# `bounds` has the limit for each of 0 to n errors. With several independent
-# `voters` of that rate, it is the limit for the one that errs least. The chance
-# falls as the rate grows, but for a jump at each bound.
-worst_failure <- function(bounds, voters = 1) {
-  n <- length(bounds) - 1
-  max(vapply(pmin(bounds + 1e-12, 1), function(rate) {
-    least <- -expm1(voters * pbinom(0:n, n, rate, FALSE, log.p = TRUE))
-    sum(diff(c(0, least))[bounds < rate])
-  }, 0))
-}
-
-# The same for two independent counts of errors, and a limit for each pair.
+# As worst_failure(), for two independent counts of errors and a limit per pair.
 worst_pair_failure <- function(limit, n) {
   pairs <- expand.grid(first = 0:n, second = 0:n)
   bounds <- mapply(limit, pairs$first, pairs$second)

@@ -90,7 +90,8 @@ test_that("each candidate is drawn, but no limit that says nothing", {
 
   voters <- matrix(ifelse(runif(3000) < 0.9, "a", "b"), 600)
   voters[1:300, ] <- ifelse(voters[1:300, ] == "a", "b", "a")
-  vote <- certify(votes(voters, rep(c("b", "a"), each = 300)))
+  tally <- votes(voters, rep(c("b", "a"), each = 300))
+  vote <- certify(tally, posterior = "tandem")
   expect_gt(length(vote$candidates), 1)
   ends <- drawn(vote, "GeomLinerange")[[1]]$xmax
   expect_equal(ends[!is.na(ends)], unname(vote$candidates[vote$candidates < 1]))

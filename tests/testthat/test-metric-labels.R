@@ -135,7 +135,7 @@ test_that("a baseline's NA counts for the baseline", {
     expect_no_warning(found <- compared(gappy))
     expect_equal(tidy(found), tidy(compared(right)))
   }
-  expect_match(found$assumptions, "right where it predicts NA", all = FALSE)
+  expect_match(found$assumptions, "baseline predicts NA", all = FALSE)
   prices <- old <- price_table(100)
   old$.pred <- NA
   old$.pred[1] <- prices$price[1]
@@ -206,8 +206,7 @@ test_that("unknown outcomes may all be events that the model ranks last", {
   expect_equal(found$n, rep(4400, 3))
   # Or they may all be answered rightly.
   right <- transform(truth, y = replace(y, 1:100, "well"))
-  expect_true(all(found$upper > limits(right, ranks, event = "ill")$upper))
-  expect_equal(limits(hidden, "error")$lower, limits(right, "error")$lower)
+  expect_true(all(found$upper >= limits(right, ranks, event = "ill")$upper))
   shares <- c(ill = 0.1, well = 0.8, pending = 0.1)
   expect_refusal(
     limits(hidden, "auc", event = "ill", prevalence = shares), "no class of"

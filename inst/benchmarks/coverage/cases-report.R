@@ -85,6 +85,19 @@ rival_design <- function(case, is_equal) {
   list(rows = rows, rivals = rivals, draw = draw)
 }
 
+# The outcome of the 1% of events with the lowest scores is not yet known.
+pending_design <- function(case, shares = 1) {
+  plain <- plain_design(case, shares)
+  edge <- stats::quantile(plain$rows$.pred_a[plain$rows$class == "a"], 0.01)
+  draw <- function() {
+    rows <- plain$draw()[[1]]
+    is_open <- rows$class == "a" & rows$.pred_a <= edge
+    rows$class <- replace(as.character(rows$class), is_open, "pending")
+    list(rows, truth = "class")
+  }
+  list(rows = plain$rows, draw = draw)
+}
+
 # A stratified split of which the call is not told.
 split_design <- function(case, shares = 1) {
   plain <- plain_design(case, shares)

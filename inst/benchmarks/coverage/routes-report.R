@@ -65,11 +65,13 @@ calibration_plan <- function() {
 
 # The limits that deal rows into blocks.
 block_plan <- function() {
+  ranks <- c("auc", "ks")
   three <- route_ends(
     "balanced_accuracy", "both", three_class_design, "3 classes"
   )
   list(
     list(route_ends("auc"), c("small", "rare", "tied", "lax", "large")),
+    list(route_ends(ranks, "lower", pending_design, "unknown outcomes"), "lax"),
     list(route_ends("gini", "upper"), "lax"),
     list(route_ends("gini", "lower"), "lax"),
     list(route_rival("auc"), "lax"), list(route_verdict("gini"), "lax"),
