@@ -163,7 +163,7 @@ stop_validation_kind <- function(validation) {
 
 warn_unvalidated_classes <- function(sets) {
   absent <- if (!is.null(sets$held_out)) {
-    setdiff(levels(droplevels(sets$boosted$y)), unique(sets$held_out$y))
+    setdiff(used_levels(sets$boosted$y), unique(sets$held_out$y))
   }
   if (length(absent) > 0) {
     warn_pacbayes(c(

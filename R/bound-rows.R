@@ -17,7 +17,8 @@
 #'
 #' The limit is treated as a test-set bound on as many rows as would make it so
 #' wide. For a rate that is exact. For other limits, which have more slack on few
-#' rows, a result above the pilot's size tends to be too high.
+#' rows, the result tends to be too high. For a quantile or a threshold, it is at
+#' least the pilot's size.
 #'
 #' @param error Numbers in \[0, 1): the true error that you expect. Or a
 #'   certificate.

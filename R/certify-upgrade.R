@@ -45,7 +45,8 @@ saved_limits <- function(old, subgroup, is_main) {
     old[c("worst", "label", "scale", "claim")],
     observed = paste0("Observed: ", shown, "."), is_main, row.names = NULL
   )
-  table[c("other", "verdict")] <- list(table$best, NA_character_)
+  table[c("other", "verdict", "is_open")] <-
+    list(table$best, NA_character_, FALSE)
   table$candidates <- Map(stats::setNames, table$bound, table$method)
   table$notes <- list(character())
   table

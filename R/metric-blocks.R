@@ -41,9 +41,11 @@ limit_balanced <- function(scores, delta, units, strata, metric) {
   sizes <- vapply(samples, function(x) sum(x$count), 0)
   weights <- row_weights(units, length(class))
   means <- tapply(rows$a * weights, class, sum) / tapply(weights, class, sum)
-  candidates <- if (!is.null(strata)) {
+  # Twins tie the classes together.
+  candidates <- if (!is.null(strata) || any(scores[[1]][["twin"]] != 0)) {
     limits <- class_limits(scores, delta, units, strata, metric)
-    c(stratified = Reduce(`+`, limits) / length(limits))
+    method <- if (is.null(strata)) "by_class" else "stratified"
+    stats::setNames(Reduce(`+`, limits) / length(limits), method)
   } else if (length(samples) == 2) {
     c(two_sample = two_sample_limit(samples, c(0.5, 0.5), delta))
   } else {
@@ -64,7 +66,9 @@ class_limits <- function(scores, delta, units, strata, metric) {
   is_event <- names(strata$sizes) == levels(class)[1]
   lapply(seq_len(nlevels(class)), function(k) {
     scores[[1]]$counted <- as.integer(class) == k
-    if (strata$is_class) strata <- some_strata(strata, is_event == (k == 1))
+    if (isTRUE(strata$is_class)) {
+      strata <- some_strata(strata, is_event == (k == 1))
+    }
     found <- limit_ratio(scores, delta / nlevels(class), units, strata, metric)
     unname(found$candidates)
   })

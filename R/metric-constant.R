@@ -3,21 +3,26 @@
 # of read_run(), and the labels that are `unknown` to the model.
 
 # A note if some constant answer does as well as the unfavourable limit that was
-# `found`, or else NULL. The answer `is_told` only for all the rows, since a
-# subgroup's could give away one row's outcome.
+# `found`, or else NULL. The answer and its metric are told only for all the
+# rows, since a subgroup's could give away one row's outcome.
 constant_note <- function(metric, found, is_told) {
   entry <- metric_entry(metric)
   is_about_model <- !entry$is_neutral && !is_difference(metric) &&
     all(metric$side %in% c(entry$side, "both"))
-  is_known <- !is.null(entry$constant) && length(found$outcomes$truth) > 0
+  is_known <- !is.null(entry$constant) && length(found$outcomes$truth) > 0 &&
+    found$n > 0
   best <- if (is_about_model && is_known) entry$constant(metric, found$outcomes)
   if (isTRUE(best$loss <= min(found$candidates) + 1e-12)) {
     value <- zapsmall(metric_value(metric, c(best$loss, 0)), 12)[1]
-    c(constant = paste0(
-      "A constant answer", if (is_told) sprintf(", %s,", best$answer),
-      " does as well as this limit: its ", entry$noun, " is ",
-      format_estimate(value, entry$scale), " on these rows."
-    ))
+    c(constant = if (is_told) {
+      paste0(
+        "A constant answer", sprintf(", %s,", best$answer),
+        " does as well as this limit: its ", entry$noun, " is ",
+        format_estimate(value, entry$scale), " on these rows."
+      )
+    } else {
+      "A constant answer does as well as this limit."
+    })
   }
 }
 

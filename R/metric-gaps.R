@@ -62,10 +62,11 @@ gap_of_samples <- function(sides, rows, delta, sampling) {
     count <- rep_len(sampling$units$count[within] %||% 1, length(within))
     list(a = scores$loss, b = 1, count = count * scores[["counted"]] %||% TRUE)
   }
-  limit <- function(sides) {
-    two_sample_limit(Map(sample, sides, rows), c(0.5, 0.5), delta)
+  limit <- function(ways) {
+    two_sample_limit(Map(sample, sides[ways], rows), c(0.5, 0.5), delta)
   }
-  list(candidates = c(two_sample = limit(sides)), least = 1 - limit(rev(sides)))
+  ways <- c("scores", "mirrored")
+  list(candidates = c(two_sample = limit(ways)), least = 1 - limit(rev(ways)))
 }
 
 # As metric_values(), from the limits that were found in two subgroups. An

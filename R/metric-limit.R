@@ -15,13 +15,16 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
   entry <- metric_entry(metric)
   rows <- with_twins(scores, units, strata)
   found <- entry$limit(rows$scores, delta, rows$units, strata, metric)
-  # The wider of the two limits holds for either kind of split.
-  if (!is.null(strata$totals)) {
-    plain <- entry$limit(rows$scores, delta, rows$units, NULL, metric)
-    if (plain$candidates > found$candidates) found <- plain
-  }
   found$n <- max(0, found$n - rows$added)
-  unanswered <- vapply(scores, function(x) {
+  # The widest limit holds for either kind of split, and without the twins.
+  widen <- function(scores, units, strata) {
+    other <- entry$limit(scores, delta, units, strata, metric)
+    kept <- if (other$candidates > found$candidates) other else found
+    replace(kept, c("n", "observed"), found[c("n", "observed")])
+  }
+  if (!is.null(strata$totals)) found <- widen(rows$scores, rows$units, NULL)
+  if (rows$added > 0) found <- widen(scores, units, strata)
+  unanswered <- vapply(Filter(\(x) any(x$unanswered), scores), function(x) {
     is_counted <- entry$skips_na | x[["counted"]] %||% TRUE
     sum_over(x$unanswered & is_counted, units$count %||% 1)
   }, 0)
@@ -36,10 +39,16 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
 }
 
 # The `scores` of the `runs`, and the `mirrored` ones unless the metric is
-# claimed on its usual side alone.
+# claimed on its usual side alone. It `is_open` if the two read some rows
+# differently, so that no number of rows brings their limits together.
 score_sides <- function(runs, metric) {
   is_usual <- metric$side == default_side(metric) && metric$side != "both"
+  is_neutral <- metric_entry(metric)$is_neutral
+  is_open <- function(run) {
+    any(run$is_unknown, run$unanswered & (is_neutral || run$is_baseline))
+  }
   list(
+    is_open = !is_usual && any(vapply(runs, is_open, TRUE)),
     scores = score_runs(runs, metric),
     mirrored = if (!is_usual) score_runs(runs, mirror_metric(metric))
   )
@@ -65,7 +74,7 @@ bound_sides <- function(metric, sides, delta, sampling, within = NULL) {
     }
     if (!metric$side %in% c("both", entry$side)) found$needs <- NULL
   }
-  replace(found, "delta", delta)
+  replace(found, c("delta", "is_open"), list(delta, sides$is_open))
 }
 
 side_delta <- function(metric, delta) delta / (1 + (metric$side == "both"))

@@ -10,7 +10,7 @@ read_run <- function(model, truth, metric) {
   predicted <- model$predicted
   run <- list(
     truth = truth, predicted = predicted, is_unknown = FALSE,
-    unanswered = !stats::complete.cases(predicted),
+    unanswered = is_unanswered(predicted),
     is_baseline = isTRUE(model$is_baseline)
   )
   if (!is.factor(run$truth)) {
@@ -22,7 +22,7 @@ read_run <- function(model, truth, metric) {
   # A level that neither the rows nor the model have needs no `event` to be
   # told.
   count <- length(unique(c(
-    levels(droplevels(run$truth)), model$levels, colnames(predicted)
+    used_levels(run$truth), model$levels, colnames(predicted)
   )))
   run$event <- find_event(metric, run$classes, count)
   stray <- setdiff(run$classes, levels(truth))
@@ -32,7 +32,7 @@ read_run <- function(model, truth, metric) {
   if (has_doubt && metric$type != "selection_rate") {
     named <- c(run$event, rownames(metric$costs))
     run$unknown <- setdiff(model$unknown, named)
-    run$is_unknown <- truth %in% run$unknown
+    if (length(run$unknown) > 0) run$is_unknown <- truth %in% run$unknown
   }
   if (!is.null(run$event) && !metric$type %in% c("cost", "custom")) {
     run <- without_strays(run, setdiff(stray, model$levels))
@@ -44,9 +44,17 @@ read_run <- function(model, truth, metric) {
   run
 }
 
+# complete.cases() is slow, and seldom needed.
+is_unanswered <- function(predicted) {
+  if (!anyNA(unclass(predicted))) {
+    return(logical(NROW(predicted)))
+  }
+  !stats::complete.cases(predicted)
+}
+
 # An answer such as "ERROR" is no class, and must not pass for a non-event.
 without_strays <- function(run, stray) {
-  if (is.factor(run$predicted)) {
+  if (is.factor(run$predicted) && length(stray) > 0) {
     is_stray <- run$predicted %in% setdiff(stray, paste("not", run$event))
     run$predicted[is_stray] <- NA
     run$unanswered <- run$unanswered | is_stray
@@ -57,7 +65,7 @@ without_strays <- function(run, stray) {
 # The scores of one model's `runs`, or of a model's and its baseline's, as a
 # data frame for each. A row without a prediction, or with an unknown outcome,
 # counts against the claim: the model takes the worst loss, the baseline the
-# best. A loss that is no share is infinite there already.
+# best. A loss that is no share is at its end there already.
 #
 # A metric that `is_mirrored` is bounded from its other side, so its losses run
 # the other way. Such rows then count against that claim, but that a missing
@@ -72,18 +80,18 @@ score_runs <- function(runs, metric) {
     run$is_worst <- (run$is_baseline == is_mirrored) |
       is_mirrored & !entry$is_neutral & !run$open %in% which(run$is_unknown)
     scores <- entry$score(run, metric)
-    open <- scores$loss[run$open]
-    scores$loss[run$open] <- ifelse(is.infinite(open), open, run$is_worst)
+    if (top && length(run$open) > 0) scores$loss[run$open] <- run$is_worst
     if (is_mirrored) scores$loss <- top - scores$loss
     scores$unanswered <- run$unanswered & !run$is_baseline
     new_data_frame(without_nulls(scores))
   })
 }
 
+na_as <- function(x, value) if (anyNA(x)) replace(x, is.na(x), value) else x
+
 # Whether each label is wrong. `truth` is a factor.
 label_losses <- function(predicted, truth) {
-  is_right <- match_labels(predicted, levels(truth)) == as.integer(truth)
-  as.double(!is_right %in% TRUE)
+  na_as(as.double(match_labels(predicted, levels(truth)) != unclass(truth)), 1)
 }
 
 score_labels <- function(run, metric) {
@@ -99,8 +107,8 @@ score_event <- function(run, counted) {
   is_event <- replace(run$truth == run$event, run$is_unknown, NA)
   is_called <- run$predicted == run$event
   list(
-    loss = as.double(!(is_called == is_event) %in% TRUE),
-    counted = if (!is.null(counted)) !counted(is_event, is_called) %in% FALSE
+    loss = na_as(as.double(is_called != is_event), 1),
+    counted = if (!is.null(counted)) na_as(counted(is_event, is_called), TRUE)
   )
 }
 
@@ -207,9 +215,10 @@ score_ranks <- function(run, metric) {
   if (ncol(run$predicted) == 2) {
     keys$other <- -run$predicted[, colnames(run$predicted) != event]
   }
-  ranks <- as.double(vctrs::vec_rank(new_data_frame(keys)))
-  ranks[run$open] <- ifelse(is_event[run$open] == run$is_worst, -Inf, Inf)
-  class <- factor(2L - is_event, 1:2)
+  ranks <- vctrs::vec_rank(new_data_frame(keys))
+  is_first <- is_event[run$open] != run$is_worst
+  ranks[run$open] <- (2L * is_first - 1L) * .Machine$integer.max
+  class <- structure(2L - is_event, levels = c("1", "2"), class = "factor")
   list(loss = ranks, class = class, twin = twin_signs(run, -1))
 }
 

@@ -14,14 +14,15 @@ metric_value <- function(metric, loss) {
 # rounded outwards.
 metric_limits <- function(metric, limits, way = 1) {
   entry <- metric_entry(metric)
-  limits <- pmin(limits, entry$worst)
+  limits[limits > entry$worst] <- entry$worst
   if (identical(metric_value(metric, limits), limits)) {
     return(limits)
   }
   sign <- if (entry$side == "upper") way else -way
-  outward <- function(loss) sign * metric_value(metric, pmin(loss, entry$worst))
+  outward <- function(x) sign * metric_value(metric, pmin.int(x, entry$worst))
   end <- outward(if (way == 1) entry$worst else 0)
-  0 + sign * pmin(round_up(outward(way * round_up(way * limits))), end)
+  values <- round_up(outward(way * round_up(way * limits)))
+  replace(limits, TRUE, 0 + sign * pmin.int(values, end))
 }
 
 # What was `found`, in the metric's units: the `estimate`, the `candidates` on
@@ -32,11 +33,12 @@ metric_values <- function(metric, found) {
   worst <- metric_entry(metric)$worst
   ends <- metric_value(metric, c(0, worst))
   estimate <- metric_value(metric, found$observed %||% NA_real_)
+  least <- which.min(pmin.int(found$candidates, worst))
   # Rescaling leaves a trace where the ends cancel.
   if (isTRUE(abs(estimate) < 1e-15 * min(abs(ends)))) estimate <- 0
   list(
     estimate = estimate, candidates = metric_limits(metric, found$candidates),
-    method = names(which.min(pmin(found$candidates, worst))),
+    method = names(found$candidates)[least],
     other = metric_limits(metric, found$least %||% 0, -1),
     best = ends[1], worst = ends[2]
   )
@@ -57,7 +59,7 @@ claim_side <- function(values, metric) {
 
 # The `lower` and `upper` ends of a table's limits.
 limit_ends <- function(x) {
-  list(lower = pmin(x$bound, x$other), upper = pmax(x$bound, x$other))
+  list(lower = pmin.int(x$bound, x$other), upper = pmax.int(x$bound, x$other))
 }
 
 says_nothing <- function(x) x$bound == x$worst & x$other == x$best
@@ -105,7 +107,7 @@ empty_reason <- function(metric, found) {
 # or "group") and the `risk`. It may have the `least` that the loss can be, a
 # `divergence`, the predictor's own `observed` loss, the `sample` behind that in
 # words, the count of `unanswered` rows, the classes that are `absent`,
-# `is_restricted`, `notes`, the `outcomes` for constant_note(), and the columns
+# `is_restricted`, `is_open`, `notes`, the `outcomes` for constant_note(), and the columns
 # to go `beside` the limit.
 new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
                       values = metric_values(metric, found)) {
@@ -118,11 +120,13 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
     n = as.double(found$n), delta = sum(found$delta), risk = found$risk,
     divergence = as.double(found$divergence %||% 0),
     unanswered = as.double(found$unanswered %||% 0), unit = found$unit,
-    label = metric_label(metric), scale = metric_scale(metric),
+    label = metric[["label"]] %||% metric_label(metric),
+    scale = metric_scale(metric),
     claim = paste0(claim, group_clause(found, claim)),
     observed = metric_observation(metric, limit, sample),
     verdict = metric_verdict(metric, limit),
-    is_main = TRUE, candidates = list(limit$candidates),
+    is_main = TRUE, is_open = isTRUE(found$is_open),
+    candidates = list(limit$candidates),
     notes = list(c(
       constant_note(metric, found, is.null(where)), found$notes,
       missing_notes(metric, found)

@@ -1,7 +1,8 @@
 # Which strata bear on a metric, and its rows in them: see read_strata().
 
 # Those of the `strata` among which a metric mixes rows, or NULL. Given the
-# classes, the rows of one class are a random sample of it.
+# classes, the rows of one class are a random sample of it. Classes that are
+# `unknown` to the model count in either rate.
 bearing_strata <- function(strata, metric) {
   if (!isTRUE(strata$is_class)) {
     return(strata)
@@ -10,7 +11,8 @@ bearing_strata <- function(strata, metric) {
   classes <- names(strata$sizes)
   if (is.function(entry$vote_rows)) {
     is_event <- classes == find_event(metric, classes)
-    return(some_strata(strata, entry$vote_rows(is_event)))
+    is_open <- classes %in% strata$unknown & !is_event
+    return(some_strata(strata, entry$vote_rows(is_event) | is_open))
   }
   is_pooled <- length(classes) > 2 && !is.null(metric$event)
   if (entry$mixes_classes || is_pooled) strata

@@ -36,7 +36,7 @@ list2env(envir = metric_types, lapply(list(
   f1 = event_type(
     "F1 score",
     "{subject} has an F1 score of at least {bound} for finding {event}",
-    function(is_event, is_called) is_event | !is_called %in% FALSE,
+    function(is_event, is_called) is_event | is_called,
     "no row is {event} or is called so",
     value = function(loss, metric) 2 * (1 - loss) / (2 - loss),
     is_paired = FALSE, scale = "number"

@@ -3,7 +3,10 @@
 # as "between", and the names of its settings.
 
 fill_words <- function(template, metric, ...) {
-  say(template, list(
+  words <- list2env(list(...))
+  # A table has many limits, so only the words that are used are made.
+  rlang::env_bind_lazy(
+    words,
     event = quote_typed(label_text(metric$event %||% "")),
     threshold = toString(format_setting(metric$threshold)),
     noun = metric$noun %||% "probability",
@@ -15,8 +18,9 @@ fill_words <- function(template, metric, ...) {
     },
     units = metric$units %||% "", bins = length(metric$breaks) - 1,
     tolerance = format_setting(metric$tolerance),
-    share = percent_setting(metric$share), ...
-  ))
+    share = percent_setting(metric$share)
+  )
+  say(template, words)
 }
 
 percent_setting <- function(x) paste0(format_setting(100 * x), "%")

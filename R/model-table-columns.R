@@ -58,7 +58,7 @@ estimate_columns <- function(table, estimate, outcomes, metrics) {
   }
   values <- select_inputs(check_data(table), list(inputs = estimate), "object")
   if (all(is.na(outcomes))) stop_pacbayes("Every outcome is missing.")
-  labels <- quietly(levels(droplevels(as_labels(outcomes, "truth"))))
+  labels <- quietly(used_levels(as_labels(outcomes, "truth")))
   classes <- rlang::names2(estimate)
   is_named <- nzchar(classes) | startsWith(estimate, ".pred_") &
     estimate != ".pred_class"

@@ -64,6 +64,7 @@ limit_metric <- function(metric, answers, scored, subgroups, delta) {
   runs <- lapply(answers, read_run, scored$truth, metric)
   metric$noun <- runs[[1]]$noun
   metric$breaks <- metric_breaks(metric, scored)
+  metric$label <- metric_label(metric)
   sides <- score_sides(runs, metric)
   subject <- answers[[1]]$subject
   if (!is.null(metric$reference)) {

@@ -27,7 +27,7 @@ stated_strata <- function(name, request, judged, weighing) {
 check_prevalence <- function(prevalence, truth) {
   shares <- check_numbers(prevalence, 0, 1, c(TRUE, TRUE), allow_na = FALSE)
   names(shares) <- names(prevalence)
-  classes <- levels(droplevels(truth))
+  classes <- used_levels(truth)
   lacking <- setdiff(classes, names(shares))
   if (length(lacking) == 1) shares[lacking] <- 1 - sum(shares)
   is_sound <- are_class_names(names(prevalence)) && all(shares > 0) &&

@@ -62,7 +62,7 @@ baseline_adapter <- function(request, truth) {
 }
 
 count_baseline_gaps <- function(answers) {
-  is_gap <- !stats::complete.cases(answers$predicted)
+  is_gap <- is_unanswered(answers$predicted)
   if (all(is_gap)) stop_pacbayes("It predicts only `NA`.")
   sum(is_gap)
 }

@@ -12,6 +12,10 @@ score_rows <- function(adapter, request) {
   }
   field <- function(name) lapply(models, `[[`, name)
   sampling <- read_sampling(adapter, request, judged)
+  if (!is.null(sampling$strata)) {
+    unknown <- lapply(models[[1]]$answers, `[[`, "unknown")
+    sampling$strata$unknown <- unlist(unknown)
+  }
   c(judged, sampling, list(
     answers = do.call(Map, c(list, field("answers"))),
     overlap = list(is_checked = all(unlist(field("is_checked")))),

@@ -20,7 +20,8 @@ read_subgroups <- function(judged, request) {
   names <- make.unique(c(label_text(seen), "(missing)"))
   warn_similar_labels(names, if (rlang::is_string(by)) by else "by")
   at <- match(values, seen, nomatch = length(names))
-  split(seq_along(at), factor(at, seq_along(names), names), drop = TRUE)
+  subgroups <- split(seq_along(at), at)
+  stats::setNames(subgroups, names[as.integer(names(subgroups))])
 }
 
 check_reference <- function(reference, subgroups) {

@@ -52,9 +52,11 @@ format_estimate <- function(x, scale) {
     return("none")
   }
   if (scale == "number" || is.infinite(x)) {
+    # Marks are slow to place, even where there are none.
+    mark <- if (abs(x) > 999) "," else ""
     return(format(
       signif(x, 3),
-      digits = 3, big.mark = ",", decimal.mark = ".", scientific = 5
+      digits = 3, big.mark = mark, decimal.mark = ".", scientific = 5
     ))
   }
   paste0(format(100 * x, digits = 3), if (scale == "points") " points" else "%")

@@ -48,4 +48,4 @@ stop_damaged <- function(field, arg = "object") {
 
 is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
 
-without_nulls <- function(x) Filter(Negate(is.null), x)
+without_nulls <- function(x) x[!vapply(x, is.null, TRUE)]

@@ -1,8 +1,9 @@
 # Small pieces of messages and printed output.
 
+# format()'s own `big.mark` is too slow for a table of many subgroups.
 format_count <- function(x) {
-  is_huge <- any(x >= 1e10)
-  format(x, TRUE, big.mark = ",", decimal.mark = ".", scientific = is_huge)
+  text <- format(x, TRUE, decimal.mark = ".", scientific = any(x >= 1e10))
+  gsub("[.].*(*SKIP)(*F)|\\B(?=(\\d{3})+\\b)", ",", text, perl = TRUE)
 }
 
 count_of <- function(count, noun) {

@@ -22,10 +22,10 @@ namespace pacbayes {
 namespace {
 
 struct Deal {
-  std::vector<double> losses;
+  std::vector<RatioUnit> blocks;  // Those of equal loss are merged.
   double delta;
-  double guess = 0;  // Of its limit, as a share of the cap.
-  double error = 0;  // The standard error, likewise.
+  double guess = 0;    // Of its limit, as a share of the cap.
+  double ceiling = 1;  // Likewise, but sure to be no less than the limit.
 };
 
 // c(m), and E min(X, c(m)).
@@ -35,7 +35,7 @@ struct Cap {
 };
 
 // The cap is at least 1 / depth. It rises to the next value of X while the number of blocks that X
-// would put there or above goes from 4 to 8.
+// would put there or above goes from 1.5 to 3.
 Cap cap_at(double mean, const DealPlan& plan) {
   if (mean >= 1) return {1, 1};
   const auto depth = static_cast<double>(plan.depth);
@@ -51,7 +51,7 @@ Cap cap_at(double mean, const DealPlan& plan) {
   for (std::size_t k = plan.depth + 1; k-- > 0;) total += std::exchange(above[k], total);
   double cap = 1, capped = 0;
   for (std::size_t k = 1; k < plan.depth; ++k) {
-    cap += std::clamp(above[k] / total * static_cast<double>(plan.blocks) / 4 - 1, 0.0, 1.0);
+    cap += std::clamp(above[k] / total * static_cast<double>(plan.blocks) / 1.5 - 1, 0.0, 1.0);
   }
   for (std::size_t k = 0; k < plan.depth; ++k) {
     capped += std::clamp(cap - static_cast<double>(k), 0.0, 1.0) * above[k] / total;
@@ -68,70 +68,65 @@ double uncapped_limit(double limit, double high, const DealPlan& plan) {
   return high;
 }
 
-// Cornish and Fisher's expansion, for the Dirichlet mean behind Gaffke's limit.
+// From the moments of the Dirichlet mean behind Gaffke's limit. The guess is Cornish and Fisher's
+// expansion. The ceiling is Bernstein's inequality for the sum of (loss - limit) E: the limit is
+// at most d above the mean if n d = sqrt(2 L (squares + n d^2)) + (cap - mean) L, for L = -log
+// delta.
 void guess_limit(Deal& deal, double cap) {
-  const auto n = static_cast<double>(deal.losses.size() + 1);
-  double sum = cap;
-  for (const double loss : deal.losses) sum += std::min(loss, cap);
+  double n = 1, sum = cap;
+  for (const RatioUnit& block : deal.blocks) {
+    n += block.count;
+    sum += block.count * std::min(block.a, cap);
+  }
   const double mean = sum / n;
   double squares = (cap - mean) * (cap - mean), cubes = squares * (cap - mean);
-  for (const double loss : deal.losses) {
-    const double x = std::min(loss, cap) - mean;
-    squares += x * x;
-    cubes += x * x * x;
+  for (const RatioUnit& block : deal.blocks) {
+    const double x = std::min(block.a, cap) - mean;
+    squares += block.count * x * x;
+    cubes += block.count * x * x * x;
   }
   const double skew = squares > 0 ? cubes / squares / (3 * (n + 2)) : 0;
-  deal.error = std::sqrt(squares / (n * (n + 1))) / cap;
   // Hastings's approximation to the normal quantile.
   const double t = std::sqrt(-2 * std::log(deal.delta));
   const double z = t - (2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t));
-  deal.guess = z * deal.error + (mean + (z * z - 1) * skew) / cap;
+  deal.guess = (mean + z * std::sqrt(squares / (n * (n + 1))) + (z * z - 1) * skew) / cap;
+  const double shift = (cap - mean) * t * t / 2, left = n - t * t;
+  const double root = t * std::sqrt((shift * shift + std::max(left, 0.0) * squares) / n);
+  deal.ceiling = left > 0 ? std::min(1.0, (mean + (shift + root) / left + 1e-9) / cap) : 1;
 }
 
-// Pr(sum of weight E > 0) for unit exponentials E, by racing the positive terms against the
-// negative ones: u outlasts v with chance u / (u + v) and, having no memory, goes on afresh.
-double race_chance(std::vector<GammaTerm>& terms) {
-  const auto ahead = std::partition(terms.begin(), terms.end(),
-                                    [](const GammaTerm& term) { return term.weight <= 0; });
-  std::vector<double> wins(ahead - terms.begin());
-  double win = 0;
-  for (auto term = ahead; term != terms.end(); ++term) {
-    win = 1;
-    for (std::size_t j = 0; j < wins.size(); ++j) {
-      const double u = term->weight, v = -terms[j].weight, scale = 1 / (u + v);
-      wins[j] = win = u * scale * win + v * scale * wins[j];
-    }
-  }
-  return win;
+// True only if the limit for these `units` is below `share`.
+bool is_below(const std::vector<RatioUnit>& units, double delta, double share, Monitor& monitor) {
+  std::vector<GammaTerm> terms{{1 - share, 1}};
+  for (const RatioUnit& unit : units) terms.push_back({unit.a - share, unit.count});
+  const double mark = std::log(delta) - 1e-9;
+  return log_positive_chance(terms, monitor, mark) < mark;
 }
 
-// True only if the deal's limit is below this share of the cap. For few blocks a race is quicker
-// than an integral, which is itself not needed for a limit that is `far` below.
-bool is_below(const Deal& deal, double cap, double share, bool is_far, Monitor& monitor) {
-  std::vector<GammaTerm> terms(deal.losses.size() + 1, {1 - share, 1});
-  for (std::size_t j = 0; j < deal.losses.size(); ++j) {
-    terms[j].weight = std::min(deal.losses[j] / cap, 1.0) - share;
+// At least G(cap), from the moments alone.
+double rough_limit(std::vector<Deal>& deals, std::size_t rank, double cap) {
+  std::vector<double> ceilings;
+  for (Deal& deal : deals) {
+    guess_limit(deal, cap);
+    ceilings.push_back(deal.ceiling);
   }
-  const double mark = std::log(deal.delta) - 1e-9;
-  if (terms.size() > (is_far ? 70U : 200U)) return log_positive_chance(terms, monitor, mark) < mark;
-  return std::log(race_chance(terms) + 1e-300) < mark;
+  std::sort(ceilings.begin(), ceilings.end());
+  return cap * ceilings[rank - 1];
 }
 
 // At least G(cap): a value that `rank` of the deals' limits do not exceed. The guesses pick those
-// deals, and one tail clears most of them. A rough value is higher by a standard error.
-double capped_limit(std::vector<Deal>& deals, std::size_t rank, double cap, bool is_rough,
-                    Monitor& monitor) {
+// deals, and one tail clears most of them.
+double capped_limit(std::vector<Deal>& deals, std::size_t rank, double cap, Monitor& monitor) {
   for (Deal& deal : deals) guess_limit(deal, cap);
   std::stable_sort(deals.begin(), deals.end(),
                    [](const Deal& x, const Deal& y) { return x.guess < y.guess; });
-  double share = is_rough ? std::max(0.0, deals[rank - 1].guess + deals[rank - 1].error) : 0;
+  double share = 0;
   for (std::size_t k = rank; k-- > 0 && share < 1;) {
     const Deal& deal = deals[k];
     monitor.tick();
-    if (share > 0 && is_below(deal, cap, share, is_rough, monitor)) continue;
-    std::vector<RatioUnit> units;
-    units.reserve(deal.losses.size() + 1);
-    for (const double loss : deal.losses) units.push_back({std::min(loss / cap, 1.0), 1, 1});
+    std::vector<RatioUnit> units = deal.blocks;
+    for (RatioUnit& unit : units) unit.a = std::min(unit.a / cap, 1.0);
+    if (share > 0 && is_below(units, deal.delta, share, monitor)) continue;
     share = std::max(share, ratio_limit(std::move(units), deal.delta, monitor));
   }
   return cap * std::min(1.0, share * (1 + 1e-13));
@@ -148,18 +143,20 @@ double block_limit(const DealPlan& plan, const NextDeal& next_deal, double delta
     // Uneven levels keep the limit from jumping between the few values that small samples allow.
     const double place = (static_cast<double>(k) + 0.5) / count;
     const double level = delta * share * (1 + (1 - share) * (place - 0.5));
-    deals.push_back({next_deal(), level});
+    std::vector<RatioUnit> blocks;
+    blocks.reserve(plan.blocks);
+    for (const double loss : next_deal()) blocks.push_back({loss, 1, 1});
+    merge_units(blocks);
+    deals.push_back({blocks, level});
     monitor.tick(place);
   }
-  if (plan.depth == 1) return capped_limit(deals, plan.rank, 1, false, monitor);
+  if (plan.depth == 1) return capped_limit(deals, plan.rank, 1, monitor);
   double limit = 1, cap = 1;
-  for (int pass = 0; pass < 8; ++pass) {
-    const bool is_rough = pass < 2;
-    limit = uncapped_limit(capped_limit(deals, plan.rank, cap, is_rough, monitor), limit, plan);
-    const double last_cap = std::exchange(cap, cap_at(limit, plan).value);
-    if (!is_rough && cap > 0.99 * last_cap) break;
+  for (double last_cap = 2; cap < 0.97 * last_cap;) {
+    limit = uncapped_limit(rough_limit(deals, plan.rank, cap), limit, plan);
+    last_cap = std::exchange(cap, cap_at(limit, plan).value);
   }
-  return limit;
+  return uncapped_limit(capped_limit(deals, plan.rank, cap, monitor), limit, plan);
 }
 
 }  // namespace pacbayes

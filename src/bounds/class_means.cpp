@@ -11,49 +11,59 @@
 namespace pacbayes {
 namespace {
 
-// The size of each class, and the index in its class of each row's first case.
+// A row's cases are those of its class from `first` up to `end`.
+struct Row {
+  std::uint32_t first;
+  std::uint32_t end;
+  std::uint32_t label;
+};
+
 struct Cases {
-  explicit Cases(const LabelledRows& rows) : first(rows.labels.size()) {
-    for (std::size_t i = 0; i < first.size(); ++i) {
-      const auto label = static_cast<std::size_t>(rows.labels[i]);
+  explicit Cases(const LabelledRows& given) : rows(given.labels.size()) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto label = static_cast<std::uint32_t>(given.labels[i]);
       if (label >= sizes.size()) sizes.resize(label + 1);
-      first[i] = sizes[label];
-      sizes[label] += static_cast<std::size_t>(rows.counts[i]);
+      const auto first = static_cast<std::uint32_t>(sizes[label]);
+      rows[i] = {first, first + static_cast<std::uint32_t>(given.counts[i]), label};
+      sizes[label] = rows[i].end;
     }
   }
   std::vector<std::size_t> sizes{0, 0};
-  std::vector<std::size_t> first;
+  std::vector<Row> rows;
 };
 
-// A step of the walk up a ranking. A case of label 0 is `passed`. One of label 1 loses `halves`
+// A step of the walk up a ranking. A case of label 0 is passed. One of label 1 loses `halves`
 // against each passed case of its block.
 struct Step {
-  Seat seat;
-  std::uint8_t passed;
+  std::uint32_t index;
+  std::uint8_t label;
   std::uint8_t halves;
 };
 
 // In a tie, the cases of label 1 lose one half before those of label 0 are passed, and one after.
-std::vector<Step> walk_up(const Ranking& ranking, const LabelledRows& rows, const Cases& cases,
-                          const Dealer& dealer, Monitor& monitor) {
+std::vector<Step> walk_up(const Ranking& ranking, const Cases& cases, Monitor& monitor) {
+  // Gathered in a loop without branches, the cache's misses overlap.
+  std::vector<Row> sorted(cases.rows.size());
+  for (std::size_t k = 0; k < sorted.size(); ++k) sorted[k] = cases.rows[ranking.rows[k]];
   std::vector<Step> steps;
   steps.reserve(cases.sizes[0] + 2 * cases.sizes[1]);
+  const auto add = [&](Row row, std::uint32_t halves) {
+    for (std::uint32_t i = row.first; i < row.end; ++i) {
+      steps.push_back({i, static_cast<std::uint8_t>(row.label), static_cast<std::uint8_t>(halves)});
+      if (steps.size() % 65536 == 0) monitor.tick();
+    }
+  };
   int start = 0;
   for (const int end : ranking.run_ends) {
-    const auto add = [&](int label, std::uint8_t halves) {
-      for (int k = start; k < end; ++k) {
-        const int row = ranking.rows[k];
-        if (rows.labels[row] != label) continue;
-        for (std::size_t i = 0; i < static_cast<std::size_t>(rows.counts[row]); ++i) {
-          steps.push_back({dealer.seat(label, cases.first[row] + i), label == 0, halves});
-          if (steps.size() % 65536 == 0) monitor.tick();
+    if (end - start == 1) {
+      add(sorted[start], 2 * sorted[start].label);
+    } else {
+      for (const std::uint32_t label : {1U, 0U, 1U}) {
+        for (int k = start; k < end; ++k) {
+          if (sorted[k].label == label) add(sorted[k], label);
         }
       }
-    };
-    const bool is_tie = end - start > 1;
-    if (is_tie) add(1, 1);
-    add(0, 0);
-    add(1, is_tie ? 1 : 2);
+    }
     start = end;
   }
   return steps;
@@ -63,9 +73,9 @@ std::vector<double> block_losses(const std::vector<Step>& steps, const Dealer& d
                                  std::size_t blocks) {
   std::vector<std::uint64_t> passed(blocks), halves(blocks);
   for (const Step step : steps) {
-    const std::size_t block = dealer.block(step.seat);
+    const std::size_t block = dealer.block(step.label, step.index);
     halves[block] += step.halves * passed[block];
-    passed[block] += step.passed;
+    passed[block] += 1U - step.label;
   }
   std::vector<double> losses(blocks);
   for (std::size_t j = 0; j < blocks; ++j) {
@@ -81,10 +91,12 @@ std::vector<double> block_losses(const std::vector<Step>& steps, const Dealer& d
 // The constants come from normal scores, with the AUCs and sizes of inst/benchmarks/metrics.R.
 DealPlan plan_ranking(std::size_t fewer, std::size_t more, bool is_paired) {
   const double root = static_cast<double>(fewer) / std::sqrt(static_cast<double>(more));
-  const auto depth = static_cast<std::size_t>(std::max(1.0, root / (is_paired ? 11 : 4.4)));
+  const auto depth =
+      static_cast<std::size_t>(std::max(1.0, is_paired ? root / 19 + 1.2 : root / 5.5 - 1));
   const std::size_t blocks = fewer / depth;
   const double met = static_cast<double>(more) / static_cast<double>(blocks);
-  const double pairs = std::round(std::clamp(500 / met, 12.0, 300.0));
+  const double pairs =
+      std::round(std::clamp(std::pow(9000.0 / (fewer + more), 1.5), met > 100 ? 5.0 : 12.0, 300.0));
   const double share = std::clamp(1 - (is_paired ? 3 : 1.5) / std::sqrt(met), 0.5, 0.85);
   return {depth, blocks, static_cast<std::size_t>(2 * pairs),
           static_cast<std::size_t>(2 * pairs * share)};
@@ -112,10 +124,9 @@ double balanced_limit(const LabelledRows& rows, const std::vector<double>& losse
     dealer.deal();
     std::vector<double> sums(cases.sizes.size() * plan.blocks), means(plan.blocks);
     for (std::size_t row = 0; row < losses.size(); ++row) {
-      const auto label = static_cast<std::size_t>(rows.labels[row]);
-      for (std::size_t i = 0; i < static_cast<std::size_t>(rows.counts[row]); ++i) {
-        const std::size_t block = dealer.block(dealer.seat(label, cases.first[row] + i));
-        sums[label * plan.blocks + block] += losses[row];
+      const auto [first, end, label] = cases.rows[row];
+      for (std::size_t i = first; i < end; ++i) {
+        sums[label * plan.blocks + dealer.block(label, i)] += losses[row];
       }
     }
     for (std::size_t j = 0; j < plan.blocks; ++j) {
@@ -153,7 +164,7 @@ double ranking_limit(const LabelledRows& rows, const std::vector<Ranking>& ranki
   std::vector<std::vector<Step>> walks;
   walks.reserve(rankings.size());
   for (const Ranking& ranking : rankings) {
-    walks.push_back(walk_up(ranking, rows, cases, dealer, monitor));
+    walks.push_back(walk_up(ranking, cases, monitor));
   }
   const auto next_deal = [&] {
     dealer.deal();

@@ -1,37 +1,33 @@
 #include "bounds/dealer.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace pacbayes {
 
 Dealer::Dealer(const std::vector<std::size_t>& sizes, std::size_t blocks, Monitor& monitor)
     : blocks_(blocks) {
-  std::uint32_t row = 0;
   for (const std::size_t size : sizes) {
-    std::vector<Seat>& seats = seats_.emplace_back(size);
-    std::uint32_t column = 0;
+    std::vector<std::uint32_t>& hand = hands_.emplace_back(size);
     for (std::size_t i = 0; i < size; ++i) {
-      const std::size_t other = random_.index(i + 1);
-      seats[i] = seats[other];
-      seats[other] = {row, column};
-      if (++column == blocks) {
-        column = 0;
-        ++row;
-      }
+      hand[i] = static_cast<std::uint32_t>(i % blocks);
+      std::swap(hand[i], hand[random_.index(i + 1)]);
       if (i % 65536 == 0) monitor.tick();
     }
-    last_rows_.push_back(row++);
   }
-  shifts_.resize(row);
 }
 
+// A small class is shuffled anew. For a large one, a cut and part of a shuffle are far cheaper.
 void Dealer::deal() {
-  for (std::uint32_t& shift : shifts_) shift = static_cast<std::uint32_t>(random_.index(blocks_));
-}
-
-double Dealer::size(std::size_t label, std::size_t block) const {
-  const std::size_t cases = seats_[label].size(), shift = shifts_[last_rows_[label]];
-  const std::size_t column = block < shift ? block + blocks_ - shift : block - shift;
-  const std::size_t full_rows = cases / blocks_;
-  return static_cast<double>(full_rows + (column < cases % blocks_ ? 1 : 0));
+  for (std::vector<std::uint32_t>& hand : hands_) {
+    const std::size_t size = hand.size();
+    if (size == 0) continue;
+    const auto cut = static_cast<std::ptrdiff_t>(random_.index(size));
+    std::rotate(hand.begin(), hand.begin() + cut, hand.end());
+    for (std::size_t i = 0; i < std::min<std::size_t>(size, 256); ++i) {
+      std::swap(hand[i], hand[i + random_.index(size - i)]);
+    }
+  }
 }
 
 }  // namespace pacbayes

@@ -18,6 +18,9 @@ using Complex = std::complex<double>;
 
 constexpr double pi = 3.14159265358979323846;
 
+// std::log() takes many times as long near the unit circle, for digits that are lost here anyway.
+Complex quick_log(Complex z) { return {std::log(std::norm(z)) / 2, std::arg(z)}; }
+
 // Kahan's sum, for terms that nearly cancel.
 class CarefulSum {
  public:
@@ -85,7 +88,7 @@ class Integrand {
     for (const GammaTerm& term : near_) {
       const Complex x = -s * term.weight;
       if (term.count > 1) {
-        exponent -= term.count * std::log(1.0 + x);
+        exponent -= term.count * quick_log(1.0 + x);
         continue;
       }
       product *= 1.0 + x;
@@ -94,7 +97,7 @@ class Integrand {
         product = 1;
       }
     }
-    return std::exp(exponent - std::log(product));
+    return std::exp(exponent) / product;
   }
 
   // A step from `s` down the steepest slope, short enough for the quadrature rule: it goes at most

@@ -68,3 +68,16 @@ test_that("a pilot that cannot tell is refused", {
   voted <- certify(cross_vote(y ~ x, rows, rounds = 2))
   expect_refusal(rows_needed(voted, 0.9), "single model on new rows")
 })
+
+test_that("a loose target gets enough rows for a limit to reach it", {
+  prices <- data.frame(y = rnorm(1000), .pred = 0)
+  expect_identical(needed(certify(prices, truth = "y"), 100), 1000)
+  rows <- draw(5000)
+  rival <- rows
+  rival[1:5, 2:3] <- rival[1:5, 3:2]
+  compare <- function(i) judge(rows[i, ], metrics = "error", baseline = rival[i, ])
+  expect_lt(compare(5 + seq_len(needed(compare(1:5000), 0.02)))$bound, 0.02)
+  rows[1:500, 2:3] <- NA
+  gapped <- judge(rows, metrics = "selection_rate", event = "bad")
+  expect_refusal(rows_needed(gapped, 0.4), "keep its two limits apart")
+})

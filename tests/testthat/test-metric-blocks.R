@@ -162,3 +162,13 @@ test_that("the direction of the AUC is not read from the rows", {
   expect_lt(1 - right, 0.5)
   expect_refusal(judge_table(grade_table(50), "auc"), "\"a\", \"b\", and \"c\"")
 })
+
+test_that("a small sorted table favours no case, though blocks are uneven", {
+  for (sizes in list(c(53, 42), c(24, 21), c(30, 23), c(21, 24))) {
+    limits <- vapply(0:sizes[1], function(wrong) {
+      count <- c(wrong, sizes[2], sizes[1] - wrong)
+      ranked(c(TRUE, FALSE, TRUE), 1:3, count = count)[["limit"]]
+    }, 0)
+    expect_lte(worst_failure(limits), 0.05)
+  }
+})

@@ -122,3 +122,16 @@ test_that("certificates without new rows have the note too", {
   )
   expect_match(note_of(certify(forest, data = rows)), "its error is 25% on")
 })
+
+test_that("a subgroup's note is the same whatever its one outcome is", {
+  prices$shop <- c("one", rep("rest", 299))
+  notes <- lapply(c(17, 83417), function(price) {
+    prices$price[1] <- price
+    certify_metrics(
+      prices,
+      truth = "price", by = "shop", metrics = metric("mae", cap = 1e5)
+    )$notes
+  })
+  expect_identical(notes[[1]], notes[[2]])
+  expect_match(notes[[1]], "constant answer")
+})

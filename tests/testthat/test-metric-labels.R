@@ -212,3 +212,15 @@ test_that("unknown outcomes may all be events that the model ranks last", {
     limits(hidden, "auc", event = "ill", prevalence = shares), "no class of"
   )
 })
+
+test_that("unknown outcomes weigh in a sensitivity as the prevalence says", {
+  y <- rep(c("ill", "well", "pending"), c(500, 500, 10))
+  rows <- data.frame(y, .pred_class = replace(y, y == "pending", "well"))
+  found <- certify(
+    rows,
+    truth = y, metric = "sensitivity", event = "ill",
+    prevalence = c(ill = 0.1, well = 0.6, pending = 0.3)
+  )
+  expect_equal(found$estimate, 0.25)
+  expect_lt(found$bound, 0.5)
+})
