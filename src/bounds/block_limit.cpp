@@ -138,11 +138,13 @@ double block_limit(const DealPlan& plan, const NextDeal& next_deal, double delta
                    Monitor& monitor) {
   const auto count = static_cast<double>(plan.deals);
   const double share = static_cast<double>(plan.rank) / count;
+  // Small samples, which have many deals, allow few values. Uneven levels fill the gaps between
+  // them, so that the limit does not jump.
+  const double spread = (1 - share) * std::min(3.6, count / 200);
   std::vector<Deal> deals;
   for (std::size_t k = 0; k < plan.deals; ++k) {
-    // Uneven levels keep the limit from jumping between the few values that small samples allow.
     const double place = (static_cast<double>(k) + 0.5) / count;
-    const double level = delta * share * (1 + (1 - share) * (place - 0.5));
+    const double level = delta * std::min(1.0, share * (1 + spread * (place - 0.5)));
     std::vector<RatioUnit> blocks;
     blocks.reserve(plan.blocks);
     for (const double loss : next_deal()) blocks.push_back({loss, 1, 1});

@@ -85,10 +85,11 @@ std::vector<double> block_losses(const std::vector<Step>& steps, const Dealer& d
 }
 
 // A deal compares only the pairs within a block, which adds noise in inverse proportion to a
-// block's cases of the larger class. Less noise needs fewer deals, and allows a higher rank and so
-// more of delta for each. But fewer blocks cost more for the worst one that the limit adds. That is
-// more so for a difference, whose spread is small and whose mean of about 1/2 keeps the cap high.
-// The constants come from normal scores, with the AUCs and sizes of inst/benchmarks/metrics.R.
+// block's cases of the larger class. Less noise allows a higher rank, and so more of delta for each
+// deal. Few cases need many deals, for the limit to depend little on their order. Fewer blocks cost
+// more for the worst one that the limit adds. That is more so for a difference, whose spread is
+// small and whose mean of about 1/2 keeps the cap high. The constants come from normal scores, with
+// the AUCs and sizes of inst/benchmarks/metrics.R.
 DealPlan plan_ranking(std::size_t fewer, std::size_t more, bool is_paired) {
   const double root = static_cast<double>(fewer) / std::sqrt(static_cast<double>(more));
   const auto depth =
@@ -96,7 +97,7 @@ DealPlan plan_ranking(std::size_t fewer, std::size_t more, bool is_paired) {
   const std::size_t blocks = fewer / depth;
   const double met = static_cast<double>(more) / static_cast<double>(blocks);
   const double pairs =
-      std::round(std::clamp(std::pow(9000.0 / (fewer + more), 1.5), met > 100 ? 5.0 : 12.0, 300.0));
+      std::round(std::clamp(std::pow(5000.0 / (fewer + more), 2), met > 100 ? 5.0 : 12.0, 600.0));
   const double share = std::clamp(1 - (is_paired ? 3 : 1.5) / std::sqrt(met), 0.5, 0.85);
   return {depth, blocks, static_cast<std::size_t>(2 * pairs),
           static_cast<std::size_t>(2 * pairs * share)};

@@ -114,7 +114,9 @@ test_that("a baseline is compared row by row, on the metric's side", {
   auc <- function(model) judged(model, metric = "auc")$estimate
   expect_equal(compared("auc")$estimate, auc(fit) - auc(other))
   same <- judged(fit, metric = "auc", baseline = fit)
-  expect_equal(same$bound, 0.025^(1 / min(table(is_no))) - 1)
+  # The deals' levels are uneven, so the median's is a little over delta / 2.
+  level <- (1 + same$bound)^min(table(is_no))
+  expect_true(level >= 0.025 && level <= 0.025 * 1.002)
   expect_match(format(same), "at most [0-9.]+ worse than the baseline's")
   expect_match(printed(same), "not shown to be better")
   expect_match(printed(brier), "Its Brier score is 0.[0-9]+ lower on these 200")

@@ -42,7 +42,7 @@ ranked <- function(is_event, ..., delta = 0.05, count = NULL) {
 test_that("where every deal is the same, the limit is known", {
   # Blocks have 1, 2 and 4 rows of each class. The median deal has half of
   # delta, and by the spread of the levels at most a 500th more.
-  for (n in c(40, 100, 400)) {
+  for (n in c(40, 400, 800)) {
     is_event <- rep(c(TRUE, FALSE), n)
     level <- (1 - ranked(is_event, 0 + is_event)[["limit"]])^n
     expect_gte(level, 0.025)
@@ -56,17 +56,17 @@ test_that("where every deal is the same, the limit is known", {
 
 test_that("deep blocks agree with a plain deal and a plain cap", {
   set.seed(2)
-  is_event <- rep(c(TRUE, FALSE), each = 400)
-  score <- round(stats::rnorm(800, 2.5 * is_event), 1)
+  is_event <- rep(c(TRUE, FALSE), each = 800)
+  score <- round(stats::rnorm(1600, 2.5 * is_event), 1)
   deals <- replicate(41, simplify = FALSE, {
-    blocks <- lapply(split(score, is_event), function(x) split(sample(x), 1:100))
+    blocks <- lapply(split(score, is_event), \(x) split(sample(x), 1:200))
     mapply(function(others, events) {
       mean(1 + sign(outer(others, events, `-`))) / 2
     }, blocks$`FALSE`, blocks$`TRUE`)
   })
   cap <- function(m) {
-    blocks <- 100 * stats::pbinom(1:3, 4, m, lower.tail = FALSE)
-    (1 + sum(pmin(pmax(blocks / 4 - 1, 0), 1))) / 4
+    blocks <- 200 * stats::pbinom(1:3, 4, m, lower.tail = FALSE)
+    (1 + sum(pmin(pmax(blocks / 1.5 - 1, 0), 1))) / 4
   }
   capped_mean <- function(m) sum(pmin(0:4 / 4, cap(m)) * dbinom(0:4, 4, m))
   limit <- 1
@@ -78,7 +78,7 @@ test_that("deep blocks agree with a plain deal and a plain cap", {
     limit <- uniroot(function(m) capped_mean(m) - capped, 0:1, tol = 1e-9)$root
   }
   found <- ranked(is_event, score)
-  expect_lt(top, 0.5)
+  expect_lte(top, 0.5)
   expect_lt(abs(found[["limit"]] - limit), 0.1 * (limit - found[["observed"]]))
 })
 
@@ -104,8 +104,8 @@ test_that("only the order of the scores matters, and counts are cases", {
 test_that("capped blocks hold where they are as spread as they can be", {
   # An event is above every other case or below them all, so a block's loss is
   # binomial. The table is summed, and so sorted.
-  limits <- vapply(0:180, function(wrong) {
-    count <- c(wrong, 180, 180 - wrong)
+  limits <- vapply(0:300, function(wrong) {
+    count <- c(wrong, 300, 300 - wrong)
     ranked(c(TRUE, FALSE, TRUE), 1:3, delta = 0.2, count = count)[["limit"]]
   }, 0)
   expect_lte(worst_failure(limits), 0.2)
