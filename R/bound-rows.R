@@ -16,16 +16,16 @@
 #' where `bound` is close to that.
 #'
 #' The limit is treated as a test-set bound on as many rows as would make it so
-#' wide. For a rate that is exact. For other limits, which have more slack on few
-#' rows, the result tends to be too high. For a quantile or a threshold, it is at
-#' least the pilot's size.
+#' wide. For a rate that is exact. For other limits, which have more slack on
+#' few rows, the result tends to be too high. For a quantile or a threshold, it
+#' is at least the pilot's size.
 #'
 #' @param error Numbers in \[0, 1): the true error that you expect. Or a
 #'   certificate.
 #' @param bound Numbers above `error` and below 1: the limit to certify. For a
 #'   certificate, one number or one for each limit, in the metric's units.
 #' @param delta Numbers in (0, 1): the chance that the limit is false. For a
-#'   certificate it is one number, by default its own, which is shared as before.
+#'   certificate it is one number, by default its own.
 #' @param power Numbers in (0, 1): the chance of reaching `bound`.
 #' @return A numeric vector of whole numbers. Arguments of length 1 recycle, and
 #'   `NA` gives `NA`.

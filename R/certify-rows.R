@@ -1,8 +1,8 @@
 # How many rows would bring a pilot certificate's limits to a target.
 
 #' @export
-rows_needed.pacbayes_certificate <- function(error, bound, delta = error$delta,
-                                             power = 0.8) {
+rows_needed.pacbayes_certificate <- function(error, bound, # nolint
+                                             delta = error$delta, power = 0.8) {
   pilot <- upgrade(error, "certificate", "error")
   size <- pilot[["size"]] %||% stop_pacbayes(c(
     "The pilot must be a certificate of a single model on new rows, made with
@@ -40,7 +40,6 @@ rows_needed.pacbayes_certificate <- function(error, bound, delta = error$delta,
 # The factor by which the rows must grow for a `limit` to reach the `target`,
 # at so many `times` its delta.
 pilot_growth <- function(limit, target, times, power) {
-  name <- limit_names(limit)
   is_upper <- switch(limit$side,
     both = isTRUE(target > limit$estimate),
     limit$side == "upper"
@@ -50,12 +49,12 @@ pilot_growth <- function(limit, target, times, power) {
   ends <- sort(sign * c(limit$best, limit$worst))
   if (isTRUE(values[3] <= values[1]) || values[3] >= ends[2]) {
     stop_argument("bound", say(
-      "between the pilot's estimate of {name}, {signif(limit$estimate, 3)}, and
-       {sign * ends[2]}"
+      "between the pilot's estimate of {limit_names(limit)},
+       {signif(limit$estimate, 3)}, and {sign * ends[2]}"
     ), target)
   }
   if (!isTRUE(values[2] < ends[2]) || !is.finite(values[1])) {
-    stop_pacbayes("The pilot has too few rows for a limit on {name}.")
+    stop_pacbayes("The pilot has too few rows to limit {limit_names(limit)}.")
   }
   ends[is.infinite(ends)] <- 10 * max(abs(values)) * c(-1, 1)[is.infinite(ends)]
   shares <- pmax(scale_to_unit(values, ends), 0)

@@ -8,7 +8,8 @@ check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
   class <- class_numbers(truth)
   response <- if (is.null(class)) truth
   # Twins may differ in class, as one patient's visits do.
-  first <- cpp_first_equal(hash_rows(x, response %||% integer(NROW(truth %||% x))))
+  hashes <- hash_rows(x, response %||% integer(NROW(truth %||% x)))
+  first <- cpp_first_equal(hashes)
   is_twin <- has_twin(first)
   twins <- count_flags(is_twin, class)
   # Neither sign can show in fewer twins or different rows than this.

@@ -1,9 +1,9 @@
 # Metrics that average over classes. Given the labels, blocks of rows that each
 # have every class are independent, and their scores have the metric as mean.
 
-# An unknown outcome may be the event or not, so its row counts against the claim
-# in both classes. This gives the `scores` and `units` with a twin of each such
-# row among the events, and the number of cases that were `added`.
+# An unknown outcome may be the event or not, so its row counts against the
+# claim in both classes. This gives the `scores` and `units` with a twin of each
+# such row among the events, and the number of cases that were `added`.
 with_twins <- function(scores, units, strata) {
   at <- which(Reduce(`&`, lapply(scores, function(x) x[["twin"]] != 0)))
   if (length(at) == 0) {

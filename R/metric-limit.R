@@ -99,12 +99,11 @@ limit_ratio <- function(scores, delta, units, strata = NULL, metric = NULL) {
     method <- if (is_plain && is_binary(a)) "test_set" else "gaffke"
     stats::setNames(ratio_limit(a, b, delta, count), method)
   } else {
-    is_whole <- is.null(units$mass) && !isTRUE(strata$is_partial) &&
-      (is.null(scores[[1]][["counted"]]) || isTRUE(strata$is_restricted))
-    is_zero_one <- length(scores) == 1 && metric_entry(metric)$is_zero_one &&
-      is_plain
+    is_zero_one <- is_plain && length(scores) == 1 &&
+      metric_entry(metric)$is_zero_one
     c(stratified = strata_limit(
-      stratum_units(a, b, units, strata), strata, delta, is_whole, is_zero_one
+      stratum_units(a, b, units, strata), strata, delta,
+      is_whole_mean(scores[[1]], units, strata), is_zero_one
     ))
   }
   weights <- if (is.null(units$tilt)) count else count * units$tilt

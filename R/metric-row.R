@@ -107,8 +107,8 @@ empty_reason <- function(metric, found) {
 # or "group") and the `risk`. It may have the `least` that the loss can be, a
 # `divergence`, the predictor's own `observed` loss, the `sample` behind that in
 # words, the count of `unanswered` rows, the classes that are `absent`,
-# `is_restricted`, `is_open`, `notes`, the `outcomes` for constant_note(), and the columns
-# to go `beside` the limit.
+# `is_restricted`, `is_open`, `notes`, the `outcomes` for constant_note(), and
+# the columns to go `beside` the limit.
 new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
                       values = metric_values(metric, found)) {
   stopifnot(found$delta >= 0)

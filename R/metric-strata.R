@@ -48,3 +48,9 @@ stratum_units <- function(a, b, units, strata) {
     a = 0, b = 0, count = as.vector(rest), stratum = levels(own$stratum)
   )[rest > 0, ])
 }
+
+# Whether every possible unit of the `strata` is wholly in the denominator.
+is_whole_mean <- function(scores, units, strata) {
+  is.null(units$mass) && !isTRUE(strata$is_partial) &&
+    (is.null(scores[["counted"]]) || isTRUE(strata$is_restricted))
+}

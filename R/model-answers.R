@@ -21,11 +21,10 @@ check_predicted <- function(values, rows, type) {
     )
   }
   values <- plain_column(values)
-  if (type != "class") {
-    return(as.double(values))
-  }
-  if (is.factor(values)) unname(values) else label_text(values)
+  if (type == "class") as_answers(values) else as.double(values)
 }
+
+as_answers <- function(x) if (is.factor(x)) unname(x) else label_text(x)
 
 # A matrix of the `rows` by named classes, each row wholly `NA` or not at all.
 # A lone column is completed by one for the rest of the predictor's `levels`.

@@ -137,10 +137,10 @@ limit. A denominator without rows gives no estimate and the trivial limit,
 with a warning.
 
 An outcome that is none of the model's classes, such as "pending", might be
-the event or not. Its row counts against each limit, unless \code{costs} has a row
-for it. For sensitivity, specificity, balanced accuracy and metrics of ranks,
-it does so as an event and again as a non-event. The certificate says how many
-such rows there are.
+the \code{event} or not. Its row counts against each limit, as an event and as a
+non-event alike. So it does for a function, and for \code{costs} that have no row
+for it. Otherwise it is a class of its own, which the model gets wrong. The
+certificate says how many such rows there are.
 }
 
 \section{A constant answer}{
@@ -162,16 +162,20 @@ ratio. With \code{groups}, both means are first taken within each group.
 
 The balanced accuracy of two classes has the limit for two samples of
 \link{certify_sampling}. For more classes, and for the AUC, the rows are dealt at
-random into as many blocks as the smallest class has rows, and each block is
-scored. The limit is the median over 25 deals, each at \code{delta / 2}, which
-fails only if half of them do. The deals use the package's own random
-numbers. Another order of the rows moves the limit a little, and counts in
-\code{tries}. A class without a row has a recall of 0.
+random into blocks that each have every class. The blocks' scores are
+independent, so a deal has the limit of \code{\link[=bound_mean]{bound_mean()}}. Of many deals, the
+one at a fixed rank is reported: if that is their median, they share \code{delta}
+as if there were two, since it fails only if half of them do. The deals use
+the package's own random numbers. Another order of the rows moves the limit a
+little, and counts in \code{tries}. A class without a row has a recall of 0.
 
-The AUC's limit is wide: on three public data sets, it lies 1.5 to 2.2 times
-as far from the estimate as DeLong's. His is an approximation that fails too
-often with few events or an AUC near 1, and this one always holds. See
-\code{vignette("performance")}.
+From some hundreds of rows per class, the AUC gets fewer and larger blocks,
+by a rule in the classes' sizes alone. A large block is unlikely to be very
+bad (Hoeffding, 1963), which narrows the limit further. It stays wider than
+DeLong's, an approximation that fails too often with few events or an AUC
+near 1: see \code{vignette("performance")}. With unknown outcomes, the AUC's limit
+is proved for them as non-events; its further allowance for them as events is
+checked by simulation.
 
 The lower limit of \code{"ks"} allows each class's distribution function Massart's
 one-sided deviation at \code{delta / 2}. The upper one is Hoeffding's.

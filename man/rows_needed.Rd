@@ -42,7 +42,8 @@ where \code{bound} is close to that.
 
 The limit is treated as a test-set bound on as many rows as would make it so
 wide. For a rate that is exact. For other limits, which have more slack on few
-rows, a result above the pilot's size tends to be too high.
+rows, the result tends to be too high. For a quantile or a threshold, it is at
+least the pilot's size.
 }
 
 \examples{

@@ -75,7 +75,7 @@ test_that("a loose target gets enough rows for a limit to reach it", {
   rows <- draw(5000)
   rival <- rows
   rival[1:5, 2:3] <- rival[1:5, 3:2]
-  compare <- function(i) judge(rows[i, ], metrics = "error", baseline = rival[i, ])
+  compare <- \(i) judge(rows[i, ], metrics = "error", baseline = rival[i, ])
   expect_lt(compare(5 + seq_len(needed(compare(1:5000), 0.02)))$bound, 0.02)
   rows[1:500, 2:3] <- NA
   gapped <- judge(rows, metrics = "selection_rate", event = "bad")

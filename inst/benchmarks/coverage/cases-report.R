@@ -33,7 +33,7 @@ with_regions <- function(rows, shares) {
   rows
 }
 
-# A sample leaves out the predictors, whose repeats would look like oversampling.
+# A sample leaves out the predictors, whose repeats look like oversampling.
 draw_answers <- function(rows, n) {
   draw_rows(rows[setdiff(names(rows), c("x", "z", "rival", "weight"))], n)
 }
