@@ -14,7 +14,7 @@ certificate.}
 certificate, one number or one for each limit, in the metric's units.}
 
 \item{delta}{Numbers in (0, 1): the chance that the limit is false. For a
-certificate it is one number, by default its own, which is shared as before.}
+certificate it is one number, by default its own.}
 
 \item{power}{Numbers in (0, 1): the chance of reaching \code{bound}.}
 }
@@ -41,9 +41,9 @@ message says so. It takes the pilot's estimate for the truth, so it is rough
 where \code{bound} is close to that.
 
 The limit is treated as a test-set bound on as many rows as would make it so
-wide. For a rate that is exact. For other limits, which have more slack on few
-rows, the result tends to be too high. For a quantile or a threshold, it is at
-least the pilot's size.
+wide. For a rate that is exact. For other limits, which have more slack on
+few rows, the result tends to be too high. For a quantile or a threshold, it
+is at least the pilot's size.
 }
 
 \examples{
