@@ -69,9 +69,9 @@ double uncapped_limit(double limit, double high, const DealPlan& plan) {
 }
 
 // From the moments of the Dirichlet mean behind Gaffke's limit. The guess is Cornish and Fisher's
-// expansion. The ceiling is Bernstein's inequality for the sum of (loss - limit) E: the limit is
-// at most d above the mean if n d = sqrt(2 L (squares + n d^2)) + (cap - mean) L, for L = -log
-// delta.
+// expansion. The ceiling is Bernstein's inequality for the sum of (loss - limit) E. For
+// L = -log(delta), the limit is at most d above the mean where
+//   n d = sqrt(2 L (squares + n d^2)) + (cap - mean) L.
 void guess_limit(Deal& deal, double cap) {
   double n = 1, sum = cap;
   for (const RatioUnit& block : deal.blocks) {

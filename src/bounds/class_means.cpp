@@ -96,8 +96,8 @@ DealPlan plan_ranking(std::size_t fewer, std::size_t more, bool is_paired) {
       static_cast<std::size_t>(std::max(1.0, is_paired ? root / 19 + 1.2 : root / 5.5 - 1));
   const std::size_t blocks = fewer / depth;
   const double met = static_cast<double>(more) / static_cast<double>(blocks);
-  const double pairs =
-      std::round(std::clamp(std::pow(5000.0 / (fewer + more), 2), met > 100 ? 5.0 : 12.0, 600.0));
+  const double wanted = std::pow(5000 / static_cast<double>(fewer + more), 2);
+  const double pairs = std::round(std::clamp(wanted, met > 100 ? 5.0 : 12.0, 600.0));
   const double share = std::clamp(1 - (is_paired ? 3 : 1.5) / std::sqrt(met), 0.5, 0.85);
   return {depth, blocks, static_cast<std::size_t>(2 * pairs),
           static_cast<std::size_t>(2 * pairs * share)};

@@ -80,7 +80,8 @@ void sort_units(Units first, Units last, int rounds = 4) {
   const double low = least->a, width = most->a - low;
   if (width < 1e-300) return std::sort(first, last, precedes);
   const auto count = std::min<std::ptrdiff_t>((last - first) / 2, 1024);
-  const auto bin = [&, scale = (count - 1) / width](const RatioUnit& unit) {
+  const double scale = static_cast<double>(count - 1) / width;
+  const auto bin = [&](const RatioUnit& unit) {
     return static_cast<std::ptrdiff_t>((unit.a - low) * scale);
   };
   std::vector<std::ptrdiff_t> next(count + 1);
