@@ -52,7 +52,7 @@ plot_calibration <- function(table) {
 # Whether it is one net benefit at several thresholds, in a few subgroups.
 is_decision_curve <- function(table) {
   sizes <- lengths(lapply(split(table$label, table$subgroup), unique))
-  all(sizes > 1, startsWith(table$label, "net_benefit")) &&
+  all(sizes > 1, table$type == "net_benefit") &&
     length(sizes) <= 12 && length(unique(without_threshold(table$label))) == 1
 }
 

@@ -83,7 +83,7 @@ plot_intervals <- function(x, height) {
 interval_rows <- function(x) {
   table <- each_candidate(x$limits)
   text <- limits_text(table, x[["by"]])
-  metric <- paste0(text$metric, if (x$is_compared) better_words(table$label))
+  metric <- paste0(text$metric, if (x$is_compared) better_words(table$type))
   bound <- if (!all(table$is_best)) chartr("_", " ", table$method)
   inner <- trimws(paste(as_typed(text$subgroup %||% ""), bound))
   is_inner <- any(inner != "")
@@ -119,13 +119,15 @@ drawn_limits <- function(table, open = Inf) {
 
 # Rates and scores share an axis, and so do errors in the outcome's units.
 shared_axes <- function(table) {
-  unit <- ifelse(grepl("^(cost|custom|log_l)", table$label), table$metric, "")
-  unit[grepl("^(mae|rmse|error_quantile|bias [(]cap )", table$label)] <- NA
+  is_apart <- table$type %in% c("cost", "custom", "log_loss")
+  is_error <- table$type %in% c("mae", "rmse", "error_quantile") |
+    startsWith(table$label, "bias (cap ")
+  unit <- replace(ifelse(is_apart, table$metric, ""), is_error, NA)
   match(unit, unique(unit))
 }
 
-better_words <- function(labels) {
-  vapply(sub(" .*", "", labels), function(type) {
+better_words <- function(types) {
+  vapply(types, function(type) {
     at <- match("better", direction_words(list(type = type)), 3)
     c(", lower is better", ", higher is better", "")[at]
   }, "")

@@ -47,6 +47,7 @@ saved_limits <- function(old, subgroup, is_main) {
   )
   table[c("other", "verdict", "is_open")] <-
     list(table$best, NA_character_, FALSE)
+  table$type <- sub(" .*", "", table$label)
   table$candidates <- Map(stats::setNames, table$bound, table$method)
   table$notes <- list(character())
   table

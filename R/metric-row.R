@@ -117,8 +117,8 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
   sample <- found$sample %||% count_of(found$n, found$unit)
   c(limit[names(limit) != "candidates"], found$beside, list(
     subgroup = subgroup, metric = metric$name %||% metric$type,
-    n = as.double(found$n), delta = sum(found$delta), risk = found$risk,
-    divergence = as.double(found$divergence %||% 0),
+    type = metric$type, n = as.double(found$n), delta = sum(found$delta),
+    risk = found$risk, divergence = as.double(found$divergence %||% 0),
     unanswered = as.double(found$unanswered %||% 0), unit = found$unit,
     label = metric[["label"]] %||% metric_label(metric),
     scale = metric_scale(metric),

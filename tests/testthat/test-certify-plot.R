@@ -190,3 +190,11 @@ test_that("a threshold is drawn on its curve, if it has one", {
   x$trade_off <- NULL
   expect_equal(drawn(x, "GeomLinerange")[[1]]$xmin, unname(x$bounds))
 })
+
+test_that("yardstick's names are drawn as the metrics that they stand for", {
+  compared <- judge(c("roc_auc", "brier_class"), baseline = rows)
+  labels <- panels(compared)[[1]]$y$get_labels()
+  expect_match(squish(labels[1]), "^roc_auc .*higher is better$")
+  expect_match(squish(labels[2]), "^brier_class .*lower is better$")
+  expect_length(panels(judge(c("roc_auc", "mn_log_loss"), cap = 9)), 2)
+})
