@@ -157,10 +157,6 @@ cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }
 
-cpp_first_equal <- function(hashes) {
-    .Call(`_pacbayes_cpp_first_equal`, hashes)
-}
-
 cpp_fingerprint <- function(columns, rows, size) {
     .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size)
 }

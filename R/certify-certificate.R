@@ -141,7 +141,7 @@ sampling_provisos <- function(sampling, adapter) {
 
 # `x` with a `table` of limits from new_limit(), and the fields that show it.
 with_limits <- function(x, table) {
-  main <- table[table$is_main | !any(table$is_main), ]
+  main <- main_limits(table)
   shown <- c(
     "subgroup", "metric", "estimate", "bound", "side", "n", "risk",
     "divergence", "method", "unanswered", "verdict"
@@ -154,6 +154,8 @@ with_limits <- function(x, table) {
   ))
   replace(x, names(fields), fields)
 }
+
+main_limits <- function(table) table[table$is_main | !any(table$is_main), ]
 
 # Where many limits have the note on a constant answer, one line names them.
 table_notes <- function(table) {

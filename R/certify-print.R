@@ -96,8 +96,8 @@ limits_text <- function(table, by) {
 # One side can show only one verdict, so "neither" would pass for a tie.
 verdict_text <- function(table) {
   unshown <- sub(".*not shown to be (.*)[.]$", "not shown \\1", table$observed)
-  is_open <- table$verdict == "neither" & table$side != "both"
-  ifelse(is_open, unshown, table$verdict)
+  is_unshown <- table$verdict == "neither" & table$side != "both"
+  ifelse(is_unshown, unshown, table$verdict)
 }
 
 limit_text <- function(table) {

@@ -9,7 +9,7 @@ rows_needed.pacbayes_certificate <- function(error, bound, # nolint
      this version of pacbayes.",
     i = "Or give the error that you expect, as in `rows_needed(0.03, 0.05)`."
   ))
-  table <- pilot$limits[pilot$limits$is_main | !any(pilot$limits$is_main), ]
+  table <- main_limits(pilot$limits)
   if (any(table$is_open)) {
     stop_pacbayes(c(
       "The pilot has missing predictions or unknown outcomes, which keep its two
@@ -21,7 +21,7 @@ rows_needed.pacbayes_certificate <- function(error, bound, # nolint
   if (!length(bound) %in% c(1, nrow(table))) {
     stop_argument("bound", "one number, or one for each limit", bound)
   }
-  table$delta <- table$delta / (1 + (table$side == "both"))
+  table$delta <- side_delta(table, table$delta)
   growth <- unlist(Map(
     pilot_growth, vctrs::vec_chop(table), bound,
     check_delta(delta) / pilot$delta,

@@ -9,7 +9,7 @@ check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
   response <- if (is.null(class)) truth
   # Twins may differ in class, as one patient's visits do.
   hashes <- hash_rows(x, response %||% integer(NROW(truth %||% x)))
-  first <- cpp_first_equal(hashes)
+  first <- vctrs::vec_duplicate_id(hashes)
   is_twin <- has_twin(first)
   twins <- count_flags(is_twin, class)
   # Neither sign can show in fewer twins or different rows than this.
@@ -24,7 +24,7 @@ check_repeats <- function(x, truth = NULL, hint = groups_hint, most = 0.2) {
   cause <- if (has_copies(is_twin, is_sure, is_rare, class, most)) {
     "Many rows repeat the very measurements of another"
   } else if (!is.null(class)) {
-    rows$first <- cpp_first_equal(hash_rows(x, truth))
+    rows$first <- vctrs::vec_duplicate_id(hash_rows(x, truth))
     if (is_oversampled(rows, has_twin(rows$first), length(first))) {
       "One class repeats its rows far more than chance or the others do"
     }
@@ -44,7 +44,7 @@ count_first <- function(first) sum(tabulate(first) > 0)
 
 # For each row, the first of which it looks like a copy, or else itself.
 original_rows <- function(x, classes) {
-  first <- cpp_first_equal(hash_rows(x, classes))
+  first <- vctrs::vec_duplicate_id(hash_rows(x, classes))
   if (!anyDuplicated(first)) {
     return(first)
   }

@@ -11,7 +11,7 @@ compare_rows <- function(fingerprint, predictors, response) {
   if (is_same) {
     return("same")
   }
-  first <- cpp_first_equal(hashes)
+  first <- vctrs::vec_duplicate_id(hashes)
   is_first <- first == seq_along(first)
   is_known <- hashes %in% fingerprint$hashes
   if (!any(is_known)) {

@@ -2,10 +2,10 @@
 # have every class are independent, and their scores have the metric as mean.
 
 # An unknown outcome may be the event or not, so its row counts against the
-# claim in both classes. This gives the `scores` and `units` with a twin of each
+# claim in both classes. This gives the `scores` and `units` with a copy of each
 # such row among the events, and the number of cases that were `added`.
-with_twins <- function(scores, units, strata) {
-  at <- which(Reduce(`&`, lapply(scores, function(x) x[["twin"]] != 0)))
+with_unknown_events <- function(scores, units, strata) {
+  at <- which(Reduce(`&`, lapply(scores, \(x) x[["event_sign"]] != 0)))
   if (length(at) == 0) {
     return(list(scores = scores, units = units, added = 0))
   }
@@ -16,16 +16,16 @@ with_twins <- function(scores, units, strata) {
       i = "Make those outcomes `NA`, or give them one of the model's classes."
     ))
   }
-  twins <- nrow(scores[[1]]) + seq_along(at)
+  copies <- nrow(scores[[1]]) + seq_along(at)
   rows <- c(seq_len(nrow(scores[[1]])), at)
   scores <- lapply(scores, function(x) {
     x <- slice_rows(x, rows)
-    x$loss[twins] <- x$loss[twins] * x$twin[twins]
-    x$class[twins] <- levels(x$class)[1]
+    x$loss[copies] <- x$loss[copies] * x$event_sign[copies]
+    x$class[copies] <- levels(x$class)[1]
     x
   })
   if (!is.null(units)) units <- slice_rows(units, rows)
-  if (!is.null(units$stratum)) units$stratum[twins] <- NA
+  if (!is.null(units$stratum)) units$stratum[copies] <- NA
   added <- sum(units$count[at] %||% length(at))
   list(scores = scores, units = units, added = added)
 }
@@ -41,8 +41,8 @@ limit_balanced <- function(scores, delta, units, strata, metric) {
   sizes <- vapply(samples, function(x) sum(x$count), 0)
   weights <- row_weights(units, length(class))
   means <- tapply(rows$a * weights, class, sum) / tapply(weights, class, sum)
-  # Twins tie the classes together.
-  candidates <- if (!is.null(strata) || any(scores[[1]][["twin"]] != 0)) {
+  # Unknown outcomes are in both classes, which are then not independent.
+  candidates <- if (!is.null(strata) || any(scores[[1]][["event_sign"]] != 0)) {
     limits <- class_limits(scores, delta, units, strata, metric)
     method <- if (is.null(strata)) "by_class" else "stratified"
     stats::setNames(Reduce(`+`, limits) / length(limits), method)

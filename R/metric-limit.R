@@ -13,10 +13,10 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
     if (!is.null(strata)) strata$is_partial <- TRUE
   }
   entry <- metric_entry(metric)
-  rows <- with_twins(scores, units, strata)
+  rows <- with_unknown_events(scores, units, strata)
   found <- entry$limit(rows$scores, delta, rows$units, strata, metric)
   found$n <- max(0, found$n - rows$added)
-  # The widest limit holds for either kind of split, and without the twins.
+  # The widest limit holds for either kind of split, and without added rows.
   widen <- function(scores, units, strata) {
     other <- entry$limit(scores, delta, units, strata, metric)
     kept <- if (other$candidates > found$candidates) other else found

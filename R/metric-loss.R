@@ -199,8 +199,8 @@ score_classes <- function(run, metric) {
     names <- c(run$event, paste("not", run$event))
     factor(run$truth == run$event, c(TRUE, FALSE), names)
   }
-  twin <- if (!is.null(run$event)) twin_signs(run, 1)
-  list(loss = score_labels(run, metric)$loss, class = class, twin = twin)
+  sign <- if (!is.null(run$event)) event_signs(run, 1)
+  list(loss = score_labels(run, metric)$loss, class = class, event_sign = sign)
 }
 
 # Here `loss` is a rank of the event's score. A row that counts against the
@@ -219,8 +219,11 @@ score_ranks <- function(run, metric) {
   is_first <- is_event[run$open] != run$is_worst
   ranks[run$open] <- (2L * is_first - 1L) * .Machine$integer.max
   class <- structure(2L - is_event, levels = c("1", "2"), class = "factor")
-  list(loss = ranks, class = class, twin = twin_signs(run, -1))
+  list(loss = ranks, class = class, event_sign = event_signs(run, -1))
 }
 
-# For with_twins(): what an unknown outcome's loss is multiplied by as an event.
-twin_signs <- function(run, sign) if (any(run$is_unknown)) sign * run$is_unknown
+# What with_unknown_events() multiplies an unknown outcome's loss by, to make it
+# that of an event. Other rows have 0.
+event_signs <- function(run, sign) {
+  if (any(run$is_unknown)) sign * run$is_unknown
+}

@@ -26,7 +26,7 @@
 #'
 #' @section Names from yardstick:
 #' These stand for the metric in brackets, and label the result:
-#' `r document_twins()`.
+#' `r document_aliases()`.
 #'
 #' A function of yardstick's stands for its name, and a `metric_set()` for its
 #' members. They need the same settings as ours, since the first level is not
@@ -217,7 +217,7 @@ read_metric_name <- function(x, arg) {
   } else if (is.function(x)) {
     return(list(type = "custom", loss = x))
   }
-  known <- c(rlang::set_names(ours), yardstick_twins)
+  known <- c(rlang::set_names(ours), yardstick_aliases)
   if (!rlang::is_string(x, names(known))) stop_metric_name(x, known, arg)
   c(list(type = known[[x]], loss = NULL), alias = setdiff(x, ours))
 }

@@ -11,8 +11,8 @@ bearing_strata <- function(strata, metric) {
   classes <- names(strata$sizes)
   if (is.function(entry$vote_rows)) {
     is_event <- classes == find_event(metric, classes)
-    is_open <- classes %in% strata$unknown & !is_event
-    return(some_strata(strata, entry$vote_rows(is_event) | is_open))
+    is_unknown <- classes %in% strata$unknown & !is_event
+    return(some_strata(strata, entry$vote_rows(is_event) | is_unknown))
   }
   is_pooled <- length(classes) > 2 && !is.null(metric$event)
   if (entry$mixes_classes || is_pooled) strata

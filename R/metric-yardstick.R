@@ -1,7 +1,7 @@
 # The names and functions of the yardstick package, as metrics of ours.
 
 # Its other names for our metrics. Those that it spells as we do need no entry.
-yardstick_twins <- c(
+yardstick_aliases <- c(
   sens = "sensitivity", spec = "specificity", ppv = "precision", f_meas = "f1",
   bal_accuracy = "balanced_accuracy", detection_prevalence = "selection_rate",
   brier_class = "brier", mn_log_loss = "log_loss", roc_auc = "auc",
@@ -94,6 +94,7 @@ metric_call <- function(type) {
   paste0("metric(", quote_labels(type), settings, ")")
 }
 
-document_twins <- function() {
-  toString(sprintf("`\"%s\"` (%s)", names(yardstick_twins), yardstick_twins))
+document_aliases <- function() {
+  aliases <- names(yardstick_aliases)
+  toString(sprintf("`\"%s\"` (%s)", aliases, yardstick_aliases))
 }

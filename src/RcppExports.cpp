@@ -534,16 +534,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_first_equal
-Rcpp::IntegerVector cpp_first_equal(const Rcpp::NumericVector& hashes);
-RcppExport SEXP _pacbayes_cpp_first_equal(SEXP hashesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type hashes(hashesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_equal(hashes));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_fingerprint
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size);
 RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP) {
@@ -974,7 +964,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_refine_start", (DL_FUNC) &_pacbayes_cpp_refine_start, 4},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 4},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
-    {"_pacbayes_cpp_first_equal", (DL_FUNC) &_pacbayes_cpp_first_equal, 1},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
     {"_pacbayes_cpp_is_binary", (DL_FUNC) &_pacbayes_cpp_is_binary, 1},

@@ -57,14 +57,6 @@ Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows) {
   return hashes;
 }
 
-// As match(hashes, hashes), which takes ten times as long on a million of them.
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_first_equal(const Rcpp::NumericVector& hashes) {
-  Rcpp::IntegerVector first(Rcpp::no_init(hashes.size()));
-  pacbayes::find_first_equal(hashes.begin(), hashes.size(), first.begin());
-  return first;
-}
-
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size) {
   const pacbayes::Fingerprint result =

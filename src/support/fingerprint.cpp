@@ -96,22 +96,6 @@ void hash_rows(const std::vector<HashedColumn>& columns, std::size_t rows, doubl
   }
 }
 
-void find_first_equal(const double* hashes, std::size_t rows, int* result) {
-  std::size_t size = 1;
-  while (size < 2 * rows) size *= 2;
-  std::vector<int> table(size);
-  const auto slot = [&](std::size_t i) {
-    return static_cast<std::uint64_t>(hashes[i]) & (size - 1);
-  };
-  for (std::size_t i = 0; i < rows; ++i) {
-    __builtin_prefetch(&table[slot(std::min(i + 16, rows - 1))]);
-    std::size_t at = slot(i);
-    while (table[at] != 0 && hashes[table[at] - 1] != hashes[i]) at = (at + 1) & (size - 1);
-    if (table[at] == 0) table[at] = static_cast<int>(i) + 1;
-    result[i] = table[at];
-  }
-}
-
 Fingerprint fingerprint_rows(const std::vector<HashedColumn>& columns, std::size_t rows,
                              std::size_t size) {
   constexpr std::uint64_t largest = (1ULL << 52U) - 1;

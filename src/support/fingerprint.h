@@ -32,9 +32,6 @@ std::uint64_t hash_label(const std::string& label);
 // through a CSV file does not disguise a row.
 void hash_rows(const std::vector<HashedColumn>& columns, std::size_t rows, double* result);
 
-// For each of the `rows` hashes, writes the position of the first that equals it, counting from 1.
-void find_first_equal(const double* hashes, std::size_t rows, int* result);
-
 // Keeps at most `size` of the hashes that hash_rows() gives.
 Fingerprint fingerprint_rows(const std::vector<HashedColumn>& columns, std::size_t rows,
                              std::size_t size);

@@ -38,12 +38,3 @@ test_that("fingerprints of chunks join to that of the whole", {
     join_fingerprints(chunks[[1]], chunks[[2]]), fingerprint_rows(NULL, y)
   )
 })
-
-test_that("each row's first equal is the one that match() finds", {
-  set.seed(1)
-  hashes <- hash_rows(NULL, sample(3000, 4096, TRUE))
-  # These all ask for the table's last place.
-  for (x in list(hashes, c(1, 2, 1, 3, 2) * 2^20 - 1, 7, numeric())) {
-    expect_identical(cpp_first_equal(x), match(x, x))
-  }
-})

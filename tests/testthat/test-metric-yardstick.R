@@ -82,7 +82,7 @@ test_that("the estimates for numbers are yardstick's, below the cap", {
 
 test_that("each name and function of yardstick's gives its estimate", {
   same <- c("accuracy", "sensitivity", "specificity", "recall", "precision")
-  for (name in c(same, "npv", names(yardstick_twins))) {
+  for (name in c(same, "npv", names(yardstick_aliases))) {
     peer <- getExportedValue("yardstick", name)
     column <- if (inherits(peer, "prob_metric")) ".pred_bad" else ".pred_class"
     vec <- getExportedValue("yardstick", paste0(name, "_vec"))
@@ -151,7 +151,7 @@ test_that("every other metric of yardstick's is refused by name", {
   peers <- Filter(is_metric, exports)
   taken <- c(
     "accuracy", "sensitivity", "specificity", "recall", "precision", "npv",
-    "mae", "rmse", names(yardstick_twins)
+    "mae", "rmse", names(yardstick_aliases)
   )
   for (name in setdiff(names(peers), taken)) {
     expect_refusal(metric(peers[[name]]), paste0("yardstick's `", name))
