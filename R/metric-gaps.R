@@ -76,7 +76,8 @@ gap_of_intervals <- function(metric, own, base) {
   base <- metric_values(metric, base)
   ends <- c(own$worst - base$best, own$best - base$worst)
   limits <- c(own$candidates - base$other, own$other - base$candidates)
-  limits <- unname(ifelse(is.nan(limits), ends, limits))
+  way <- c(1, -1) * sign(ends[1] - ends[2])
+  limits <- unname(way * pmin(round_up(way * limits), way * ends, na.rm = TRUE))
   list(
     estimate = own$estimate - base$estimate,
     candidates = c(two_intervals = limits[1]), method = "two_intervals",

@@ -68,7 +68,8 @@ bound_sides <- function(metric, sides, delta, sampling, within = NULL) {
     entry <- metric_entry(metric)
     other <- mirror_metric(metric)
     other <- bound_metric(other, sides$mirrored, each, sampling, within)
-    found$least <- max(0, (entry$worst == 1) - other$candidates)
+    less <- other$candidates
+    found$least <- max(0, if (entry$worst == 1) -round_up(less - 1) else -less)
     if (entry$is_neutral) {
       found$observed <- (found$observed + 1 - other$observed) / 2
     }

@@ -73,6 +73,8 @@ test_that("any other gap comes from the subgroups' own intervals", {
     own <- do.call(gaps, c(list(loans, reference = NULL, side = "both"), more))
     expect_equal(found$lower, own$lower[-1] - own$upper[1])
     expect_equal(found$upper, own$upper[-1] - own$lower[1])
+    expect_true(all(found$lower < own$lower[-1] - own$upper[1]))
+    expect_true(all(found$upper > own$upper[-1] - own$lower[1]))
     expect_identical(unique(found$method), "two_intervals")
   }
 })

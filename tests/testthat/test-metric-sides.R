@@ -31,6 +31,15 @@ test_that("an interval for a rate is Clopper and Pearson's", {
   )
 })
 
+test_that("a lower limit near 1 is rounded down", {
+  for (n in 10^(5:9)) {
+    rows <- data.frame(y = c("a", "b"), .pred_class = c("b", "a"), n = n / 2)
+    # Here the subtraction is exact, and the limit is delta^(1 / n).
+    gap <- 1 - both(rows, counts = "n")$lower
+    expect_gte(gap, -expm1(log(0.025) / n))
+  }
+})
+
 test_that("an interval for a mean is Gaffke's limit from each side", {
   brier <- (is_bad - loans$.pred_bad)^2
   expect_equal(ends(both(metric = "brier")), raced(brier))
