@@ -76,6 +76,7 @@ gap_of_intervals <- function(metric, own, base) {
   base <- metric_values(metric, base)
   ends <- c(own$worst - base$best, own$best - base$worst)
   limits <- c(own$candidates - base$other, own$other - base$candidates)
+  # Each is rounded towards its end, which lies above it where `way` is 1.
   way <- c(1, -1) * sign(ends[1] - ends[2])
   limits <- unname(way * pmin(round_up(way * limits), way * ends, na.rm = TRUE))
   list(

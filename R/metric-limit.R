@@ -68,8 +68,10 @@ bound_sides <- function(metric, sides, delta, sampling, within = NULL) {
     entry <- metric_entry(metric)
     other <- mirror_metric(metric)
     other <- bound_metric(other, sides$mirrored, each, sampling, within)
-    less <- other$candidates
-    found$least <- max(0, if (entry$worst == 1) -round_up(less - 1) else -less)
+    # A share was mirrored as 1 - loss, which rounds. An error was only negated.
+    negated <- other$candidates
+    if (entry$worst == 1) negated <- round_up(negated - 1)
+    found$least <- max(0, -negated)
     if (entry$is_neutral) {
       found$observed <- (found$observed + 1 - other$observed) / 2
     }
