@@ -82,18 +82,7 @@ uneven_count_limit <- function(x, counts, delta) {
   min(1, max(share_limits(errors, n, delta), round_up((errors + 1) / n)))
 }
 
-# The limit on the mean of the means of independent `x` in [0, 1]. Each product
-# of (1 + u x) / (1 + u m) has a mean of at most 1, and so has their average.
-# `gain(u)` is the log of a product's numerator, or anything below that.
-uneven_mean_limit <- function(x, counts, delta,
-                              gain = \(u) sum(counts * log1p(u * x))) {
-  bets <- expm1(-2^(-10:3))
-  gains <- vapply(bets, gain, 0)
-  ends <- c(0, 1)
-  while (diff(ends) > 1e-9 * ends[2]) {
-    logs <- gains - sum(counts) * log1p(bets * mean(ends))
-    holds <- mean(exp(logs + log(delta))) > 1 + 1e-6
-    ends[1 + holds] <- mean(ends)
-  }
-  ends[2]
+# The limit on the mean of the means of independent `x` in [0, 1].
+uneven_mean_limit <- function(x, counts, delta) {
+  product_limit(bet_gains(x, counts, limit_bets), sum(counts), delta)
 }

@@ -48,7 +48,7 @@ certify_calibration <- function(object, ..., newdata = NULL, event = NULL,
                                 predictor = NULL, estimate = NULL,
                                 counts = NULL, weights = NULL,
                                 max_weight = NULL, prevalence = NULL,
-                                strata = NULL) {
+                                strata = NULL, proxy = NULL) {
   settings <- list(event = event, breaks = breaks)
   metric <- new_metric("calibration_error", settings)
   run_request(new_request("certify_calibration", object, list(metric)))

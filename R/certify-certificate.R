@@ -109,13 +109,16 @@ new_certificate <- function(request, found) {
     )
   }
   metric <- request$metrics[[1]]
+  rows <- request$newdata %||% request$data
   details <- c(found$details, if (length(request$metrics) == 1) {
     is_miss_rate <- metric$type == "miss_rate" && !is_difference(metric)
     settings <- metric[c("event", "threshold", "tolerance", "share", "cap")]
     c(settings, list(miss_rate = if (is_miss_rate) table$estimate))
-  })
+  }, list(metrics = keep_values(request$metrics), arguments = c(
+    Filter(\(x) is_column_name(x, rows), request[c("truth", "groups")]),
+    without_nulls(request[c("estimate", "scale")])
+  )))
   details <- details[lengths(details) > 0 & !duplicated(names(details))]
-  rows <- request$newdata %||% request$data
   seen <- request_seen(request$adapter, request, found$is_fitted)
   fields <- list(
     delta = request$delta, tries = request$tries, target = request$target,
@@ -209,9 +212,12 @@ predict.pacbayes_certificate <- function(object, newdata, ...) {
   check_dots(...)
   object <- upgrade(object, "certificate")
   check_given(newdata)
-  predictor <- object[["predictor"]] %||% stop_pacbayes(c(
+  run_predictor(certified_predictor(object), newdata)
+}
+
+certified_predictor <- function(x) {
+  x[["predictor"]] %||% stop_pacbayes(c(
     "These limits are not about one predictor.",
     i = "To predict at a threshold, `certify()` one metric at that threshold."
   ))
-  run_predictor(predictor, newdata)
 }

@@ -5,7 +5,7 @@ run_request <- function(request) {
   route <- pick_route(adapter, request)
   check_route(route, adapter, request)
   run <- function() {
-    new_certificate(request, once_per_cause(route$run(adapter, request)))
+    new_certificate(request, once_per_cause(run_parts(route, request)))
   }
   if (route$is_drawn) {
     return(run())

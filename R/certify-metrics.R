@@ -73,7 +73,7 @@ certify_metrics <- function(object, ..., newdata = NULL, metrics = list(),
                             predictor = NULL, estimate = NULL, scale = NULL,
                             counts = NULL, weights = NULL, max_weight = NULL,
                             prevalence = NULL, strata = NULL, side = NULL,
-                            reference = NULL) {
+                            reference = NULL, proxy = NULL) {
   if (is.character(metrics)) metrics <- as.list(metrics)
   if (!rlang::is_bare_list(metrics)) metrics <- list(metrics)
   metrics <- unpack_metric_sets(metrics)

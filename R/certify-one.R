@@ -157,6 +157,7 @@ certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
                     baseline = NULL, predictor = NULL, unlabelled = NULL,
                     prior_share = 0.15, estimate = NULL, scale = NULL,
                     counts = NULL, weights = NULL, max_weight = NULL,
-                    prevalence = NULL, strata = NULL, side = NULL) {
+                    prevalence = NULL, strata = NULL, side = NULL,
+                    proxy = NULL) {
   run_request(new_request("certify", object, list(metric)))
 }

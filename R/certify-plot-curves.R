@@ -105,22 +105,32 @@ plot_decisions <- function(x) {
 }
 
 plot_trade_off <- function(x) {
-  rates <- c("specificity", "sensitivity")
-  text <- limits_text(x$limits[match(rates, x$limits$metric), ], NULL)
+  rates <- rev(names(x$trade_off))
+  table <- x$limits[match(rates, x$limits$metric), ]
+  text <- limits_text(table, NULL)
+  ends <- limit_ends(table)
   marks <- data.frame(rbind(x$estimates[rates], x$bounds[rates]), key = c(
     paste(c("Observed", paste(rates, text$estimate)), collapse = "\n"),
     paste(c("Guaranteed", paste(rates, text$limit)), collapse = "\n")
   ))
-  ggplot(marks, aes(.data$specificity, .data$sensitivity)) +
-    ggplot2::geom_rect(
-      aes(xmin = .data$specificity, ymin = .data$sensitivity), marks[2, ],
-      xmax = 1, ymax = 1, fill = plot_colours[["sky"]], alpha = 0.3
+  # A small error would be lost on an axis from 0 to 1.
+  span <- if (rates[1] == "share") range(x$trade_off[[1]], marks[[2]]) else 0:1
+  titles <- sub("Npv", "NPV", capitalise(rates))
+  ggplot(marks, aes(.data[[rates[1]]], .data[[rates[2]]])) +
+    ggplot2::annotate(
+      "rect",
+      xmin = ends$lower[1], xmax = ends$upper[1], ymin = ends$lower[2],
+      ymax = ends$upper[2], fill = plot_colours[["sky"]], alpha = 0.3
     ) +
     ggplot2::geom_path(data = x$trade_off, colour = "grey40", na.rm = TRUE) +
     geom_point(aes(colour = .data$key), size = 2.5, na.rm = TRUE) +
     scale_colour_manual(NULL, values = c(plot_colours[["blue"]], "black")) +
-    scale_x_continuous("Specificity", labels = tick_labels, limits = 0:1) +
-    scale_y_continuous("Sensitivity", labels = tick_labels, limits = 0:1) +
+    scale_x_continuous(
+      sub("Share", "Share of cases", titles[1]),
+      labels = tick_labels
+    ) +
+    scale_y_continuous(titles[2], labels = tick_labels) +
+    coord_cartesian(0:1, span) +
     plot_note(
       "The true rates are in the shaded area. The curve is what other thresholds
        give on these rows, and is not certified."

@@ -30,7 +30,10 @@ with_confidence <- function(x, claim) {
 
 # What is shown of a certificate: its `heading`, then a `table` of text if it
 # has several claims, its `notes` and its particular `assumptions`.
-report_of <- function(x) {
+report_of <- function(x) UseMethod("report_of")
+
+#' @export
+report_of.pacbayes_certificate <- function(x) { # nolint
   table <- x$limits
   # The two limits of a picked threshold make one claim.
   is_table <- sum(table$is_main) > 1
@@ -50,6 +53,10 @@ report_of <- function(x) {
   observed <- table$observed
   if (nrow(table) > 1) {
     observed <- paste0("Observed ", table$metric, substring(observed, 9))
+  }
+  size <- table[["mean_size"]][1]
+  if (isTRUE(size >= 0)) {
+    observed <- c(observed, say("Mean size: {format_estimate(size, 'number')}."))
   }
   observed <- c(observed, "`summary()` has the terms of the bound.")
   list(
@@ -73,9 +80,9 @@ unchecked_note <- paste(
 
 limits_text <- function(table, by) {
   named <- paste0(table$metric, ": ", table$label)
-  estimates <- function(x) {
+  estimates <- function(x, scale = table$scale) {
     if (!all(is.na(x))) {
-      ifelse(is.na(x), "", mapply(format_estimate, x, table$scale))
+      ifelse(is.na(x), "", mapply(format_estimate, x, scale))
     }
   }
   is_binned <- !is.null(table[["predicted"]])
@@ -89,6 +96,7 @@ limits_text <- function(table, by) {
     estimate = mapply(format_estimate, table$estimate, table$scale),
     limit = limit_text(table), n = format_count(table$n),
     "treat all" = estimates(table[["treat_all"]]),
+    "mean size" = estimates(table[["mean_size"]], "number"),
     verdict = if (!anyNA(table$verdict)) verdict_text(table)
   )))
 }
@@ -170,12 +178,12 @@ write_report <- function(report) {
 }
 
 number_names <- c(
-  "predicted", "estimate", "n", "treat all", "risk", "divergence"
+  "predicted", "estimate", "n", "treat all", "mean size", "risk", "divergence"
 )
 
 #' @exportS3Method knitr::knit_print
 knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
-  x <- upgrade(x, "certificate")
+  x <- upgrade(x, c("certificate", "monitor"))
   escape <- switch(knitr::opts_knit$get("out.format") %||% "markdown",
     markdown = ,
     jekyll = escape_markdown,
@@ -204,7 +212,8 @@ knit_print.pacbayes_certificate <- function(x, ..., inline = FALSE) { # nolint
   }
   # A report's reader cannot call summary(), so it has every assumption.
   notes <- prose(sub(" `summary[(][)]` has .*", "", report$notes))
-  is_listed <- !isFALSE(knitr::opts_current$get("pacbayes.assumptions"))
+  is_listed <- length(x$assumptions) > 0 &&
+    !isFALSE(knitr::opts_current$get("pacbayes.assumptions"))
   lines <- c(
     paste0("**", escape_markdown(report$heading), "**"), "", table,
     rbind(notes, rep("", length(notes))),

@@ -4,7 +4,9 @@
 # `estimate` can only be about the baseline.
 read_columns <- function(frame, optional, is_table) {
   rows <- optional$newdata %||% optional$data
-  names <- c("truth", "groups", "by", "counts", "weights", "strata")
+  names <- c(
+    "truth", "groups", "by", "counts", "weights", "strata", "proxy", "batch"
+  )
   table <- if (is_table || !is.data.frame(optional$baseline)) {
     rows
   } else {
@@ -62,9 +64,9 @@ column_or_variable <- function(name, variable, rows, arg) {
   name
 }
 
-# The `adapter`, which if it is a table's is read by the `optional` arguments.
-# `metrics` and their `settings` are as the `verb` got them.
-read_table <- function(adapter, optional, metrics, settings, verb) {
+# The `adapter`, which if it is a table's is read by the `optional` arguments,
+# for the `metrics` that the user gave.
+read_table <- function(adapter, optional, metrics) {
   if (!is_plain_table(adapter$object) || !is.null(optional$predictor)) {
     if (!is_plain_table(optional$baseline)) {
       refuse_arguments(optional, "estimate", "It names the columns of a table of
@@ -72,13 +74,14 @@ read_table <- function(adapter, optional, metrics, settings, verb) {
     }
     return(adapter)
   }
+  if (!is.null(optional$cases)) adapter <- read_adapter(optional$newdata)
   # Without predictions, the lack of a `truth` is the lesser fault.
   delayedAssign("outcomes", outcome_values(
     optional$truth, adapter$response, optional$newdata, adapter$home, "object"
   ))
-  arg <- if (verb == "certify") "metric" else "metrics"
-  metrics <- lapply(metrics, function(x) x %||% default_metric(settings))
-  metrics <- lapply(without_nulls(metrics), as_metric, settings, arg)
+  if (length(optional$classes) > 0) {
+    outcomes <- with_classes(unique(label_text(outcomes)), optional$classes)
+  }
   with_estimate(adapter, optional$estimate, outcomes, metrics)
 }
 
@@ -103,6 +106,11 @@ with_table_groups <- function(by, groups, rows) {
     names <- union(names, by)
     by <- NULL
   }
+  joint_subgroups(names, by, rows)
+}
+
+# One `by` for the columns `names` of the `rows`, and a vector `by` or NULL.
+joint_subgroups <- function(names, by, rows) {
   if (length(names) + (!is.null(by)) < 2) {
     return(by %||% if (length(names) == 1) names)
   }

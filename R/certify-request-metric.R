@@ -1,17 +1,13 @@
 # Which metrics a request is about.
 
-# The `metrics` with the verb's `settings`. Each also gets the `input` that the
+# The `metrics`, which have the verb's `settings` or are NULL. Each gets the `input` that the
 # model must predict, a `name` for its rows, the `side` that is claimed, any
 # `reference` subgroup, and whether it `is_compared` with a baseline.
 # `optional` has the verb's other arguments.
-read_metrics <- function(metrics, settings, adapter, optional, verb) {
+read_metrics <- function(metrics, settings, adapter, optional) {
   delayedAssign("input", with_own_stream(model_input(adapter, optional)))
-  arg <- if (verb == "certify") "metric" else "metrics"
   metrics <- lapply(metrics, function(metric) {
-    metric <- metric %||% default_metric(settings) %||%
-      if (input == "numeric") "error_quantile" else "error"
-    metric <- as_metric(metric, settings, arg)
-    metric$input <- metric_input(metric) %||% input
+    metric <- with_input(metric, input, settings)
     metric$is_compared <- !is.null(optional$baseline)
     if (!is.null(optional$reference)) {
       refuse_arguments(optional, "baseline", "A gap between subgroups is about
@@ -21,15 +17,7 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
     if (metric$is_compared) check_has_difference(metric)
     replace(metric, "side", optional$side %||% default_side(metric))
   })
-  for (name in names(settings)) {
-    value <- setting_checks[[name]](settings[[name]])
-    if (!any(vapply(metrics, function(x) identical(x[[name]], value), TRUE))) {
-      stop_pacbayes(
-        "{.arg {name}} goes with a metric that takes one and has none of its
-         own: see `?metric`."
-      )
-    }
-  }
+  check_settings_used(settings, metrics)
   inputs <- vapply(metrics, `[[`, "", "input")
   if (length(unique(inputs == "numeric")) > 1) {
     stop_pacbayes(
@@ -42,6 +30,27 @@ read_metrics <- function(metrics, settings, adapter, optional, verb) {
   names <- ifelse(is_repeated, vapply(metrics, metric_label, ""), types)
   names <- ifelse(nzchar(rlang::names2(metrics)), names(metrics), names)
   unname(Map(replace, metrics, "name", make.unique(names)))
+}
+
+# The `metric`, or the default one, for a model that predicts that `input`.
+with_input <- function(metric, input, settings = list()) {
+  metric <- metric %||%
+    as_metric(if (input == "numeric") "error_quantile" else "error", settings)
+  metric$input <- metric_input(metric) %||%
+    if (input == "class") metric_entry(metric)$class_input else input
+  metric
+}
+
+check_settings_used <- function(settings, metrics) {
+  for (name in names(settings)) {
+    value <- setting_checks[[name]](settings[[name]])
+    if (!any(vapply(metrics, function(x) identical(x[[name]], value), TRUE))) {
+      stop_pacbayes(
+        "{.arg {name}} goes with a metric that takes one and has none of its
+         own: see `?metric`."
+      )
+    }
+  }
 }
 
 # The metric that the `settings` alone imply, or NULL.

@@ -10,7 +10,8 @@ new_request <- function(verb, object, metrics, rate = NULL) {
   home <- parent.frame(2)
   check_given(object)
   if (is.data.frame(object)) check_not_tuned(substitute(object, frame), home)
-  object <- as_table(object)
+  lazy <- if (is_lazy(object)) object
+  object <- as_table(first_rows(object))
   adapter <- read_adapter(object)
   settings <- read_settings(adapter$settings, verb, frame)
   if (length(settings$model) > 0) {
@@ -25,11 +26,26 @@ new_request <- function(verb, object, metrics, rate = NULL) {
     stop_argument("delta", "at least 1e-200 per try", delta)
   }
   optional <- read_optional(frame, adapter)
-  adapter <- read_table(adapter, optional, metrics, settings$metric, verb)
   has_metric <- length(c(metrics[[1]], settings$metric)) > 0 &&
     verb %in% metric_verbs
   given <- setdiff(names(without_nulls(optional)), always_taken)
-  metrics <- read_metrics(metrics, settings$metric, adapter, optional, verb)
+  arg <- if (verb == "certify") "metric" else "metrics"
+  metrics <- lapply(metrics, function(metric) {
+    metric <- metric %||% default_metric(settings$metric)
+    if (!is.null(metric)) as_metric(metric, settings$metric, arg)
+  })
+  if (!is.null(lazy)) {
+    refuse_arguments(
+      list(newdata = frame$newdata), "newdata", "The lazy table has the rows."
+    )
+    counted <- count_request(lazy, optional, metrics)
+    metrics <- counted$metrics
+    optional[names(counted$parts[[1]])] <- counted$parts[[1]]
+    optional$parts <- counted$parts
+    given <- union(given, "by"[!is.null(optional$by)])
+  }
+  adapter <- read_table(adapter, optional, without_nulls(metrics))
+  metrics <- read_metrics(metrics, settings$metric, adapter, optional)
   request <- c(optional, list(
     verb = verb, home = home, adapter = adapter,
     given = c(given, "metric"[has_metric]), metrics = metrics,
@@ -40,9 +56,9 @@ new_request <- function(verb, object, metrics, rate = NULL) {
 }
 
 # The verbs that take the user's metrics, and their settings in `...`.
-metric_verbs <- c("certify", "certify_metrics")
+metric_verbs <- c("certify", "certify_metrics", "risk_monitor")
 
-always_taken <- c("estimate", "scale", "split")
+always_taken <- c("estimate", "scale", "split", "classes")
 
 # The arguments in the verb's `frame` that may be NULL, as are those it lacks.
 read_optional <- function(frame, adapter) {
@@ -66,6 +82,7 @@ read_optional <- function(frame, adapter) {
     split = split,
     unlabelled = checked("unlabelled", with_rows),
     predictor = checked("predictor", check_function),
+    spread = checked("spread", check_function),
     baseline = as_table(frame[["baseline"]]),
     side = checked("side", function(x, arg) {
       check_choice(x, c("upper", "lower", "both"), arg)
@@ -76,7 +93,7 @@ read_optional <- function(frame, adapter) {
     }
   )
   plain <- rlang::set_names(c(
-    "posterior", "prior", "scale", "max_weight", "prevalence"
+    "posterior", "prior", "scale", "max_weight", "prevalence", "classes"
   ))
   columns <- read_columns(frame, optional, is_table)
   columns["groups"] <- list(columns$groups %||% split$groups)

@@ -3,7 +3,7 @@
 tidy.pacbayes_certificate <- function(x, ...) {
   check_dots(...)
   table <- upgrade(x, "certificate")$limits
-  beside <- c("threshold", "treat_all", "from", "to", "predicted")
+  beside <- c("threshold", "treat_all", "from", "to", "predicted", "mean_size")
   data.frame(
     table[c("subgroup", "metric", "estimate")], limit_ends(table),
     table[c("n", "method", "delta", intersect(beside, names(table)))]
@@ -33,7 +33,9 @@ augment.pacbayes_certificate <- function(x, newdata, ...) {
 augment_rows <- function(x, newdata) {
   rows <- check_data(newdata)
   predicted <- predict(x, newdata)
-  if (is.matrix(predicted)) {
+  if (is.data.frame(predicted)) {
+    rows[names(predicted)] <- predicted
+  } else if (is.matrix(predicted)) {
     columns <- colnames(predicted) %||% seq_len(ncol(predicted))
     rows[pred_names(columns)] <- as.data.frame(predicted)
   } else {

@@ -47,25 +47,30 @@
 #' @export
 certify_threshold <- function(object, ..., newdata = NULL, event = NULL,
                               sensitivity = NULL, specificity = NULL,
+                              precision = NULL, npv = NULL, error = NULL,
                               data = NULL, truth = NULL, delta = 0.05,
                               tries = 1, predictor = NULL, estimate = NULL,
                               counts = NULL, prevalence = NULL, strata = NULL) {
-  rates <- list(sensitivity = sensitivity, specificity = specificity)
+  rates <- list(
+    sensitivity = sensitivity, specificity = specificity,
+    precision = precision, npv = npv, error = error
+  )
   run_request(new_request(
-    "certify_threshold", object,
-    list(asked_metric(without_nulls(rates), event)),
+    "certify_threshold", object, list(asked_metric(rates, event)),
     rate = as.double(unlist(rates))
   ))
 }
 
 # Any threshold makes it a metric of probabilities. The real one comes later.
 asked_metric <- function(rates, event) {
-  if (length(rates) != 1) {
-    stop_pacbayes(
-      "Give just one of {.arg sensitivity} and {.arg specificity}. The other is
-       then certified."
-    )
+  rate <- without_nulls(rates)
+  if (length(rate) != 1) {
+    stop_pacbayes("Give just one of {.arg {names(rates)}}.")
   }
-  check_number(rates[[1]], 0, 1, c(TRUE, TRUE), arg = names(rates))
-  new_metric(names(rates), list(event = event, threshold = 0))
+  check_number(rate[[1]], 0, 1, c(TRUE, TRUE), arg = names(rate))
+  if (names(rate) != "error") {
+    return(new_metric(names(rate), list(event = event, threshold = 0)))
+  }
+  event <- if (!is.null(event)) setting_checks$event(event)
+  list(type = "decided_error", input = "prob", event = event)
 }

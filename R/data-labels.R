@@ -110,6 +110,12 @@ respell <- function(labels, levels) {
   replace(labels, !is.na(at), levels[at[!is.na(at)]])
 }
 
+# The `labels` of a batch, with the `classes` of earlier ones if it lacks any.
+with_classes <- function(labels, classes) {
+  classes <- vapply(classes, respell, "", labels, USE.NAMES = FALSE)
+  if (all(classes %in% labels)) labels else union(classes, labels)
+}
+
 # The names of the columns with the `classes`' probabilities, as in tidymodels.
 # `.pred_class` holds the labels, so a class of that name gains an underscore.
 pred_names <- function(classes) {
@@ -144,18 +150,20 @@ match_parsed <- function(values, levels) {
 }
 
 # The rows that have a response, or NULL where all do.
-rows_with_response <- function(y, name) {
+rows_with_response <- function(y, name, cases = NULL) {
   if (!has_missing(y)) {
     return(NULL)
   }
   kept <- which(!is.na(y))
   if (length(kept) == 0) stop_pacbayes("{.val {name}} is missing in every row.")
   inform_pacbayes(
-    "Dropped {length(y) - length(kept)} row{?s} where {.val {name}} is missing,
-     which leaves {length(kept)}."
+    "Dropped {count_of(sum_cases(is.na(y), cases), 'row')} where {.val {name}}
+     is missing, which leaves {format_count(sum_cases(!is.na(y), cases))}."
   )
   kept
 }
+
+sum_cases <- function(flags, cases) sum(cases[flags] %||% flags)
 
 used_levels <- function(x) levels(x)[tabulate(x, nlevels(x)) > 0]
 

@@ -84,15 +84,15 @@ check_fixed_response <- function(response, rows, home, values, type) {
 
 # The `rows` that have an outcome, their `truth` and `groups`, their positions
 # (`kept`, or NULL for all) and how many were `dropped`. `name` is that of the
-# outcome.
-judged_rows <- function(rows, truth, groups, name) {
+# outcome. Rows that a database has counted stand for so many `cases`.
+judged_rows <- function(rows, truth, groups, name, cases = NULL) {
   groups <- read_groups(groups, rows)
-  kept <- rows_with_response(truth, name)
+  judged <- list(rows = rows, truth = truth, groups = groups, cases = cases)
+  kept <- rows_with_response(truth, name, cases)
   if (is.null(kept)) {
-    return(list(rows = rows, truth = truth, groups = groups, dropped = 0))
+    return(c(judged, dropped = 0))
   }
-  list(
-    rows = slice_rows(rows, kept), truth = truth[kept], groups = groups[kept],
-    kept = kept, dropped = length(truth) - length(kept)
-  )
+  dropped <- sum_cases(is.na(truth), cases)
+  judged <- lapply(judged, function(x) if (!is.null(x)) slice_rows(x, kept))
+  c(judged, list(kept = kept, dropped = dropped))
 }

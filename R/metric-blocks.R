@@ -49,7 +49,10 @@ limit_balanced <- function(scores, delta, units, strata, metric) {
   } else if (length(samples) == 2) {
     c(two_sample = two_sample_limit(samples, c(0.5, 0.5), delta))
   } else {
-    limit <- deal_limit(cpp_balanced_limit, rows$a, class, rows$count, delta)
+    limit <- deal_limit(
+      cpp_balanced_limit, rows$a, class, rows$count, delta,
+      mean(means[sizes > 0])
+    )
     c(blocks = round_up(mean(ifelse(sizes > 0, limit, 1))))
   }
   # A baseline's recall counts as 0 there too.
@@ -84,10 +87,13 @@ limit_auc <- function(scores, delta, units, strata, metric) {
   models <- lapply(scores, function(x) {
     list(scores = x$loss, order = order(x$loss, method = "radix"))
   })
-  weights <- row_weights(units, length(class))
-  observed <- paired_loss(lapply(models, cpp_ranking_loss, !is_event, weights))
+  loss <- function(weights) {
+    paired_loss(lapply(models, cpp_ranking_loss, !is_event, weights))
+  }
+  observed <- loss(row_weights(units, length(class)))
   limit <- function(is_kept, delta) {
-    deal_limit(cpp_ranking_limit, models, class, counts * is_kept, delta)
+    kept <- counts * is_kept
+    deal_limit(cpp_ranking_limit, models, class, kept, delta, loss(kept))
   }
   candidates <- if (is.null(strata)) {
     c(blocks = limit(TRUE, delta))
@@ -126,8 +132,18 @@ stop_other_strata <- function(what, strata) {
   ))
 }
 
-# The `core` deals each case that a row stands for.
-deal_limit <- function(core, values, class, counts, delta) {
-  if (any(counts > 1)) check_limit(sum(counts), "dealt", "counts")
-  with_core(core(values, as.integer(class) - 1L, counts, delta))
+# The `core` deals each case that a row stands for. Where those are too many, the
+# `observed` loss has the Chernoff bound of as many single cases as the smallest
+# class has, since it is the mean over all deals (Hoeffding, 1963).
+deal_limit <- function(core, values, class, counts, delta, observed) {
+  delayedAssign("sizes", setdiff(rowsum(as.double(counts), class), 0))
+  if (is_dealt(counts, sizes)) {
+    return(with_core(core(values, as.integer(class) - 1L, counts, delta)))
+  }
+  budget <- round_up(-log(delta) / min(sizes))
+  cpp_kl_inverse(min(1, observed + 1e-12, na.rm = TRUE), budget, TRUE)
+}
+
+is_dealt <- function(counts, sizes) {
+  all(counts <= 1) || sum(counts) <= 2e7 && min(sizes) <= 2e5
 }

@@ -40,12 +40,11 @@ check_breaks <- function(breaks) {
 
 # The edges of the metric's bins, if it has any. By default they are evenly
 # spaced in log odds, out to where ten events could be expected. They depend on
-# the number of independent units alone.
-metric_breaks <- function(metric, scored) {
+# the number `n` of independent units alone.
+metric_breaks <- function(metric, n) {
   if (!is.null(metric$breaks) || is.null(metric_entry(metric)$takes)) {
     return(metric$breaks)
   }
-  n <- count_independent(scored)
   odds <- seq(0, max(0, log(n / 10)), max(0.25, 3 / n^(1 / 6)))
   edges <- c(signif(stats::plogis(-odds), 2), 0)
   sort(unique(c(edges, 1 - edges)))
@@ -78,7 +77,8 @@ limit_calibration <- function(scores, delta, units, strata, metric) {
   }
   rows <- scores[[1]]
   counts <- rep_len(units$count %||% 1, nrow(rows))
-  signed <- cbind(rows$loss, ifelse(rows$bin == 0, rows$loss, 1 - rows$loss))
+  turned <- 1 - rows$loss + rows[["slack"]] %||% 0
+  signed <- cbind(rows$loss, ifelse(rows$bin == 0, rows$loss, turned))
   gain <- function(bet) {
     gains <- rowsum(counts * log1p(bet * signed), rows$bin)
     apart <- abs(gains[, 1] - gains[, 2])
@@ -86,7 +86,7 @@ limit_calibration <- function(scores, delta, units, strata, metric) {
     sum(pmin(gains[, 1], gains[, 2]), added)
   }
   own_delta <- if (is.null(strata)) delta else own_share * delta
-  limit <- uneven_mean_limit(NULL, counts, own_delta, gain) +
+  limit <- product_limit(vapply(limit_bets, gain, 0), sum(counts), own_delta) +
     mix_distance(units, strata, delta - own_delta)
   sums <- rowsum(counts * (2 * signed - 1), rows$bin)
   limit <- round_up(2 * limit) - !isTRUE(metric$is_mirrored)

@@ -51,7 +51,7 @@ has_two_samples <- function(metric, sampling) {
   values <- entry$value(c(0, 0.5, 1), metric)
   identical(entry$limit, limit_ratio) &&
     isTRUE(all.equal(values[2] - values[1], values[3] - values[2])) &&
-    is.null(sampling$units$group %||% sampling$units$mass) &&
+    !any(c("group", "mass", "is_labelled") %in% names(sampling$units)) &&
     is.null(known_strata(sampling$strata, metric))
 }
 

@@ -13,6 +13,7 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
     if (!is.null(strata)) strata$is_partial <- TRUE
   }
   entry <- metric_entry(metric)
+  if (!is.null(units$is_labelled)) entry$limit <- limit_proxy
   rows <- with_unknown_events(scores, units, strata)
   found <- entry$limit(rows$scores, delta, rows$units, strata, metric)
   found$n <- max(0, found$n - rows$added)
@@ -34,7 +35,11 @@ bound_metric <- function(metric, scores, delta, sampling, within = NULL) {
     beside = if (!is.null(entry$beside)) {
       entry$beside(scores[[1]], units, metric)
     },
-    sample = if (!is.null(units$count)) count_of(found$n, "case")
+    sample = if (!is.null(units$is_labelled)) {
+      paste(count_of(found$n, "labelled row"), "and the proxy")
+    } else if (!is.null(units$count)) {
+      count_of(found$n, "case")
+    }
   ))
 }
 
@@ -47,10 +52,11 @@ score_sides <- function(runs, metric) {
   is_open <- function(run) {
     any(run$is_unknown, run$unanswered & (is_neutral || run$is_baseline))
   }
+  score <- function(x) with_cheap_scores(score_runs(runs, x), runs, x)
   list(
     is_open = !is_usual && any(vapply(runs, is_open, TRUE)),
-    scores = score_runs(runs, metric),
-    mirrored = if (!is_usual) score_runs(runs, mirror_metric(metric))
+    scores = score(metric),
+    mirrored = if (!is_usual) score(mirror_metric(metric))
   )
 }
 

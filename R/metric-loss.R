@@ -2,17 +2,22 @@
 
 # A model's answers on some rows, as a metric reads them. `model` has what it
 # `predicted`, its `levels` if known, the outcomes that are `unknown` to it, and
-# whether it `is_baseline`. The result adds the `truth`, the `classes` of
-# either, which rows are `unanswered`, for which the outcome `is_unknown`, and
-# the `event`. After a threshold, the predictions are labels, and `noun` says
-# what it was applied to.
+# whether it `is_baseline` or `is_rounded`. The result adds the `truth`, the
+# `classes` of either, which rows are `unanswered`, for which the outcome
+# `is_unknown`, and the `event`. After a threshold, the predictions are labels,
+# and `noun` says what it was applied to. Where the model has `cheap` outcomes,
+# the result has their run.
 read_run <- function(model, truth, metric) {
   predicted <- model$predicted
   run <- list(
     truth = truth, predicted = predicted, is_unknown = FALSE,
     unanswered = is_unanswered(predicted),
-    is_baseline = isTRUE(model$is_baseline)
+    is_baseline = isTRUE(model$is_baseline),
+    is_rounded = isTRUE(model$is_rounded), measured = model$measured
   )
+  if (!is.null(model$cheap)) {
+    run$cheap <- read_run(replace(model, "cheap", NULL), model$cheap, metric)
+  }
   if (!is.factor(run$truth)) {
     return(run)
   }
@@ -74,7 +79,8 @@ score_runs <- function(runs, metric) {
   entry <- metric_entry(metric)
   is_mirrored <- isTRUE(metric$is_mirrored)
   # What is only put in order is negated, and so keeps every digit.
-  top <- entry$worst == 1 && !identical(entry$score, score_ranks)
+  is_ranked <- identical(entry$score, score_ranks)
+  top <- entry$worst == 1 && !is_ranked
   lapply(runs, function(run) {
     run$open <- which(run$unanswered | run$is_unknown)
     run$is_worst <- (run$is_baseline == is_mirrored) |
@@ -83,7 +89,8 @@ score_runs <- function(runs, metric) {
     if (top && length(run$open) > 0) scores$loss[run$open] <- run$is_worst
     if (is_mirrored) scores$loss <- top - scores$loss
     scores$unanswered <- run$unanswered & !run$is_baseline
-    new_data_frame(without_nulls(scores))
+    scores <- new_data_frame(without_nulls(scores))
+    if (run$is_rounded) worse_scores(scores, is_ranked) else scores
   })
 }
 
@@ -131,20 +138,22 @@ cost_losses <- function(run, metric) {
   )]
 }
 
-absolute_errors <- function(run) {
-  pmin(abs(run$truth - run$predicted), Inf, na.rm = TRUE)
-}
+# A database has `measured` what the metric needs of them.
+run_errors <- function(run) run$measured %||% (run$predicted - run$truth)
+
+absolute_errors <- function(run) pmin(abs(run_errors(run)), Inf, na.rm = TRUE)
 
 # An outcome of 0 is missed by an infinite share, unless it is hit.
 relative_errors <- function(run) {
   errors <- absolute_errors(run)
-  replace(errors / abs(run$truth), errors == 0, 0)
+  sizes <- if (is.null(run$measured)) abs(run$truth) else 1
+  replace(errors / sizes, errors == 0, 0)
 }
 
 # The prediction less the outcome, or the event's probability less 0 or 1.
 signed_errors <- function(run, metric) {
   if (is.null(run$event)) {
-    return(pmax(run$predicted - run$truth, -metric$cap))
+    return(pmax(run_errors(run), -metric$cap))
   }
   check_probabilities(run$predicted)
   event_chances(run$predicted, run$event) - (run$truth == run$event)

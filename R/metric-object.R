@@ -191,8 +191,11 @@ new_metric <- function(type, settings = list(), arg = "type") {
 }
 
 # A `metric` argument. Of the `settings` that came beside it, it gets those that
-# it takes and lacks.
+# it takes and lacks. One that has its `input` has been read already.
 as_metric <- function(x, settings = list(), arg = "metric") {
+  if (is.list(x) && "input" %in% names(x)) {
+    return(x)
+  }
   if (inherits(x, "pacbayes_metric")) {
     x <- upgrade(x, "metric", arg)
     own <- without_nulls(unclass(x)[names(setting_checks)])
@@ -210,7 +213,7 @@ as_metric <- function(x, settings = list(), arg = "metric") {
 # The `type` of metric that `x` names or is the function for, with the user's
 # `loss`, or the `alias` by which yardstick knows it.
 read_metric_name <- function(x, arg) {
-  ours <- setdiff(ls(metric_types), c("custom", "event_rate"))
+  ours <- setdiff(ls(metric_types), unnamed_types)
   if (is_yardstick(x)) {
     x <- yardstick_name(x, arg)
     ours <- setdiff(ours, unlist(yardstick_others))
@@ -221,6 +224,9 @@ read_metric_name <- function(x, arg) {
   if (!rlang::is_string(x, names(known))) stop_metric_name(x, known, arg)
   c(list(type = known[[x]], loss = NULL), alias = setdiff(x, ours))
 }
+
+# These belong to a function of the user's, or to one verb.
+unnamed_types <- c("custom", "event_rate", "decided_error", "share", "coverage")
 
 stop_metric_name <- function(x, known, arg) {
   hint <- paste0("Those are ", toString(quote_labels(unique(known))), ".")
@@ -239,7 +245,7 @@ metric_name <- function(metric) metric$alias %||% metric$type
 # What the model must predict: "class", "prob" or "numeric". It is NULL for a
 # user's function that takes what the model gives.
 metric_input <- function(metric) {
-  input <- metric_entry(metric)$input
+  input <- metric[["input"]] %||% metric_entry(metric)$input
   if (!is.null(metric$threshold) || is.null(input) && !is.null(metric$event)) {
     return("prob")
   }

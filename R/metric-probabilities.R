@@ -59,6 +59,17 @@ likeliest_class <- function(probabilities) {
   factor(classes[max.col(probabilities, "first")], classes)
 }
 
+top_chances <- function(probabilities) {
+  at <- max.col(probabilities, "first")
+  probabilities[cbind(seq_along(at), at)]
+}
+
+# The likeliest class, or `NA` where its probability is below the `confidence`.
+confident_labels <- function(probabilities, confidence) {
+  is_unsure <- top_chances(probabilities) < confidence
+  replace(likeliest_class(probabilities), which(is_unsure), NA)
+}
+
 # Each row's chance of its true class, among those that a proper score tells
 # apart. A class without a column has none.
 true_chances <- function(run) {
@@ -68,7 +79,10 @@ true_chances <- function(run) {
     is_other <- run$truth != run$event
     return(abs(event_chances(probabilities, run$event) - is_other))
   }
-  check_sums(probabilities)
+  # The ends of a cell do not sum to 1.
+  if (!isTRUE(run$is_rounded) || ncol(probabilities) < 3) {
+    check_sums(probabilities)
+  }
   check_columns(colnames(probabilities), run$truth)
   at <- match_labels(run$truth, colnames(probabilities))
   true <- probabilities[seq_along(at) + length(at) * (at - 1)]
@@ -112,7 +126,8 @@ brier_losses <- function(run, metric) {
   if (!is.null(run$event)) {
     return((1 - true)^2)
   }
-  (pmax(rowSums(run$predicted^2) - true^2, 0) + (1 - true)^2) / 2
+  run$measured %||%
+    ((pmax(rowSums(run$predicted^2) - true^2, 0) + (1 - true)^2) / 2)
 }
 
 log_losses <- function(run, metric) -log(true_chances(run))

@@ -10,7 +10,7 @@ pick_threshold <- function(run, metric, share, delta, sampling) {
   is_own <- (run$truth == run$event) == is_sensitivity | run$is_unknown
   units <- if (!is.null(sampling$units)) slice_rows(sampling$units, is_own)
   sign <- if (is_sensitivity) -1 else 1
-  own <- pmin(sign * chances[is_own], Inf, na.rm = TRUE)
+  own <- worse_end(pmin(sign * chances, Inf, na.rm = TRUE), run)[is_own]
   n <- sum(units$count %||% length(own))
   strata <- known_strata(sampling$strata, metric)
   if (isFALSE(strata$is_class)) stop_other_strata("A threshold", strata)
@@ -35,13 +35,18 @@ pick_threshold <- function(run, metric, share, delta, sampling) {
        does not know."
     )
   }
-  # For a specificity, the rows tied at the edge must be cleared too.
+  threshold_fields(edge, chances, is_sensitivity, run)
+}
+
+# The `threshold` just at which a score of `edge` `is_called` the event, or else
+# cleared, with its `rule` and the `noun` for the run's `chances`.
+threshold_fields <- function(edge, chances, is_called, run) {
   above <- edge + max(abs(edge) * .Machine$double.eps, 2^-1022)
-  threshold <- if (is_sensitivity) edge else above
+  threshold <- if (is_called) edge else above
   text <- sprintf("%.4g", edge)
   rule <- if (as.double(text) != edge) {
-    at_least_rule(quote_threshold(threshold, chances, is_sensitivity))
-  } else if (is_sensitivity) {
+    at_least_rule(quote_threshold(threshold, chances, is_called))
+  } else if (is_called) {
     at_least_rule(text)
   } else {
     paste("above", text)

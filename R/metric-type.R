@@ -13,7 +13,8 @@
 #   side       "upper" if that rises with the loss, or else "lower"
 #   is_neutral whether neither end is the better one. Both are then claimed.
 #   scale      "percent" or "number"
-#   input      what the model must predict, or NULL for whatever it does
+#   input      what the model must predict, or NULL for whatever it does.
+#              That is then the `class_input` for a classifier.
 #   needs      the setting that it cannot do without, or several to pick from
 #   takes      the settings that it may have besides
 #   classes_without_event   how many classes it can have without an `event`
@@ -40,7 +41,7 @@ metric_type <- function(noun, claim, score, side = "upper", limit = limit_ratio,
                         unanswered = "as wrong", is_neutral = FALSE,
                         skips_na = FALSE, takes_groups = TRUE,
                         mixes_classes = takes_groups, beside = NULL,
-                        constant = best_constant,
+                        constant = best_constant, class_input = "class",
                         vote_rows = NULL, is_zero_one = !is.null(vote_rows)) {
   as.list(environment())
 }

@@ -131,7 +131,7 @@ metric_observation <- function(metric, limit, sample) {
   }
   if (!is_difference(metric)) {
     is_count <- metric_entry(metric)$is_zero_one && scale == "percent" &&
-      !grepl("group", sample) && is.null(metric$share)
+      !grepl("group|proxy", sample) && is.null(metric$share)
     link <- if (is_count) "of" else "on"
     return(paste("Observed:", format_estimate(estimate, scale), link, sample))
   }
@@ -196,14 +196,14 @@ zero_note <- function(metric, truth) {
   }
 }
 
-cap_note <- function(metric, scores) {
+cap_note <- function(metric, scores, units) {
   is_neutral <- metric_entry(metric)$is_neutral
   is_capped <- if (!is.null(metric$cap)) {
     scores$loss %in% c(1, if (is_neutral) 0) & !scores$unanswered
   }
   if (any(is_capped)) {
-    say("The cap is reached on {percent_up(mean(is_capped))} of these rows, so
-         the {if (is_neutral) 'bias without it may differ' else
-         'loss without it is higher'}.")
+    say("The cap is reached on {percent_up(mean_over_groups(is_capped, units))}
+         of these rows, so the {if (is_neutral) 'bias without it may differ'
+         else 'loss without it is higher'}.")
   }
 }

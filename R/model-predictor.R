@@ -11,6 +11,7 @@
 # One of probabilities can also have:
 #   event      the class that a `predictor` of one column is about
 #   threshold  the event's probability from which on it is the label
+#   confidence the likeliest class's probability below which there is no label
 # The predictor of a fold can also have:
 #   factors    its training factors, without rows. It is not asked about a row
 #              with another label.
@@ -84,6 +85,9 @@ run_predictor.pacbayes_run_model <- function(predictor, newdata) { # nolint
   values <- spread_answers(values, known$are_known, predictor)
   if (!is.null(predictor[["threshold"]])) {
     values <- threshold_labels(values, predictor$event, predictor$threshold)
+  }
+  if (!is.null(predictor[["confidence"]])) {
+    values <- confident_labels(values, predictor$confidence)
   }
   if (is.numeric(values)) {
     return(values)

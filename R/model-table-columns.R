@@ -52,10 +52,14 @@ stop_no_estimate <- function(table) {
   ))
 }
 
-estimate_columns <- function(table, estimate, outcomes, metrics) {
+check_estimate <- function(estimate) {
   if (!is.character(estimate) || !are_class_names(estimate)) {
     stop_argument("estimate", "the names of one or more columns", estimate)
   }
+}
+
+estimate_columns <- function(table, estimate, outcomes, metrics) {
+  check_estimate(estimate)
   values <- select_inputs(check_data(table), list(inputs = estimate), "object")
   if (all(is.na(outcomes))) stop_pacbayes("Every outcome is missing.")
   labels <- quietly(used_levels(as_labels(outcomes, "truth")))

@@ -164,10 +164,7 @@ check_one_model <- function(rows) {
   is_resample <- function(name) {
     all(is_tuned) || any(grepl(pattern, printable(unique(rows[[name]]))))
   }
-  marks <- c(
-    ".config", "wflow_id", ".iter", "Resample",
-    Filter(is_resample, c("id", "id2"))
-  )
+  marks <- c(pooling_marks, Filter(is_resample, c("id", "id2")))
   numbers <- c(".row", "rowIndex", "row_ids")
   signs <- c(
     Filter(function(name) NROW(unique(rows[[name]])) > 1, marks),
@@ -180,6 +177,8 @@ check_one_model <- function(rows) {
   )
   for (sign in signs) stop_pooled(paste("The column", quote_labels(sign)))
 }
+
+pooling_marks <- c(".config", "wflow_id", ".iter", "Resample")
 
 caret_columns <- c("obs", "rowIndex", "Resample")
 

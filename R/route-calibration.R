@@ -12,7 +12,7 @@ run_calibration <- function(adapter, request) {
   scored <- score_rows(adapter, request)
   answers <- scored$answers[[1]][[1]]
   metric <- request$metrics[[1]]
-  breaks <- metric_breaks(metric, scored)
+  breaks <- metric_breaks(metric, count_independent(scored))
   metric[c("type", "name", "side")] <- list("event_rate", "event_rate", "both")
   run <- read_run(answers, scored$truth, metric)
   bins <- split(seq_along(run$truth), bin_rows(run, breaks))

@@ -63,7 +63,7 @@ check_metric_groups <- function(metric, request) {
 limit_metric <- function(metric, answers, scored, subgroups, delta) {
   runs <- lapply(answers, read_run, scored$truth, metric)
   metric$noun <- runs[[1]]$noun
-  metric$breaks <- metric_breaks(metric, scored)
+  metric$breaks <- metric_breaks(metric, count_independent(scored))
   metric$label <- metric_label(metric)
   sides <- score_sides(runs, metric)
   subject <- answers[[1]]$subject
@@ -78,12 +78,15 @@ limit_metric <- function(metric, answers, scored, subgroups, delta) {
     report_shortage(metric, found, where)
     rows <- without_nulls(scored[c("truth", "units")])
     if (is.null(within)) {
-      found$notes <- cap_note(metric, sides$scores[[1]])
+      found$notes <- cap_note(metric, sides$scores[[1]], scored$units)
     } else {
       rows <- lapply(rows, slice_rows, within)
     }
-    found$notes <- c(found$notes, zero_note(metric, rows$truth))
-    found$outcomes <- c(rows, labels)
+    # Neither a proxy nor a rounded error shows the outcomes.
+    if (is.null(scored$cheap %||% runs[[1]]$measured)) {
+      found$notes <- c(found$notes, zero_note(metric, rows$truth))
+      found$outcomes <- c(rows, labels)
+    }
     new_limit(metric, found, subject, name, where)
   }
   unname(Map(limit, subgroups %||% list(NULL), names(subgroups) %||% "all"))
@@ -101,10 +104,12 @@ scored_finding <- function(limits, scored, metrics, assumptions, details = NULL,
       predictor$event <- find_event(metric, model$columns)
       predictor$threshold <- metric$threshold
     }
+    predictor$confidence <- metric[["confidence"]]
     predictor
   }, models, metrics)
   types <- vapply(metrics, function(metric) {
-    if (is.null(metric$threshold)) metric$input else "class"
+    is_cut <- !is.null(metric$threshold %||% metric[["confidence"]])
+    if (is_cut) "class" else metric$input
   }, "")
   type <- c(intersect("class", types), types)[[1]]
   predictors <- unique(predictors[types == type])

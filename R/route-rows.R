@@ -32,17 +32,23 @@ request_truth <- function(adapter, request, arg, home = request$home) {
   if (isTRUE(adapter$is_own) && is.factor(values)) {
     values <- drop_blank_labels(values)
   }
+  if (is.factor(values) && length(request$classes) > 0) {
+    values <- factor(values, with_classes(levels(values), request$classes))
+  }
   list(values = values, name = truth_name(request$truth, response))
 }
 
 # The rows in the argument `arg` that have an outcome: see judged_rows().
 request_rows <- function(adapter, request, arg) {
   truth <- request_truth(adapter, request, arg)
+  proxy <- if (!is.null(request$proxy)) with_proxy(truth$values, request)
   judged <- judged_rows(
-    request[[arg]], truth$values, request$groups, truth$name
+    request[[arg]], proxy$truth %||% truth$values, request$groups, truth$name,
+    request$cases
   )
   warn_few_groups(judged$groups)
-  c(judged, list(group_name = group_column(request$groups, request[[arg]])))
+  group_name <- group_column(request$groups, request[[arg]])
+  c(judged, proxy[-1], list(group_name = group_name))
 }
 
 # The adapter's `seen` with the request's `data`, and with the outcomes of each

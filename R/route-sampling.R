@@ -81,16 +81,24 @@ NULL
 
 # The arguments that say how the rows were sampled.
 sampling_arguments <- c(
-  "counts", "weights", "max_weight", "prevalence", "strata"
+  "counts", "weights", "max_weight", "prevalence", "strata", "proxy"
 )
 
 # The `units` of the `judged` rows (see new_units()), their `strata` (see
 # read_strata()), the `provisos` that end the sentence, and what is `assumed`.
 read_sampling <- function(adapter, request, judged) {
   weighing <- read_weighing(adapter, request, judged)
+  is_summed <- any(weighing$counts > 1) && is.null(judged$groups)
+  if (!is.null(judged$cases)) {
+    weighing$counts <- judged$cases * weighing$counts %||% 1
+  }
   units <- new_units(judged$groups, weighing$counts, weighing$mass)
+  if (!is.null(request$proxy)) {
+    units <- units %||% new_data_frame(n = length(judged$truth))
+    units$is_labelled <- judged$is_labelled
+  }
   strata <- if (is.null(request$prevalence)) {
-    read_strata(adapter, request, judged, weighing)
+    if (is.null(request$proxy)) read_strata(adapter, request, judged, weighing)
   } else {
     name <- truth_name(request$truth, adapter$response)
     stated_strata(name, request, judged, weighing)
@@ -107,8 +115,12 @@ read_sampling <- function(adapter, request, judged) {
     provisos = c(weighing$proviso, strata$proviso),
     is_weighed = length(weighing) > 0,
     assumed = c(
-      if (any(units$count > 1)) {
+      if (is_summed) {
         "The counted cases were sampled one by one, and not as whole rows."
+      },
+      if (!is.null(request$proxy)) {
+        "The rows with a true label were picked at random, from a sample that was
+         not stratified."
       },
       strata_assumption(strata, request$metrics)
     )

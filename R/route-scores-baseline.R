@@ -25,7 +25,7 @@ score_baseline <- function(judged, request, model) {
     scored <- score_model(adapter, NULL, judged, asked)
     gaps <- max(vapply(scored$answers, count_baseline_gaps, 0))
     remarks <- lapply(scored$answers, function(x) {
-      unknown_assumption(x$unknown, judged$truth)
+      unknown_assumption(x$unknown, judged)
     })
     further <- setdiff(scored$assumptions, c(model$assumptions, remarks))
     # An outcome counts for the baseline where it counts against the model.

@@ -15,7 +15,7 @@ check_judged_rows <- function(adapter, judged, request, coded, own = NULL) {
   }
   # Equal predictions do not show that the rows behind them are equal, and with
   # `counts` one set of values has a row for each outcome.
-  is_summed <- !is.null(request$counts) || is_table &&
+  is_summed <- !is.null(request$counts %||% judged$cases) || is_table &&
     (length(adapter$inputs) == 0 || length(frequency_column(judged$rows)) > 0)
   if (is.null(judged$groups) && !is_summed) {
     check_repeats(columns, judged$truth, repeats_hint(request))

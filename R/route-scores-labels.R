@@ -19,7 +19,7 @@ in_labels_of <- function(judged, model) {
   )
   warn_absent_classes(truth, model$levels)
   model$assumptions <- c(
-    model$assumptions, unknown_assumption(model$unknown, truth)
+    model$assumptions, unknown_assumption(model$unknown, judged)
   )
   model
 }
@@ -47,13 +47,13 @@ respell_model <- function(model, classes) {
   model
 }
 
-unknown_assumption <- function(unknown, truth) {
+unknown_assumption <- function(unknown, judged) {
   if (length(unknown) > 0) {
     shown <- c(quote_typed(utils::head(unknown, 3)), "..."[length(unknown) > 3])
     paste0(
       "The model knows no class ", toString(shown), ", so such outcomes count ",
       "as errors, or with an `event` against each limit (",
-      count_of(sum(truth %in% unknown), "row"), ")."
+      count_of(sum_cases(judged$truth %in% unknown, judged$cases), "row"), ")."
     )
   }
 }

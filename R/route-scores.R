@@ -16,11 +16,13 @@ score_rows <- function(adapter, request) {
     unknown <- lapply(models[[1]]$answers, `[[`, "unknown")
     sampling$strata$unknown <- unlist(unknown)
   }
-  c(judged, sampling, list(
+  scored <- c(judged, sampling, list(
     answers = do.call(Map, c(list, field("answers"))),
     overlap = list(is_checked = all(unlist(field("is_checked")))),
     assumptions = c(unlist(field("assumptions")), sampling$assumed)
   ))
+  if (!is.null(request$proxy)) check_proxy(scored, request$metrics)
+  scored
 }
 
 # `own` is the user's `predictor`. If that gives one column of probabilities,
@@ -69,6 +71,9 @@ answer_rows <- function(adapter, own, judged, metric, request) {
     model$assumptions,
     check_scored_scale(adapter, own, model$predicted, judged$truth, request)
   )
+  model$is_rounded <- request$is_rounded
+  model$measured <- request$measured[judged$kept %||% TRUE]
+  model$cheap <- judged$cheap
   in_labels_of(judged, model)
 }
 

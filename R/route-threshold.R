@@ -3,8 +3,8 @@
 
 routes$threshold <- function() {
   new_route(
-    "probabilities and a rate to reach", "certify_threshold",
-    function(adapter, request) TRUE, run_threshold,
+    "probabilities and a sensitivity or a specificity to reach",
+    "certify_threshold", NULL, run_threshold,
     needs = "newdata", metrics = "any", verbs = "certify_threshold",
     takes = c("data", "truth", "predictor", "counts", "prevalence", "strata"),
     reasons = c(groups = "Keep one row at random from each group.")
@@ -24,23 +24,38 @@ run_threshold <- function(adapter, request) {
   rates <- rlang::set_names(c("sensitivity", "specificity"))
   limits <- lapply(rates, function(rate) {
     metric[c("type", "name")] <- rate
-    limit <- limit_metric(metric, answers, scored, NULL, delta)[[1]]
-    replace(limit, "label", rate)
+    limit_metric(metric, answers, scored, NULL, delta)[[1]]
   })
-  bound <- c(order_statistic = request$rate)
-  limits[[asked]][c("bound", "method", "candidates", "is_main")] <- list(
-    request$rate, names(bound), list(bound), FALSE
-  )
+  limits[[asked]] <- as_asked(limits[[asked]], request$rate, "order_statistic")
   bounds <- lapply(limits, `[[`, "bound")
-  claim <- threshold_claim(metric, bounds, answers[[1]]$subject)
+  threshold_finding(
+    limits, threshold_claim(metric, bounds, answers[[1]]$subject), scored,
+    metric, metric$threshold, trade_off(run, metric$threshold, scored$units)
+  )
+}
+
+# The `limit` on the rate that was asked for, which that `method` has shown.
+as_asked <- function(limit, rate, method) {
+  replace(limit, c("bound", "method", "candidates", "is_main"), list(
+    rate, method, list(stats::setNames(rate, method)), FALSE
+  ))
+}
+
+# The two `limits` at a picked `threshold` make one `claim`. `metric` is the one
+# that was asked for, at that threshold.
+threshold_finding <- function(limits, claim, scored, metric, threshold, curve) {
+  limits <- lapply(limits, function(limit) {
+    replace(limit, c("claim", "label"), list(claim, limit$metric))
+  })
+  metrics <- lapply(unname(limits), function(limit) {
+    replace(metric, c("type", "name"), limit[c("type", "metric")])
+  })
   scored_finding(
-    lapply(limits, replace, "claim", claim), scored, list(metric),
-    paste("The", asked, "was chosen without looking at these rows."),
-    details = list(
-      threshold = metric$threshold,
-      trade_off = trade_off(run, metric$threshold, scored$units)
-    ),
-    is_fitted = TRUE
+    limits, scored, list(metric),
+    paste("The", metric$name, "was chosen without looking at these rows."),
+    is_fitted = TRUE, details = list(
+      threshold = threshold, trade_off = curve, metrics = metrics
+    )
   )
 }
 

@@ -53,7 +53,7 @@ limit_table <- list(
   learned_pairs = list(5000, "voters with a mask for learned tandem weights"),
   tallied_pairs = list(2e4, "voters with a mask for more than first order"),
   folds = list(1000, "folds"),
-  dealt = list(5e7, "cases in `counts` for the AUC or balanced accuracy"),
+  counted = list(2e6, "different rows that a lazy table has after rounding"),
   subgroups = list(1000, "subgroups in `certify_metrics()`"),
 
   # Any one result

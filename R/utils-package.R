@@ -27,7 +27,7 @@
 #' @importFrom ggplot2 element_blank element_text theme unit waiver
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% .data caller_arg
-#' @importFrom stats predict
+#' @importFrom stats predict update
 #' @importFrom vctrs new_data_frame
 "_PACKAGE"
 

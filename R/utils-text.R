@@ -12,6 +12,8 @@ count_of <- function(count, noun) {
 
 squish <- function(text) gsub("\\s+", " ", text, perl = TRUE)
 
+capitalise <- function(text) sub("^(.)", "\\U\\1", text, perl = TRUE)
+
 print_plain_table <- function(x) {
   print.data.frame(x, digits = 4, row.names = FALSE)
   invisible(x)

@@ -32,7 +32,8 @@ certify(
   max_weight = NULL,
   prevalence = NULL,
   strata = NULL,
-  side = NULL
+  side = NULL,
+  proxy = NULL
 )
 }
 \arguments{
@@ -134,18 +135,20 @@ seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}}
 \section{What can be certified}{
 \tabular{lllll}{
    you have \tab needs \tab also takes \tab \code{target} \tab metrics \cr
-   probabilities to check: \link{certify_calibration} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{predictor}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model \tab  \cr
+   probabilities to check: \link{certify_calibration} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{predictor}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata}, \code{proxy} \tab model \tab  \cr
+   probabilities and a precision or an error to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
    a learner and one data set, through \code{cross_vote()}: \link{cross_vote} \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
    a \code{bayes_lm()} with a prior of your own: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
    a \code{gibbs_posterior()}, and its \code{n}: \link{certify_gibbs} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
    an \code{lm()}, \code{glm()}, \code{bayes_lm()} or \code{bayes_glm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
    a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{strata} \tab gibbs \tab rates \cr
-   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{side}, \code{reference}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata} \tab model, refit \tab any \cr
+   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{side}, \code{reference}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata}, \code{proxy} \tab model, refit \tab any \cr
    a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{strata} \tab model, gibbs, best \tab rates \cr
    a random forest: \link{certify_forest} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
    an \code{adaboost()} fit over a pool of voters: \link{certify_adaboost} \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
    the refit of \code{cross_vote()}: \link{certify_unlabelled} \tab \code{unlabelled} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab refit \tab rates \cr
-   probabilities and a rate to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
+   predictions to widen into sets or intervals: \link{certify_sets} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{by}, \code{spread}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
+   probabilities and a sensitivity or a specificity to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
    many voters' labels, from \code{votes()}: \link{certify_votes} \tab  \tab \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
 }
 

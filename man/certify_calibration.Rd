@@ -21,7 +21,8 @@ certify_calibration(
   weights = NULL,
   max_weight = NULL,
   prevalence = NULL,
-  strata = NULL
+  strata = NULL,
+  proxy = NULL
 )
 }
 \arguments{

@@ -25,7 +25,8 @@ certify_metrics(
   prevalence = NULL,
   strata = NULL,
   side = NULL,
-  reference = NULL
+  reference = NULL,
+  proxy = NULL
 )
 }
 \arguments{

@@ -41,7 +41,7 @@ aside for them.
    voters with a mask for learned tandem weights \tab 5,000 \cr
    voters with a mask for more than first order \tab 20,000 \cr
    folds \tab 1,000 \cr
-   cases in \code{counts} for the AUC or balanced accuracy \tab 50,000,000 \cr
+   different rows that a lazy table has after rounding \tab 2,000,000 \cr
    subgroups in \code{certify_metrics()} \tab 1,000 \cr
    cells in a matrix that a function returns \tab 2,000,000,000 \cr
 }

@@ -30,7 +30,7 @@ if (length(twice) > 0) cat("Defined twice:", twice, "\n")
 ranks <- c(
   RcppExports.R = 0, aaa = 0, utils = 1, data = 2, bound = 3, metric = 4,
   vote = 5, boost = 6, gibbs = 6, lm = 6, model = 7, route = 8, certify = 9,
-  experiment = 10
+  monitor = 10, experiment = 10
 )
 code <- lapply(stats::setNames(nm = list.files("R")), function(file) {
   Filter(function(x) is.call(x) && x[[1]] == "<-", parse(file.path("R", file)))

@@ -1,0 +1,141 @@
+# What a database must keep apart as it counts a table of predictions. Each
+# metric depends on the labels, and on at most one number of a row: its measure.
+# `columns` names those of the `truth`, a `label` and the `numbers`, which if
+# they are probabilities are named by class, and says whether it `is_regression`.
+
+#' @export
+model_adapter.tbl_lazy <- function(object, ...) { # nolint
+  stop_pacbayes(
+    "A lazy table has no order of rows, and is no model. Use `dplyr::collect()`."
+  )
+}
+
+lazy_columns <- function(rows, truth, estimate, metrics) {
+  estimate <- estimate %||% unlist(unname(named_columns(rows)))
+  if (length(estimate) == 0) stop_no_estimate(rows)
+  if (".pred" %in% estimate) estimate <- ".pred"
+  check_estimate(estimate)
+  values <- select_inputs(rows, list(inputs = unname(estimate)), "object")
+  inputs <- unlist(lapply(metrics, metric_input))
+  is_lone <- length(estimate) == 1
+  is_regression <- is_lone &&
+    holds_numbers(values[[1]], estimate, rows[[truth]], inputs)
+  is_label <- if (is_lone) {
+    !is_regression && !"prob" %in% inputs && !has_fractions(values[[1]])
+  } else {
+    estimate %in% c(".pred_class", "response")
+  }
+  numbers <- estimate[!is_label]
+  if (length(numbers) > 0) table_columns(rows, unname(numbers), "prob")
+  is_unnamed <- rlang::names2(numbers) == ""
+  names(numbers)[is_unnamed] <- pred_classes(numbers[is_unnamed])
+  list(
+    truth = truth, label = unname(estimate[is_label]), numbers = numbers,
+    is_regression = is_regression
+  )
+}
+
+# The name of the `metric`'s measure, or the position of its column.
+lazy_measure <- function(metric, columns) {
+  type <- metric$type
+  if (type == "custom" && metric$input != "class") {
+    stop_pacbayes(c(
+      "A database cannot round against a loss function of yours.",
+      i = "Compute the loss there, and give its counts to `bound_mean()`."
+    ))
+  }
+  classes <- names(columns$numbers)
+  event <- match(respell(label_text(metric$event), classes), classes)
+  if (columns$is_regression) {
+    if (type %in% c("mape", "relative_error_quantile")) "relative" else "error"
+  } else if (length(classes) < 3 || metric$input == "class") {
+    c(stats::na.omit(event), 1)[1]
+  } else {
+    switch(type,
+      decided_error = "top", coverage = "true",
+      c(stats::na.omit(event), if (type == "brier") "brier" else "true")[1]
+    )
+  }
+}
+
+# The code of a `measure`, from that of the `truth` and the `numbers`. Outcomes
+# are matched to the classes in R, once the `table` has listed them.
+measure_code <- function(measure, truth, numbers, table) {
+  true_chance <- function() {
+    seen <- fetch_rows(dplyr::distinct(table, !!truth))[[1]]
+    seen <- as.vector(seen[!is.na(seen)])
+    at <- match(label_text(seen), respell(names(numbers), label_text(seen)))
+    sum_code(c(0, Map(function(label, chance) {
+      bquote(ifelse(.(truth) == .(label), .(chance), 0))
+    }, seen[!is.na(at)], numbers[at[!is.na(at)]])))
+  }
+  error <- bquote(.(numbers[[1]]) - as.numeric(.(truth)))
+  switch(measure,
+    error = error, top = top_code(numbers), true = true_chance(),
+    relative = bquote(ifelse(
+      .(truth) == 0, sign(.(error)) * 1e300, .(error) / abs(.(truth))
+    )),
+    brier = bquote((.(sum_code(lapply(numbers, \(p) call("*", p, p)))) -
+      2 * .(true_chance()) + 1) / 2),
+    numbers[[as.integer(measure)]]
+  )
+}
+
+top_code <- function(numbers) rlang::call2("pmax", !!!unname(numbers), na.rm = TRUE)
+
+# The position of the first of the largest `numbers`. Where it is a key, a
+# cell's lowest probabilities have that likeliest class, and so do its highest.
+likeliest_code <- function(numbers) {
+  top <- top_code(numbers)
+  cases <- Map(\(p, k) bquote(.(p) == .(top) ~ .(k)), numbers, seq_along(numbers))
+  rlang::call2("case_when", !!!unname(cases))
+}
+
+# The values of a measure at which a metric jumps. A column may be about the
+# other class, and bins are closed at twelve digits.
+metric_cuts <- function(metric) {
+  edges <- metric$breaks + 5 * 10^(floor(log10(metric$breaks)) - 12)
+  cuts <- c(metric$threshold, metric[["confidence"]], edges)
+  c(cuts, 1 - cuts, c(-1, 1) * metric$tolerance)
+}
+
+# The `lazy` table as `newdata` with the columns `keys`, and the `cases` in each
+# row, for the `metrics` of one `measure`. If it `is_rounded`, see
+# metric-rounded.R. A measure that the columns would not show is `measured`.
+count_predictions <- function(lazy, columns, keys, measure, metrics) {
+  exact <- unique(c(keys, columns$label, columns$truth[!columns$is_regression]))
+  ranged <- c(columns$numbers, columns$truth[columns$is_regression])
+  own <- own_columns(lazy, c(exact, ranged))
+  truth <- own$symbol(columns$truth)
+  values <- lapply(ranged, function(name) call("as.numeric", own$symbol(name)))
+  numbers <- values[seq_along(columns$numbers)]
+  is_measured <- measure %in% c("error", "relative", "brier")
+  rounding <- if (length(numbers) > 0) {
+    value <- measure_code(measure, truth, numbers, own$table)
+    if (is_measured) values <- c(values, value)
+    others <- numbers[seq_along(numbers) != measure]
+    c(
+      cell_keys(value, unlist(lapply(metrics, metric_cuts))),
+      if (columns$is_regression) call("is.na", truth),
+      if (length(numbers) > 1) call("is.na", sum_code(numbers)),
+      if (length(numbers) > 2) lapply(list(numbers, others), likeliest_code)
+    )
+  }
+  cells <- count_cells(own$table, c(lapply(exact, own$symbol), rounding), values)
+  rows <- stats::setNames(cells$keys[seq_along(exact)], exact)
+  if (is.null(rounding)) {
+    return(list(newdata = new_data_frame(rows), cases = cells$cases))
+  }
+  ends <- Map(rbind, cells$low, cells$high)
+  # Of two probabilities, one is high where the other is low.
+  if (length(numbers) == 2) ends[[2]] <- ends[[2]][2:1, ]
+  ends <- lapply(ends, c)
+  measured <- if (is_measured) ends[[length(ends)]]
+  rows <- lapply(rows, rep, each = 2)
+  rows[ranged] <- ends[seq_along(ranged)]
+  list(
+    newdata = new_data_frame(rows), cases = c(rbind(cells$cases, 0)),
+    is_rounded = TRUE, hides_sets = measure == "true",
+    measured = if (is_measured) measured * ifelse(abs(measured) < 1e300, 1, Inf)
+  )
+}

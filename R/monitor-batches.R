@@ -1,0 +1,96 @@
+# The batches among scored rows: which they are, whether they are new, and their
+# losses.
+
+# The rows of each batch, named by their label in the column `batch`.
+split_batches <- function(rows, batch) {
+  if (is.null(batch)) {
+    return(list(seq_len(nrow(rows))))
+  }
+  values <- column_or_vector(batch, rows, nrow(rows), "batch")
+  if (anyNA(values)) stop_pacbayes("{.arg batch} must not hold `NA`.")
+  labels <- if (is.character(values)) unique(values) else sort(unique(values))
+  stats::setNames(
+    split(seq_along(values), match(values, labels)), label_text(labels)
+  )
+}
+
+# What a batch is known by: a `checksum` of its rows' `hashes`, and one of their
+# `order` unless they are telling without that. `chance` is about how often
+# another batch would have both, were the length of each run a Poisson count.
+batch_marks <- function(hashes, counts) {
+  checksum <- function(x) fingerprint_rows(x, hashes)$checksum
+  is_plain <- length(unique(hashes)) < 20
+  runs <- rowsum(counts, vctrs::vec_identify_runs(hashes))
+  list(
+    checksum = checksum(NULL),
+    order = if (is_plain) checksum(list(seq_along(hashes))) else 0,
+    chance = prod(1 / sqrt(4 * pi * pmax(runs[-which.max(runs)], 1)))
+  )
+}
+
+# Whether the monitor `x` has counted the batch with these `marks` and `label`.
+is_repeat <- function(x, marks, label) {
+  is_equal <- x$state$checksums == marks$checksum
+  if (!is.na(label)) {
+    if (!any(is_equal) && any(x$history$label == label, na.rm = TRUE)) {
+      stop_pacbayes(c(
+        "The batch {.val {label}} was counted before, with other rows.",
+        i = "Give a batch once its labels are complete, or give the rows that
+             came later a label of their own."
+      ))
+    }
+    return(any(is_equal))
+  }
+  twin <- which(is_equal & x$state$orders == marks$order)[1]
+  if (!is.na(twin) && marks$chance * length(is_equal) > 1e-3) {
+    stop_pacbayes(c(
+      "These rows equal those of batch {twin}, as rows so few or so alike may do
+       by chance.",
+      i = "To tell a new batch from a repeated one, add a column with its date or
+           number, and give that as {.arg batch}."
+    ))
+  }
+  !is.na(twin)
+}
+
+# The `loss` and `count` of the units among the `scored` rows `within`, and the
+# `n` that is reported.
+batch_units <- function(scored, within) {
+  scores <- slice_rows(scored$scores, within)
+  counts <- scored$counts[within] * scores[["counted"]] %||% 1
+  if (!is.null(scores[["class"]])) {
+    rows <- with_unknown_events(list(scores), data.frame(count = counts), NULL)
+    blocks <- block_losses(rows$scores[[1]], rows$units$count)
+    return(c(blocks, n = sum(counts) * (length(blocks$loss) > 0)))
+  }
+  loss <- scores$loss
+  if (!is.null(scored$groups)) {
+    sums <- rowsum(cbind(counts * loss, counts), scored$groups[within])
+    loss <- pmin(sums[, 1] / sums[, 2], 1, na.rm = TRUE)
+    counts <- as.double(sums[, 2] > 0)
+  }
+  list(loss = loss, count = counts, n = sum(counts))
+}
+
+# One less the AUC in each block of one deal, which has one case of the smaller
+# class. Over all deals, the log of a product is on average no less than if each
+# block were wholly right or wrong. That serves where the cases are too many.
+block_losses <- function(scores, counts) {
+  is_event <- as.integer(scores$class) == 1
+  sizes <- c(sum(counts[is_event]), sum(counts[!is_event]))
+  if (min(sizes) == 0) {
+    return(list(loss = numeric(), count = numeric()))
+  }
+  if (!is_dealt(counts, sizes)) {
+    ranking <- list(scores = scores$loss, order = order(scores$loss))
+    loss <- cpp_ranking_loss(ranking, !is_event, counts)
+    return(list(loss = c(1, 0), count = min(sizes) * c(loss, 1 - loss)))
+  }
+  pairs <- lapply(list(is_event, !is_event), function(is_own) {
+    ranks <- rep(as.double(scores$loss[is_own]), counts[is_own])
+    rep_len(ranks[sample.int(length(ranks))], max(sizes))
+  })
+  wrong <- (1 + sign(pairs[[2]] - pairs[[1]])) / 2
+  blocks <- rep_len(seq_len(min(sizes)), max(sizes))
+  list(loss = rowsum(wrong, blocks) / tabulate(blocks), count = rep(1, min(sizes)))
+}
