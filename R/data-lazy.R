@@ -34,7 +34,8 @@ own_columns <- function(table, names) {
   )
 }
 
-sum_code <- function(terms) Reduce(function(a, b) call("+", a, b), terms)
+# dbplyr writes no brackets but those that the code has.
+sum_code <- function(terms) call("(", Reduce(\(a, b) call("+", a, b), terms))
 
 # The keys that round the code `value` to a cell: its logarithm to 1/256, or
 # between 0 and 1 its log odds, and its side of each of the `cuts`.

@@ -75,7 +75,8 @@ gap_of_intervals <- function(metric, own, base) {
   own <- metric_values(metric, own)
   base <- metric_values(metric, base)
   ends <- c(own$worst - base$best, own$best - base$worst)
-  limits <- c(own$candidates - base$other, own$other - base$candidates)
+  least <- function(x) x$candidates[[x$method]]
+  limits <- c(least(own) - base$other, own$other - least(base))
   # Each is rounded towards its end, which lies above it where `way` is 1.
   way <- c(1, -1) * sign(ends[1] - ends[2])
   limits <- unname(way * pmin(round_up(way * limits), way * ends, na.rm = TRUE))

@@ -11,6 +11,14 @@ with_cheap_scores <- function(scores, runs, metric) {
 
 # As limit_ratio(). The labelled rows alone get a fifth of `delta`.
 limit_proxy <- function(scores, delta, units, strata, metric) {
+  entry <- metric_entry(metric)
+  if (!identical(entry$limit, limit_ratio)) {
+    stop_pacbayes(c(
+      "The {entry$noun} has no limit with a {.arg proxy}, since it is no mean or
+       rate.",
+      i = "Without {.arg proxy}, it is limited on the labelled rows alone."
+    ))
+  }
   is_labelled <- units$is_labelled
   units$count <- rep_len(units$count %||% 1, nrow(units))
   own <- lapply(scores, slice_rows, is_labelled)
@@ -21,7 +29,7 @@ limit_proxy <- function(scores, delta, units, strata, metric) {
   })
   counted <- lapply(list(scores, cheap), \(x) x[[1]][["counted"]] %||% TRUE)
   # Where the labels have no say in the denominator, it is a plain sample.
-  is_mean <- is.null(scores[[1]][["counted"]]) || metric_entry(metric)$skips_na
+  is_mean <- is.null(scores[[1]][["counted"]]) || entry$skips_na
   limit <- function(values, delta) {
     counts <- units$count * if (is_mean) counted[[1]] else 1
     slack <- cheap[[1]][["slack"]] %||% 0

@@ -69,14 +69,14 @@ measure_code <- function(measure, truth, numbers, table) {
       bquote(ifelse(.(truth) == .(label), .(chance), 0))
     }, seen[!is.na(at)], numbers[at[!is.na(at)]])))
   }
-  error <- bquote(.(numbers[[1]]) - as.numeric(.(truth)))
+  error <- bquote((.(numbers[[1]]) - as.numeric(.(truth))))
+  squares <- sum_code(lapply(numbers, function(p) call("*", p, p)))
   switch(measure,
     error = error, top = top_code(numbers), true = true_chance(),
     relative = bquote(ifelse(
       .(truth) == 0, sign(.(error)) * 1e300, .(error) / abs(.(truth))
     )),
-    brier = bquote((.(sum_code(lapply(numbers, \(p) call("*", p, p)))) -
-      2 * .(true_chance()) + 1) / 2),
+    brier = bquote(((.(squares) - 2 * .(true_chance()) + 1) / 2)),
     numbers[[as.integer(measure)]]
   )
 }
@@ -94,7 +94,8 @@ likeliest_code <- function(numbers) {
 # The values of a measure at which a metric jumps. A column may be about the
 # other class, and bins are closed at twelve digits.
 metric_cuts <- function(metric) {
-  edges <- metric$breaks + 5 * 10^(floor(log10(metric$breaks)) - 12)
+  edges <- as.double(metric$breaks)
+  edges <- edges + 5 * 10^(floor(log10(edges)) - 12)
   cuts <- c(metric$threshold, metric[["confidence"]], edges)
   c(cuts, 1 - cuts, c(-1, 1) * metric$tolerance)
 }

@@ -101,7 +101,7 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
   watched <- list(
     model = object, metric = metric, level = level, level_delta = 0,
     side = if (!is.null(side)) check_choice(side, c("upper", "lower")),
-    arguments = without_nulls(c(Map(column_names, columns, names(columns)), list(
+    arguments = without_nulls(c(Map(unbound_names, columns, names(columns)), list(
       predictor = if (!is.null(predictor)) keep_values(check_function(predictor)),
       scale = if (!is.null(scale)) check_choice(scale, c("outcome", "model"))
     )))
@@ -136,7 +136,7 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
 }
 
 # The names that the `quosure` gives, bare or as strings, with no rows at hand.
-column_names <- function(quosure, arg) {
+unbound_names <- function(quosure, arg) {
   is_names <- function(x) {
     is.character(x) && (length(x) == 1 || arg == "estimate" && are_class_names(x))
   }

@@ -36,18 +36,9 @@ with_proxy <- function(truth, request) {
   list(truth = truth, cheap = cheap, is_labelled = is_labelled)
 }
 
-# Refuses `scored` rows, or `metrics`, that a proxy's limit does not cover.
-check_proxy <- function(scored, metrics) {
+# Refuses `scored` rows that a proxy's limit does not cover.
+check_proxy <- function(scored) {
   refuse_weights(scored, "A `proxy`")
-  for (metric in metrics) {
-    if (!identical(metric_entry(metric)$limit, limit_ratio)) {
-      stop_pacbayes(c(
-        "The {metric_entry(metric)$noun} has no limit with a {.arg proxy}, since
-         it is no mean or rate.",
-        i = "Without {.arg proxy}, it is limited on the labelled rows alone."
-      ))
-    }
-  }
   # Rows that were picked for what the judge or the model said differ in that.
   said <- new_data_frame(list(
     cheap = scored$cheap, answer = comparable(scored$answers[[1]][[1]]$predicted)

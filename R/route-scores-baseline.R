@@ -21,7 +21,8 @@ score_baseline <- function(judged, request, model) {
     reading <- if (is_scaled) replace(asked, "truth", list(NULL)) else asked
     own <- quietly(request_truth(adapter, reading, "newdata"))
     values <- own$values[judged$kept %||% TRUE]
-    if (!is.null(own)) check_same_values(values, judged$truth, own$name)
+    known <- replace(judged$truth, !(judged$is_labelled %||% TRUE), NA)
+    if (!is.null(own)) check_same_values(values, known, own$name)
     scored <- score_model(adapter, NULL, judged, asked)
     gaps <- max(vapply(scored$answers, count_baseline_gaps, 0))
     remarks <- lapply(scored$answers, function(x) {

@@ -21,7 +21,7 @@ score_rows <- function(adapter, request) {
     overlap = list(is_checked = all(unlist(field("is_checked")))),
     assumptions = c(unlist(field("assumptions")), sampling$assumed)
   ))
-  if (!is.null(request$proxy)) check_proxy(scored, request$metrics)
+  if (!is.null(request$proxy)) check_proxy(scored)
   scored
 }
 
