@@ -58,37 +58,56 @@ lazy_measure <- function(metric, columns) {
   }
 }
 
-# The code of a `measure`, from that of the `truth` and the `numbers`. Outcomes
-# are matched to the classes in R, once the `table` has listed them.
-measure_code <- function(measure, truth, numbers, table) {
-  true_chance <- function() {
-    seen <- fetch_rows(dplyr::distinct(table, !!truth))[[1]]
-    seen <- as.vector(seen[!is.na(seen)])
-    at <- match(label_text(seen), respell(names(numbers), label_text(seen)))
-    sum_code(c(0, Map(function(label, chance) {
-      bquote(ifelse(.(truth) == .(label), .(chance), 0))
-    }, seen[!is.na(at)], numbers[at[!is.na(at)]])))
+# The `table` with the `value` of a `measure`, from the code of its `truth` and
+# its `numbers`.
+with_measure <- function(table, measure, truth, numbers) {
+  if (measure %in% c("true", "brier")) {
+    table <- with_true_chance(table, truth, numbers)
   }
   error <- bquote((.(numbers[[1]]) - as.numeric(.(truth))))
   squares <- sum_code(lapply(numbers, function(p) call("*", p, p)))
-  switch(measure,
-    error = error, top = top_code(numbers), true = true_chance(),
+  dplyr::mutate(table, value = !!switch(measure,
+    error = error, top = top_code(numbers), true = quote(chance),
     relative = bquote(ifelse(
-      .(truth) == 0, sign(.(error)) * 1e300, .(error) / abs(.(truth))
+      .(truth) == 0, sign(.(error)) * .(huge_share), .(error) / abs(.(truth))
     )),
-    brier = bquote(((.(squares) - 2 * .(true_chance()) + 1) / 2)),
+    brier = bquote((.(squares) - 2 * chance + 1) / 2),
     numbers[[as.integer(measure)]]
-  )
+  ))
 }
 
-top_code <- function(numbers) rlang::call2("pmax", !!!unname(numbers), na.rm = TRUE)
+# It stands for an infinite one, which not every database can write.
+huge_share <- 1e30
+
+# The `table` with each row's `chance` of its outcome. No label enters the SQL,
+# since not every driver escapes them all: the database numbers them instead.
+# Should one be added in between, no row is left.
+with_true_chance <- function(table, truth, numbers) {
+  labels <- dplyr::distinct(table, !!truth)
+  labels <- dplyr::mutate(
+    labels,
+    place = !!call("row_number", truth), places = !!quote(n())
+  )
+  seen <- fetch_rows(labels)
+  text <- label_text(seen[[1]])
+  at <- match(text, respell(names(numbers), text))
+  terms <- lapply(which(!is.na(at)), function(i) {
+    bquote(ifelse(place == .(as.integer(seen$place[i])), .(numbers[[at[i]]]), 0))
+  })
+  table <- dplyr::left_join(table, labels, by = as.character(truth))
+  table <- dplyr::filter(table, !!bquote(is.na(place) | places == .(nrow(seen))))
+  dplyr::mutate(table, chance = !!sum_code(c(0, terms)))
+}
+
+top_code <- function(numbers) {
+  rlang::call2("pmax", !!!unname(numbers), na.rm = TRUE)
+}
 
 # The position of the first of the largest `numbers`. Where it is a key, a
 # cell's lowest probabilities have that likeliest class, and so do its highest.
-likeliest_code <- function(numbers) {
-  top <- top_code(numbers)
-  cases <- Map(\(p, k) bquote(.(p) == .(top) ~ .(k)), numbers, seq_along(numbers))
-  rlang::call2("case_when", !!!unname(cases))
+likeliest_code <- function(numbers, top) {
+  case <- function(p, k) bquote(.(p) == .(top) ~ .(k))
+  rlang::call2("case_when", !!!unname(Map(case, numbers, seq_along(numbers))))
 }
 
 # The values of a measure at which a metric jumps. A column may be about the
@@ -110,21 +129,28 @@ count_predictions <- function(lazy, columns, keys, measure, metrics) {
   truth <- own$symbol(columns$truth)
   values <- lapply(ranged, function(name) call("as.numeric", own$symbol(name)))
   numbers <- values[seq_along(columns$numbers)]
-  is_measured <- measure %in% c("error", "relative", "brier")
-  rounding <- if (length(numbers) > 0) {
-    value <- measure_code(measure, truth, numbers, own$table)
-    if (is_measured) values <- c(values, value)
-    others <- numbers[seq_along(numbers) != measure]
-    c(
-      cell_keys(value, unlist(lapply(metrics, metric_cuts))),
+  table <- own$table
+  keys <- lapply(exact, own$symbol)
+  if (length(numbers) > 0) {
+    table <- with_measure(table, measure, truth, numbers)
+    keys <- c(
+      keys, cell_keys(quote(value), unlist(lapply(metrics, metric_cuts))),
       if (columns$is_regression) call("is.na", truth),
-      if (length(numbers) > 1) call("is.na", sum_code(numbers)),
-      if (length(numbers) > 2) lapply(list(numbers, others), likeliest_code)
+      if (length(numbers) > 1) call("is.na", sum_code(numbers))
     )
   }
-  cells <- count_cells(own$table, c(lapply(exact, own$symbol), rounding), values)
+  if (length(numbers) > 2) {
+    others <- numbers[seq_along(numbers) != measure]
+    table <- dplyr::mutate(
+      table,
+      best = !!top_code(numbers), rest = !!top_code(others)
+    )
+    keys <- c(keys, Map(likeliest_code, list(numbers, others), alist(best, rest)))
+  }
+  is_measured <- measure %in% c("error", "relative", "brier")
+  cells <- count_cells(table, keys, c(values, if (is_measured) quote(value)))
   rows <- stats::setNames(cells$keys[seq_along(exact)], exact)
-  if (is.null(rounding)) {
+  if (length(numbers) == 0) {
     return(list(newdata = new_data_frame(rows), cases = cells$cases))
   }
   ends <- Map(rbind, cells$low, cells$high)
@@ -132,11 +158,11 @@ count_predictions <- function(lazy, columns, keys, measure, metrics) {
   if (length(numbers) == 2) ends[[2]] <- ends[[2]][2:1, ]
   ends <- lapply(ends, c)
   measured <- if (is_measured) ends[[length(ends)]]
+  if (measure == "relative") measured[abs(measured) >= huge_share] <- Inf
   rows <- lapply(rows, rep, each = 2)
   rows[ranged] <- ends[seq_along(ranged)]
   list(
     newdata = new_data_frame(rows), cases = c(rbind(cells$cases, 0)),
-    is_rounded = TRUE, hides_sets = measure == "true",
-    measured = if (is_measured) measured * ifelse(abs(measured) < 1e300, 1, Inf)
+    is_rounded = TRUE, hides_sets = measure == "true", measured = measured
   )
 }
