@@ -1,9 +1,10 @@
 #' Certificates
 #'
-#' The result of [certify()], [certify_metrics()], [certify_calibration()] and
-#' [certify_threshold()]: one or more limits that hold together. It prints its
-#' claim, what was observed, and the assumptions that are particular to the
-#' call. `summary()` has the terms of each bound and every assumption. A printed
+#' The result of [certify()], [certify_metrics()], [certify_calibration()],
+#' [certify_threshold()] and [certify_sets()]: one or more limits that hold
+#' together. It prints its claim, what was observed, and the assumptions that are
+#' particular to the call.
+#' `summary()` has the terms of each bound and every assumption. A printed
 #' limit is rounded away from the estimate, and the confidence down. In R
 #' Markdown and Quarto, a certificate in inline code becomes its sentence, and
 #' one in a chunk a block quotation. That lists every assumption, unless the
@@ -41,6 +42,8 @@
 #' These are about the whole:
 #'
 #' * `delta`, `tries`, `target`, `reference`: as given.
+#' * `metrics`, `arguments`: what a [risk_monitor()] needs to judge new rows
+#'   alike.
 #' * `bounds`, `estimates`: those of every limit, named by metric.
 #' * `candidates`: a named vector of all the bounds that hold together.
 #' * `posterior`: the weights of the voters or draws, the Gaussian of a linear
@@ -69,7 +72,8 @@
 #' @return `predict()` runs the very predictor that is certified. It gives a
 #'   factor with the training levels, a vector of numbers, or where every metric
 #'   is one of probabilities a matrix of them; for a Gibbs posterior, whatever
-#'   its `predictor` does. Metrics at different thresholds have no one
+#'   its `predictor` does, and after [certify_sets()] a data frame. Metrics
+#'   at different thresholds have no one
 #'   predictor. `augment()` adds the predictions to `newdata` as `.pred_class`,
 #'   `.pred` or `.pred_<class>`.
 #'
@@ -114,10 +118,13 @@ new_certificate <- function(request, found) {
     is_miss_rate <- metric$type == "miss_rate" && !is_difference(metric)
     settings <- metric[c("event", "threshold", "tolerance", "share", "cap")]
     c(settings, list(miss_rate = if (is_miss_rate) table$estimate))
-  }, list(metrics = keep_values(request$metrics), arguments = c(
-    Filter(\(x) is_column_name(x, rows), request[c("truth", "groups")]),
-    without_nulls(request[c("estimate", "scale")])
-  )))
+  }, list(
+    metrics = keep_values(request$metrics),
+    arguments = without_nulls(c(
+      lapply(request[c("truth", "groups", "counts")], group_column, rows),
+      request[c("estimate", "scale", "max_weight")]
+    ))
+  ))
   details <- details[lengths(details) > 0 & !duplicated(names(details))]
   seen <- request_seen(request$adapter, request, found$is_fitted)
   fields <- list(

@@ -131,6 +131,8 @@
 #'   where the transformation can be undone: see [certify_scale].
 #' @param counts,weights,max_weight,prevalence,strata How the rows of `newdata`
 #'   were sampled, if not plainly at random: see [certify_sampling].
+#' @param proxy `NULL`, or a column's name or a vector with a cheap label for
+#'   every row, where only a random few have a true one: see [certify_sampling].
 #' @param side `NULL` for the side that [metric()] lists, or on `newdata` a
 #'   string: `"upper"`, `"lower"`, or `"both"` for an interval whose ends get
 #'   half of `delta` each.
@@ -138,7 +140,8 @@
 #' @source The test-set bound is Clopper and Pearson's limit. The other methods'
 #'   pages name their own sources.
 #' @seealso [certify_metrics()], [certify_calibration()], [certify_threshold()],
-#'   [rows_needed()] and `vignette("pacbayes")`.
+#'   [certify_sets()], [risk_monitor()], [rows_needed()] and
+#'   `vignette("pacbayes")`.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(600))

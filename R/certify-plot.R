@@ -15,6 +15,10 @@ autoplot.pacbayes_certificate <- function(object, ...) {
   } else {
     plot_intervals(x, 290 - 11 * count_lines(title))
   }
+  with_title(figure, title)
+}
+
+with_title <- function(figure, title) {
   figure + labs(title = title) + theme(
     plot.title = element_text(size = 10), axis.title = element_text(size = 9),
     plot.subtitle = element_text(size = 9), plot.caption.position = "plot",

@@ -74,6 +74,10 @@ read_table <- function(adapter, optional, metrics) {
     }
     return(adapter)
   }
+  # A monitor reads a column of scores as it did before, and knows `classes`.
+  if (!is.null(optional$reading$columns$labels)) {
+    return(read_adapter(optional$newdata, optional$reading))
+  }
   if (!is.null(optional$cases)) adapter <- read_adapter(optional$newdata)
   # Without predictions, the lack of a `truth` is the lesser fault.
   delayedAssign("outcomes", outcome_values(

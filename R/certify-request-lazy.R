@@ -19,10 +19,10 @@ count_request <- function(lazy, optional, metrics) {
   columns <- lazy_columns(
     rows, named$truth, optional$estimate, without_nulls(metrics)
   )
-  delayedAssign("size", fetch_rows(dplyr::tally(dplyr::ungroup(lazy)))[[1]])
+  delayedAssign("size", count_known(lazy, named$proxy %||% named$truth))
   metrics <- lapply(metrics, function(metric) {
     metric <- with_input(metric, if (columns$is_regression) "numeric" else "class")
-    replace(metric, "breaks", list(metric_breaks(metric, as.double(size))))
+    replace(metric, "breaks", list(metric_breaks(metric, size)))
   })
   measures <- vapply(metrics, \(x) as.character(lazy_measure(x, columns)), "")
   # Either of two probabilities tells the other.
@@ -33,9 +33,6 @@ count_request <- function(lazy, optional, metrics) {
     refuse_arguments(optional, c("proxy", "data"[columns$is_regression]), "The
       database rounds each row's error, and keeps no outcomes beside it. Use
       `dplyr::collect()`.")
-  }
-  if (length(columns$numbers) > 2 && any(measures %in% c("true", "brier"))) {
-    check_sums(table_columns(rows, columns$numbers, "prob"))
   }
   of <- match(measures, unique(measures))
   by <- union(setdiff(dplyr::group_vars(lazy), named$groups), named$by)

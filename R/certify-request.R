@@ -58,7 +58,7 @@ new_request <- function(verb, object, metrics, rate = NULL) {
 # The verbs that take the user's metrics, and their settings in `...`.
 metric_verbs <- c("certify", "certify_metrics", "risk_monitor")
 
-always_taken <- c("estimate", "scale", "split", "classes")
+always_taken <- c("estimate", "scale", "split", "classes", "reading")
 
 # The arguments in the verb's `frame` that may be NULL, as are those it lacks.
 read_optional <- function(frame, adapter) {
@@ -93,7 +93,8 @@ read_optional <- function(frame, adapter) {
     }
   )
   plain <- rlang::set_names(c(
-    "posterior", "prior", "scale", "max_weight", "prevalence", "classes"
+    "posterior", "prior", "scale", "max_weight", "prevalence", "classes",
+    "reading"
   ))
   columns <- read_columns(frame, optional, is_table)
   columns["groups"] <- list(columns$groups %||% split$groups)

@@ -1,10 +1,24 @@
-#' Pick a threshold with a guaranteed sensitivity or specificity
+#' Pick a threshold with a guarantee
 #'
-#' Picks the threshold on new rows so that the rate you ask for holds, and
-#' certifies the other rate at that threshold. Both are true together with
-#' probability `1 - delta`. The label is `event` where its probability is at
-#' least the threshold. Scores in other units do as well: see [certify_table].
+#' Picks the most generous threshold on new rows at which the rate that you ask
+#' for is sure to hold, and certifies what else you get there. Both are true
+#' together with probability `1 - delta`.
 #'
+#' | give | to guarantee | and get a lower limit on |
+#' |---|---|---|
+#' | `sensitivity` | the share of the events that are found | the specificity |
+#' | `specificity` | the share of the others that are cleared | the sensitivity |
+#' | `precision` | the share of events among cases so called | the cases called |
+#' | `npv` | the share of non-events among cases cleared | the cases cleared |
+#' | `error` | the error among the cases decided | the cases decided |
+#'
+#' The label is `event` where its probability is at least the threshold. Scores
+#' in other units do as well: see [certify_table]. With `error`, there may be any
+#' number of classes. A case gets its likeliest class where that has a
+#' probability of at least the threshold, and is otherwise left undecided, as
+#' `NA`. Of clustered rows, keep one at random from each group.
+#'
+#' @section Sensitivity and specificity:
 #' For a sensitivity \eqn{s}, the threshold is the \eqn{k}-th smallest
 #' probability among the \eqn{n} events, for the largest \eqn{k} with
 #' \eqn{\Pr(\mathrm{Binomial}(n, 1 - s) < k) \le \delta / 2}{Pr(Binomial(n,
@@ -15,23 +29,41 @@
 #' the rate that you asked for, and never across a probability in `newdata`.
 #'
 #' A rate of 0.9 needs 36 rows of its class, and one of 0.99 needs 368. With
-#' fewer, the error says how many would do. The rows must be independent: of
-#' clustered rows, keep one at random from each group.
+#' fewer, the error says how many would do.
+#'
+#' @section Precision, NPV and error:
+#' These need not improve as the threshold gets stricter, and the one that looks
+#' best misses its target about half the time. So thresholds are tested in turn
+#' with [bound_test_set()], from a strict start on, until one fails. A twentieth
+#' of the rows are set aside to place the starts, by their scores alone: the first
+#' just past the fewest rows that could pass, and each further one at twice as
+#' many. The starts share nine tenths of `delta`, and a run of tests that reaches
+#' the next start hands its share on. The rest of `delta` is for the share of
+#' cases, whose limit holds at every threshold.
+#'
+#' An error of 1% takes some 500 decided rows, if none is wrong. Where no
+#' threshold passes, the error has the class `pacbayes_no_threshold`, and says
+#' what could be certified and about how many rows would do.
 #'
 #' @inheritSection certify Assumptions
 #' @inheritParams certify_metrics
 #' @inheritParams certify
 #' @param ... Named settings that the model takes, as in [certify()].
-#' @param event One class's label. It stands against all the others.
-#' @param sensitivity,specificity One number in (0, 1): the rate that must hold.
-#'   Give just one of the two.
+#' @param event One class's label. It stands against all the others. With
+#'   `error`, it only says which class a table's one column of probabilities is
+#'   about.
+#' @param sensitivity,specificity,precision,npv,error One number in (0, 1): the
+#'   rate that must hold. Give just one of them.
 #' @param counts,prevalence,strata How the rows of `newdata` were sampled, if
 #'   not plainly at random: see [certify_sampling].
 #' @return A [certificate], whose `predict()` applies the threshold. It has the
-#'   `threshold`, and the `bounds` and `estimates` of both rates by name. Its
-#'   `metric`, `bound` and `estimate` are those of the rate that you did not
-#'   give. `trade_off` is a data frame of both observed rates at about 100
-#'   thresholds, which `plot()` draws.
+#'   `threshold`, and the `bounds` and `estimates` of both rates by name; that of
+#'   the cases is `"share"`. Its `metric`, `bound` and `estimate` are those of the
+#'   rate that you did not give. `trade_off` is a data frame of both observed
+#'   rates at about 100 thresholds, which `plot()` draws.
+#' @source The tests in turn follow Angelopoulos and others (2021), Learn then
+#'   Test.
+#' @seealso `vignette("production")`, and [risk_monitor()] to watch the rate.
 #' @examples
 #' set.seed(1)
 #' rows <- data.frame(x = rnorm(4000))
@@ -44,6 +76,8 @@
 #' picked
 #' plot(picked)
 #' predict(picked, data.frame(x = c(0, 1)))
+#'
+#' certify_threshold(fit, newdata = rows[2001:4000, ], error = 0.02)
 #' @export
 certify_threshold <- function(object, ..., newdata = NULL, event = NULL,
                               sensitivity = NULL, specificity = NULL,

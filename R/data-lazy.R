@@ -77,3 +77,9 @@ count_cells <- function(table, keys, values) {
     high = part("max")
   )
 }
+
+# How many rows of the `table` have a value in the column `name`.
+count_known <- function(table, name) {
+  known <- dplyr::filter(dplyr::ungroup(table), !is.na(!!as.name(name)))
+  as.double(fetch_rows(dplyr::tally(known))[[1]])
+}

@@ -105,6 +105,9 @@
 #' is proved for them as non-events; its further allowance for them as events is
 #' checked by simulation.
 #'
+#' Counted cases are not dealt if they are over 2e7 in all, or over 2e5 in every
+#' class. They get [kl_inverse()] for as many cases as the smallest class has.
+#'
 #' The lower limit of `"ks"` allows each class's distribution function Massart's
 #' one-sided deviation at `delta / 2`. The upper one is Hoeffding's.
 #'

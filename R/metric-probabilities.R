@@ -81,7 +81,7 @@ true_chances <- function(run) {
   }
   # The ends of a cell do not sum to 1.
   if (!isTRUE(run$is_rounded) || ncol(probabilities) < 3) {
-    check_sums(probabilities)
+    check_sums(rowSums(probabilities), colnames(probabilities))
   }
   check_columns(colnames(probabilities), run$truth)
   at <- match_labels(run$truth, colnames(probabilities))
@@ -109,12 +109,11 @@ stop_no_chances <- function(classes, columns, noun = "probability") {
 }
 
 # Probabilities that were saved with two decimals still pass.
-check_sums <- function(probabilities) {
-  sums <- rowSums(probabilities)
-  odd <- which(abs(sums - 1) > min(0.0051 * ncol(probabilities), 0.05))
+check_sums <- function(sums, classes) {
+  odd <- which(abs(sums - 1) > min(0.0051 * length(classes), 0.05))
   if (length(odd) > 0) {
     stop_pacbayes(c(
-      "The probabilities of {.val {colnames(probabilities)}} must sum to 1,
+      "The probabilities of {.val {classes}} must sum to 1,
        but one row's sum to {signif(sums[odd[1]], 3)}.",
       i = "Give one for every class, or name an {.arg event} to score alone."
     ))

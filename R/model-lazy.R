@@ -148,7 +148,10 @@ count_predictions <- function(lazy, columns, keys, measure, metrics) {
     keys <- c(keys, Map(likeliest_code, list(numbers, others), alist(best, rest)))
   }
   is_measured <- measure %in% c("error", "relative", "brier")
-  cells <- count_cells(table, keys, c(values, if (is_measured) quote(value)))
+  is_proper <- measure %in% c("true", "brier")
+  cells <- count_cells(table, keys, c(
+    values, if (is_proper) sum_code(numbers), if (is_measured) quote(value)
+  ))
   rows <- stats::setNames(cells$keys[seq_along(exact)], exact)
   if (length(numbers) == 0) {
     return(list(newdata = new_data_frame(rows), cases = cells$cases))
@@ -157,6 +160,7 @@ count_predictions <- function(lazy, columns, keys, measure, metrics) {
   # Of two probabilities, one is high where the other is low.
   if (length(numbers) == 2) ends[[2]] <- ends[[2]][2:1, ]
   ends <- lapply(ends, c)
+  if (is_proper) check_sums(ends[[length(values) + 1]], names(numbers))
   measured <- if (is_measured) ends[[length(ends)]]
   if (measure == "relative") measured[abs(measured) >= huge_share] <- Inf
   rows <- lapply(rows, rep, each = 2)

@@ -14,43 +14,62 @@ split_batches <- function(rows, batch) {
   )
 }
 
-# What a batch is known by: a `checksum` of its rows' `hashes`, and one of their
-# `order` unless they are telling without that. `chance` is about how often
-# another batch would have both, were the length of each run a Poisson count.
-batch_marks <- function(hashes, counts) {
-  checksum <- function(x) fingerprint_rows(x, hashes)$checksum
-  is_plain <- length(unique(hashes)) < 20
-  runs <- rowsum(counts, vctrs::vec_identify_runs(hashes))
+# For each of the `scored` rows, a hash of the `whole` row, and one of its `core`:
+# the outcome and the prediction. They come with its `count` and `class`.
+row_hashes <- function(scored) {
+  hash <- function(x) hash_rows(c(x, list(scored$counts)), scored$truth)
+  columns <- as.list(input_columns(scored$rows, NULL))
+  data.frame(
+    whole = hash(columns[order(names(columns), method = "radix")]),
+    core = hash(list(comparable(scored$answers[[1]][[1]]$predicted))),
+    count = scored$counts,
+    class = if (is.factor(scored$truth)) scored$truth else 1
+  )
+}
+
+# What a batch of these `rows` is known by: a checksum of each kind of hash. The
+# `core` one `is_telling` if it has many values. Where whole rows have few, and
+# repeat, their order counts too. `chance` is about how often another batch would
+# be equal, were each run of equal rows but a class's longest a Poisson count.
+batch_marks <- function(rows) {
+  is_plain <- length(unique(rows$whole)) < min(20, nrow(rows))
+  positions <- if (is_plain) list(seq_len(nrow(rows)))
+  run <- vctrs::vec_identify_runs(rows$whole)
+  sizes <- split(rowsum(rows$count, run), rows$class[!duplicated(run)])
+  free <- unlist(lapply(sizes, function(x) x[-which.max(x)]))
   list(
-    checksum = checksum(NULL),
-    order = if (is_plain) checksum(list(seq_along(hashes))) else 0,
-    chance = prod(1 / sqrt(4 * pi * pmax(runs[-which.max(runs)], 1)))
+    whole = fingerprint_rows(positions, rows$whole)$checksum,
+    core = fingerprint_rows(NULL, rows$core)$checksum,
+    is_telling = length(unique(rows$core)) >= 40,
+    chance = prod(1 / sqrt(4 * pi * pmax(free, 1)))
   )
 }
 
 # Whether the monitor `x` has counted the batch with these `marks` and `label`.
 is_repeat <- function(x, marks, label) {
-  is_equal <- x$state$checksums == marks$checksum
-  if (!is.na(label)) {
-    if (!any(is_equal) && any(x$history$label == label, na.rm = TRUE)) {
-      stop_pacbayes(c(
-        "The batch {.val {label}} was counted before, with other rows.",
-        i = "Give a batch once its labels are complete, or give the rows that
-             came later a label of their own."
-      ))
-    }
-    return(any(is_equal))
-  }
-  twin <- which(is_equal & x$state$orders == marks$order)[1]
-  if (!is.na(twin) && marks$chance * length(is_equal) > 1e-3) {
+  is_whole <- x$state$wholes == marks$whole
+  is_core <- x$state$cores == marks$core
+  at <- which(x$history$label == label)
+  if (length(at) > 0 && !is_whole[at] && !is_core[at]) {
     stop_pacbayes(c(
-      "These rows equal those of batch {twin}, as rows so few or so alike may do
-       by chance.",
+      "The batch {.val {label}} was counted before, with other rows.",
+      i = "Give a batch once its labels are complete, or give the rows that came
+           later a label of their own."
+    ))
+  }
+  if (!is.na(label)) {
+    return(length(at) > 0 || any(is_whole))
+  }
+  # So the chance of ever dropping a new batch stays below one in a thousand.
+  if (any(is_whole) && marks$chance * length(is_whole)^2 > 1e-3) {
+    stop_pacbayes(c(
+      "These rows equal those of batch {which(is_whole)[1]}, as rows so few or so
+       alike may do by chance.",
       i = "To tell a new batch from a repeated one, add a column with its date or
            number, and give that as {.arg batch}."
     ))
   }
-  !is.na(twin)
+  any(is_whole, is_core & marks$is_telling)
 }
 
 # The `loss` and `count` of the units among the `scored` rows `within`, and the

@@ -7,17 +7,21 @@ watch_certificate <- function(watched, settings) {
   inherited <- x[["arguments"]]
   inherited[names(watched$arguments)] <- watched$arguments
   watched$arguments <- inherited
+  watched$arguments$max_weight <- NULL
   predictor <- certified_predictor(x)
   is_table <- is_plain_table(predictor[["model"]]) &&
     is.null(predictor[["predictor"]])
-  is_own <- !is.null(watched$level) && length(c(watched$metric, settings)) > 0
-  if (is_own && !isTRUE(watched$metric %in% x$limits$metric[length(settings) == 0])) {
-    return(replace(watched, "model", list(if (!is_table) x)))
+  is_named <- rlang::is_string(watched$metric, x$limits$metric)
+  is_own <- length(settings) > 0 || !is.null(watched$metric) && !is_named
+  if (is_own && !is.null(watched$level)) {
+    is_cut <- !is.null(predictor[["threshold"]] %||% predictor[["confidence"]])
+    if (is_cut) watched$arguments$estimate <- NULL
+    return(replace(watched, "model", list(if (!is_table || is_cut) x)))
   }
   limit <- watched_limit(x, watched$metric)
   metric <- Find(function(metric) metric$name == limit$metric, x[["metrics"]])
   if (is.null(metric) || is_difference(metric) || limit$subgroup != "all" ||
-    metric$type == "coverage") {
+    metric$type %in% c("coverage", "share")) {
     stop_pacbayes(c(
       "This limit cannot be a monitor's level. That takes one model's metric on
        all cases, certified with this version of pacbayes.",
@@ -28,13 +32,15 @@ watch_certificate <- function(watched, settings) {
     if (limit$side == "both") metric_entry(metric)$side else limit$side
   level <- limit_ends(limit)[[watched$side]]
   if (metric$type == "error_quantile" && watched$side == "upper") {
-    tolerance <- max(level, 1e-300)
+    tolerance <- round_digits(max(level, 1e-300), 3, TRUE)
     level <- signif(1 - metric$share, 15)
-    metric <- c(new_metric("miss_rate", list(tolerance = tolerance)), input = "numeric")
+    metric[c("type", "name", "tolerance", "share")] <- list(
+      "miss_rate", "miss_rate", tolerance, NULL
+    )
   }
   if (is.null(watched$level)) {
     watched[c("level", "level_delta")] <- list(level, x$delta)
-    check_certified_groups(limit, metric, watched$arguments)
+    check_certified_mean(x, limit, metric, watched$arguments$groups)
   }
   # The metric applies any threshold itself.
   if (metric$input == "prob" && inherits(predictor, "pacbayes_run_model")) {
@@ -63,16 +69,18 @@ watched_limit <- function(x, name) {
   table[which(is_watched)[1], ]
 }
 
-# A certificate weighs a group by its share of rows in a rate's denominator,
-# where a monitor weighs all groups alike.
-check_certified_groups <- function(limit, metric, arguments) {
+# A monitor weighs all cases, or all `groups`, alike. The certificate `x` weighs
+# a group by its share of rows in a rate's denominator.
+check_certified_mean <- function(x, limit, metric, groups) {
+  is_grouped <- limit$unit == "group"
   is_rate <- !is.null(metric_entry(metric)$empty)
-  if ((limit$unit == "group") != !is.null(arguments$groups) ||
-    limit$unit == "group" && is_rate) {
+  is_weighted <- !is.null(x[["arguments"]]$max_weight)
+  if (is_grouped == is.null(groups) || is_grouped && is_rate || is_weighted) {
     stop_pacbayes(c(
       "The certificate's limit is not about the mean that would be watched.",
-      i = "Both need the same {.arg groups}, or neither. For a rate among some of
-           a group's rows, give a {.arg level} of your own."
+      i = "Both need the same {.arg groups}, or neither.",
+      i = "After {.arg weights}, or for a rate among some of a group's rows, give
+           a {.arg level} of your own. Each batch must be a plain sample."
     ))
   }
 }

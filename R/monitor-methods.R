@@ -1,26 +1,26 @@
 # A monitor in words, in tables and in a plot.
 
-# The `template`, with the words for the monitor `x` and the metric's settings.
+# The `template`, with the words for the monitor `x` and its metric's settings.
 monitor_words <- function(x, template) {
   metric <- x$metric
+  side <- metric$side
   scale <- metric_scale(metric)
   now <- glance(x)
-  label <- x$history$label[x$alarm]
+  label <- as_typed(setdiff(x$history$label[x$alarm], c(NA, x$alarm)))
   fill_words(
     template, metric,
     name = fill_words(metric_entry(metric)$full_noun, metric),
-    level = format_limit(x$level, if (metric$side == "upper") "lower" else "upper", scale),
-    past = if (metric$side == "upper") "above" else "below",
+    past = c(upper = "above", lower = "below")[[side]],
+    level = format_limit(x$level, setdiff(c("upper", "lower"), side), scale),
     sure = percent_confidence(min(1, x$delta + x$level_delta)),
-    alarm = paste0(x$alarm, sprintf(" (%s)", as_typed(label[!is.na(label)]))),
-    batches = paste(format_count(now$batches), if (now$batches == 1) "batch" else "batches"),
-    limit = paste(
-      if (metric$side == "upper") "at most" else "at least",
-      format_limit(now$bound, metric$side, scale)
-    ),
+    alarm = paste0(x$alarm, sprintf(" (%s)", label)),
+    batches = sub("chs", "ches", count_of(now$batches, "batch")),
+    limit = limit_words(metric, list(
+      side = side, bound = now$bound, other = watched_value(metric, 0)
+    )),
     confidence = percent_confidence(x$delta),
     observed = format_estimate(now$estimate, scale),
-    sample = count_of(now$n, if (is.null(x$arguments$groups)) "case" else "group")
+    sample = count_of(now$n, c("group", "case")[1 + is.null(x$arguments$groups)])
   )
 }
 
@@ -30,26 +30,21 @@ monitor_words <- function(x, template) {
 format.pacbayes_monitor <- function(x, ...) {
   x <- upgrade(x, "monitor")
   template <- if (is.na(x$alarm)) {
-    "No alarm after {batches}: the {name} is not shown to have been {past}
-     {level}"
-  } else {
-    "Alarm since batch {alarm}: with {sure} confidence, the {name} has been
+    "No alarm after {batches}: the model's {name} is not shown to have been
      {past} {level}"
+  } else {
+    "Alarm since batch {alarm}: with {sure} confidence, the model's {name} has
+     been {past} {level}"
   }
   monitor_words(x, paste0(toString(c(template, provisos(x$metric, ""))), "."))
 }
 
 #' @export
 report_of.pacbayes_monitor <- function(x) { # nolint
-  list(heading = format(x), notes = c(
-    if (sum(x$history$n) > 0) {
-      monitor_words(x, "Observed: {observed} on {sample}. With {confidence}
-        confidence, its mean so far is {limit}.")
-    },
-    if (x$dropped > 0) {
-      say("That leaves out {count_of(x$dropped, 'row')} without an outcome.")
-    }
-  ))
+  list(heading = format(x), notes = if (sum(x$history$n) > 0) {
+    monitor_words(x, "Observed: {observed} on {sample}. With {confidence}
+      confidence, its mean so far is {limit}.")
+  })
 }
 
 #' @rdname risk_monitor
@@ -96,31 +91,27 @@ autoplot.pacbayes_monitor <- function(object, ...) {
   check_dots(...)
   x <- upgrade(object, "monitor")
   past <- x$history
-  keys <- c("Each batch", "Limit on the mean so far", "Level", "Alarm")
-  colours <- stats::setNames(c("grey40", plot_colours[c(1, 7, 2)]), keys)
-  line <- function(geom, at, key, ...) {
-    geom(..., data = data.frame(at, key)[!is.na(at), ], linetype = "dashed")
-  }
+  keys <- c("Each batch", "Limit on the mean so far", "Level")
+  colours <- stats::setNames(c("grey40", plot_colours[["blue"]], "black"), keys)
   # The first limits may be far off, and would flatten the rest.
-  span <- range(x$level, past$estimate, utils::tail(past$bound, 1), na.rm = TRUE)
-  name <- monitor_words(x, "{name}")
-  ggplot(past, aes(.data$batch, colour = .data$key)) +
-    geom_point(aes(y = .data$estimate, colour = keys[1]), size = 1, na.rm = TRUE) +
+  span <- range(x$level, past$estimate, glance(x)$bound, na.rm = TRUE)
+  figure <- ggplot(past, aes(.data$batch, .data$estimate)) +
+    geom_point(aes(colour = keys[1]), size = 1, na.rm = TRUE) +
     geom_step(aes(y = .data$bound, colour = keys[2]), linewidth = 0.8) +
-    line(geom_hline, x$level, keys[3], aes(yintercept = .data$at, colour = .data$key)) +
+    geom_hline(
+      aes(yintercept = .data$level, colour = keys[3]), glance(x),
+      linetype = "dashed"
+    ) +
+    geom_vline(xintercept = stats::na.omit(x$alarm), colour = plot_colours[2]) +
     scale_colour_manual(NULL, values = colours, breaks = keys) +
-    list(if (!is.na(x$alarm)) {
-      geom_vline(xintercept = x$alarm, colour = colours[[4]])
-    }) +
     scale_x_continuous("Batch", function(ends) unique(round(pretty(ends)))) +
     scale_y_continuous(
-      wrap_text(capitalise(name), 40),
+      wrap_text(capitalise(monitor_words(x, "{name}")), 40),
       labels = function(at) tick_labels(at, metric_scale(x$metric))
     ) +
     coord_cartesian(ylim = span) +
-    labs(title = wrap_text(format(x), 78)) +
-    plot_note(if (!is.na(x$alarm)) "The orange line marks the alarm.") +
-    theme(plot.title = element_text(size = 10))
+    plot_note(if (!is.na(x$alarm)) "The orange line marks the alarm.")
+  with_title(figure, wrap_text(format(x), 78))
 }
 
 #' @rdname risk_monitor

@@ -18,17 +18,19 @@
 #'
 #' A batch that comes twice is counted once. With `batch`, it is known by its
 #' label, so a growing log can be replayed; other rows under an old label are
-#' refused. Without `batch`, it is known by its rows, and batches must not
-#' overlap. Rows with hardly any different values must then come in the same
-#' order, and are refused if they may be equal by chance. So give `batch` where
-#' you can, or keep a column of identifiers.
+#' refused. Without `batch`, it is known by its rows: by their outcomes and
+#' predictions if those have many values, or else by all their columns, and where
+#' these have few, by their order too. Rows that may equal an earlier batch's by
+#' chance, as a few counts do, are refused. So give `batch` where you can. Batches
+#' must not overlap, which is not checked.
 #'
 #' @section The level of a certificate:
 #' The monitor watches the certified predictor and metric, and reads the same
 #' columns. The limit becomes the level, and since it may itself be false, the
 #' certificate's `delta` adds to the chance of a false alarm. After
 #' [certify_threshold()], that is the rate which you asked for. A limit on a
-#' quantile of the error becomes one on the rate of larger errors.
+#' quantile of the error becomes one on the rate of larger errors. The batches
+#' must be plain samples of the population, whatever the test set was.
 #'
 #' @section How it works:
 #' For losses \eqn{x_i} in \[0, 1\] with means \eqn{\mu_i}{mu_i} given the past,
@@ -126,12 +128,12 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
   none <- numeric()
   new_object(c(watched[c("model", "arguments", "level_delta")], list(
     metric = metric, level = level, delta = check_delta(delta),
-    alarm = NA_integer_, is_overlap_checked = NA, dropped = 0,
+    alarm = NA_integer_, is_overlap_checked = NA,
     history = data.frame(
       batch = integer(), label = character(), n = none, estimate = none,
       overall = none, bound = none, is_alarm = logical()
     ),
-    state = list(units = 0, loss = 0, gains = 0, logs = -Inf, checksums = none)
+    state = list(units = 0, loss = 0, gains = 0, logs = -Inf)
   )), "monitor")
 }
 

@@ -22,15 +22,13 @@ update.pacbayes_monitor <- function(object, newdata, batch = NULL, ...) {
   old <- nrow(x$history)
   level <- level_loss(x$metric, x$level)
   batches <- split_batches(scored$rows, batch)
-  hashes <- hash_rows(
-    c(input_columns(scored$rows, NULL), list(scored$cases)), scored$truth
-  )
+  hashes <- row_hashes(scored)
   for (k in seq_along(batches)) {
     within <- batches[[k]]
-    marks <- batch_marks(hashes[within], scored$counts[within])
+    marks <- batch_marks(slice_rows(hashes, within))
     label <- if (is.null(batch)) NA_character_ else names(batches)[k]
     if (!is_repeat(x, marks, label)) {
-      units <- with_own_stream(batch_units(scored, within), marks$checksum)
+      units <- with_own_stream(batch_units(scored, within), marks$whole)
       x <- add_batch(x, units, marks, label, level)
     }
   }
@@ -42,7 +40,7 @@ update.pacbayes_monitor <- function(object, newdata, batch = NULL, ...) {
 }
 
 # The arguments of a verb, for new_request() to read.
-batch_request <- function(object, ..., newdata, metric, batch, classes,
+batch_request <- function(object, ..., newdata, metric, batch, classes, reading,
                           truth = NULL, estimate = NULL, groups = NULL,
                           counts = NULL, predictor = NULL, scale = NULL,
                           side = metric$side, strata = FALSE, delta = 0.05,
@@ -63,7 +61,7 @@ score_batches <- function(x, newdata, rows, batch) {
   request <- rlang::inject(batch_request(
     x$model %||% newdata, !!!x$arguments,
     newdata = if (!is.null(x$model)) newdata, metric = x$metric,
-    batch = !!batch, classes = c(x$classes, trusted)
+    batch = !!batch, classes = c(x$classes, trusted), reading = x$reading
   ))
   metric <- request$metrics[[1]]
   refuse_arguments(request, "by", "A monitor has no subgroups. Use
@@ -85,7 +83,7 @@ score_batches <- function(x, newdata, rows, batch) {
   claimed <- if (is_mirrored(metric)) mirror_metric(metric) else metric
   untrue <- setdiff(trusted, used_levels(scored$truth))
   c(scored, list(scores = score_runs(list(run), claimed)[[1]], learned = list(
-    metric = metric, dropped = x$dropped + scored$dropped,
+    metric = metric, reading = if (is.null(x$model)) request$adapter$arguments,
     classes = setdiff(levels(scored$truth), untrue),
     answers = union(x$answers, given_labels(answers$predicted)),
     is_overlap_checked = scored$overlap$is_checked
@@ -117,8 +115,7 @@ add_batch <- function(x, units, marks, label, level) {
     units = old$units + n, loss = old$loss + loss,
     gains = old$gains + gains(limit_bets),
     logs = step_alarm(old$logs, k, gains(alarm_bets), n, level),
-    checksums = c(old$checksums, marks$checksum),
-    orders = c(old$orders, marks$order)
+    wholes = c(old$wholes, marks$whole), cores = c(old$cores, marks$core)
   )
   if (is.na(x$alarm) && is_alarming(state$logs, k, x$delta)) x$alarm <- k
   limit <- product_limit(state$gains, state$units, x$delta)

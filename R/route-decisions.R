@@ -29,7 +29,7 @@ run_decisions <- function(adapter, request) {
   find <- cut_finder(rows, cuts, metric, strata)
   deltas <- c(0.9, 0.1) * request$delta_per_try
   risk <- if (is_error) request$rate else 1 - round_up(request$rate)
-  at <- find(risk, deltas[1])
+  at <- find(max(risk, 1e-300), deltas[1])
   shown <- sort(unique(c(spaced_rows(length(cuts), 100), at[at > 0])))
   curve <- decision_curve(rows, cuts[shown], strata)
   if (at == 0 || cuts[at] == Inf) {

@@ -1,8 +1,8 @@
 #' Test sets that are not a plain random sample
 #'
 #' How [certify()], [certify_metrics()] and [certify_threshold()] treat new rows
-#' that were counted, weighted, sampled by class or split by strata. A column is
-#' given by its name, or as a vector.
+#' that were counted, weighted, sampled by class, split by strata or only in part
+#' labelled. A column is given by its name, or as a vector.
 #'
 #' | your rows | give |
 #' |---|---|
@@ -11,10 +11,12 @@
 #' | so many rows of each class, as in a case-control study | `prevalence` |
 #' | a stratified split | nothing, or `data` if the model lacks its rows |
 #' | a split by rsample | the split as `newdata`, or a `last_fit()` |
+#' | a few true labels beside many cheap ones | `proxy` |
 #'
 #' @section Counts and weights:
 #' A row with a count is so many independent cases, and gets the limit of the
-#' table written out in full. A `hardhat::frequency_weights()` column in a table
+#' table written out in full, but for the AUC of very many: see [metric()]. A
+#' `hardhat::frequency_weights()` column in a table
 #' of predictions is taken as `counts`, unless `data` has that column too.
 #'
 #' Sampling weights say how much of the population a row stands for, and add no
@@ -55,6 +57,21 @@
 #' column, the AUC is limited only `by` that column, and a threshold not at all.
 #'
 #' The groups of a grouped split become `groups`. A split by time is refused.
+#'
+#' @section Cheap labels:
+#' `proxy` has a cheap label for every row, such as an automatic judge's, and the
+#' outcome is `NA` but for a few rows. Those must be picked at random, and not
+#' for what the model or the judge said; a plain sign of that is refused. The
+#' limit is about the true labels, however bad the cheap ones are. It takes any
+#' mean or rate of a plain random sample.
+#'
+#' With \eqn{x} the loss against the true label and \eqn{y} that against the
+#' cheap one, the labelled rows give the mean of \eqn{x - 0.8 y} and the others
+#' that of \eqn{0.8 y}. Their sum gets the limit for two samples at four fifths
+#' of `delta`, and the labelled rows alone get the rest. The smaller is reported.
+#' It pays where the judge errs far less often than the model, and otherwise is up
+#' to 1.4 times as wide as without `proxy`. The sensitivity, specificity and F1
+#' gain least, since the labels bear on their denominators too.
 #'
 #' @section How the limits are found:
 #' For two classes or strata, the test behind [bound_mean()] is applied to both

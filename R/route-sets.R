@@ -3,8 +3,8 @@
 
 metric_types$coverage <- function() {
   metric_type(
-    "coverage", "the {noun} of {subject} hold the outcome of at least {bound} of
-     new cases", NULL, "lower", limit_quantile,
+    "coverage", "the {noun} from {subject} hold the true value in at least
+     {bound} of new cases", NULL, "lower", limit_quantile,
     input = NULL, class_input = "prob", unanswered = "as a miss",
     is_zero_one = TRUE, constant = NULL
   )
@@ -27,8 +27,9 @@ run_sets <- function(adapter, request) {
   refuse_weights(scored, "A set or an interval")
   answers <- scored$answers[[1]][[1]]
   metric <- request$metrics[[1]]
+  noun <- if (request$type == "numeric") "intervals" else "sets"
+  metric$noun <- paste(c(noun, metric$units), collapse = " for ")
   metric[c("event", "units")] <- NULL
-  metric$noun <- if (request$type == "numeric") "intervals" else "sets"
   subgroups <- read_subgroups(scored, request)
   sets <- new_sets(adapter, request, scored, subgroups)
   if (sets$is_by_class && isTRUE(scored$strata$is_class) ||

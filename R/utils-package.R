@@ -4,6 +4,8 @@
 #' | certify a model | [certify()], [cross_vote()] | `"pacbayes"` |
 #' | report metrics | [metric()], [certify_metrics()] | `"validation-report"` |
 #' | check probabilities | [certify_calibration()] | `"validation-report"` |
+#' | decide | [certify_threshold()], [certify_sets()] | `"production"` |
+#' | watch a deployed model | [risk_monitor()] | `"production"` |
 #' | use strata, weights or a table | [certify_sampling], [certify_table] | |
 #' | add a kind of model | [model_adapter()] | `"adapters"` |
 #' | fit a classifier | [adaboost()] | `"boost-your-data"` |

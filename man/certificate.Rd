@@ -56,7 +56,8 @@ that part of the data frame.}
 \code{predict()} runs the very predictor that is certified. It gives a
 factor with the training levels, a vector of numbers, or where every metric
 is one of probabilities a matrix of them; for a Gibbs posterior, whatever
-its \code{predictor} does. Metrics at different thresholds have no one
+its \code{predictor} does, and after \code{\link[=certify_sets]{certify_sets()}} a data frame. Metrics
+at different thresholds have no one
 predictor. \code{augment()} adds the predictions to \code{newdata} as \code{.pred_class},
 \code{.pred} or \verb{.pred_<class>}.
 
@@ -74,10 +75,11 @@ what differs among the limits.
 \code{plot()} draws.
 }
 \description{
-The result of \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}} and
-\code{\link[=certify_threshold]{certify_threshold()}}: one or more limits that hold together. It prints its
-claim, what was observed, and the assumptions that are particular to the
-call. \code{summary()} has the terms of each bound and every assumption. A printed
+The result of \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}},
+\code{\link[=certify_threshold]{certify_threshold()}} and \code{\link[=certify_sets]{certify_sets()}}: one or more limits that hold
+together. It prints its claim, what was observed, and the assumptions that are
+particular to the call.
+\code{summary()} has the terms of each bound and every assumption. A printed
 limit is rounded away from the estimate, and the confidence down. In R
 Markdown and Quarto, a certificate in inline code becomes its sentence, and
 one in a chunk a block quotation. That lists every assumption, unless the
@@ -117,6 +119,8 @@ vote's margin bound has a risk and a divergence of its own, in \code{margin}.
 These are about the whole:
 \itemize{
 \item \code{delta}, \code{tries}, \code{target}, \code{reference}: as given.
+\item \code{metrics}, \code{arguments}: what a \code{\link[=risk_monitor]{risk_monitor()}} needs to judge new rows
+alike.
 \item \code{bounds}, \code{estimates}: those of every limit, named by metric.
 \item \code{candidates}: a named vector of all the bounds that hold together.
 \item \code{posterior}: the weights of the voters or draws, the Gaussian of a linear

@@ -115,6 +115,9 @@ were sampled, if not plainly at random: see \link{certify_sampling}.}
 \item{side}{\code{NULL} for the side that \code{\link[=metric]{metric()}} lists, or on \code{newdata} a
 string: \code{"upper"}, \code{"lower"}, or \code{"both"} for an interval whose ends get
 half of \code{delta} each.}
+
+\item{proxy}{\code{NULL}, or a column's name or a vector with a cheap label for
+every row, where only a random few have a true one: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}.
@@ -241,5 +244,6 @@ certify(fit, newdata = rows[301:600, ], baseline = flat, side = "both")
 }
 \seealso{
 \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}}, \code{\link[=certify_threshold]{certify_threshold()}},
-\code{\link[=rows_needed]{rows_needed()}} and \code{vignette("pacbayes")}.
+\code{\link[=certify_sets]{certify_sets()}}, \code{\link[=risk_monitor]{risk_monitor()}}, \code{\link[=rows_needed]{rows_needed()}} and
+\code{vignette("pacbayes")}.
 }

@@ -35,7 +35,9 @@ certify_calibration(
 Either may also be a sparse matrix or an \code{xgb.DMatrix}, if the model takes
 one.}
 
-\item{event}{One class's label. It stands against all the others.}
+\item{event}{One class's label. It stands against all the others. With
+\code{error}, it only says which class a table's one column of probabilities is
+about.}
 
 \item{breaks}{\code{NULL}, or increasing numbers in [0, 1]: the edges of the
 bins, to which 0 and 1 are added. A bin includes its upper edge. Choose
@@ -70,6 +72,9 @@ for each class: see \link{certify_table}. Any column may be named bare.}
 
 \item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
 were sampled, if not plainly at random: see \link{certify_sampling}.}
+
+\item{proxy}{\code{NULL}, or a column's name or a vector with a cheap label for
+every row, where only a random few have a true one: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate} with a limit for each bin, which is its \code{subgroup}.

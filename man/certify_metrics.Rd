@@ -91,6 +91,9 @@ half of \code{delta} each.}
 
 \item{reference}{\code{NULL}, or the label of one subgroup in \code{by}, to get the
 others' gaps from it. \code{side} is then \code{"both"} by default.}
+
+\item{proxy}{\code{NULL}, or a column's name or a vector with a cheap label for
+every row, where only a random few have a true one: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}, whose \code{subgroup} (\code{"all"} without \code{by}), \code{metric},

@@ -2,7 +2,11 @@
 % Please edit documentation in R/certify-threshold.R
 \name{certify_threshold}
 \alias{certify_threshold}
-\title{Pick a threshold with a guaranteed sensitivity or specificity}
+\title{Pick a threshold with a guarantee}
+\source{
+The tests in turn follow Angelopoulos and others (2021), Learn then
+Test.
+}
 \usage{
 certify_threshold(
   object,
@@ -35,10 +39,12 @@ certify_threshold(
 Either may also be a sparse matrix or an \code{xgb.DMatrix}, if the model takes
 one.}
 
-\item{event}{One class's label. It stands against all the others.}
+\item{event}{One class's label. It stands against all the others. With
+\code{error}, it only says which class a table's one column of probabilities is
+about.}
 
-\item{sensitivity, specificity}{One number in (0, 1): the rate that must hold.
-Give just one of the two.}
+\item{sensitivity, specificity, precision, npv, error}{One number in (0, 1): the
+rate that must hold. Give just one of them.}
 
 \item{data}{A data frame or matrix: the rows that the model was trained on.}
 
@@ -68,18 +74,35 @@ not plainly at random: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}, whose \code{predict()} applies the threshold. It has the
-\code{threshold}, and the \code{bounds} and \code{estimates} of both rates by name. Its
-\code{metric}, \code{bound} and \code{estimate} are those of the rate that you did not
-give. \code{trade_off} is a data frame of both observed rates at about 100
-thresholds, which \code{plot()} draws.
+\code{threshold}, and the \code{bounds} and \code{estimates} of both rates by name; that of
+the cases is \code{"share"}. Its \code{metric}, \code{bound} and \code{estimate} are those of the
+rate that you did not give. \code{trade_off} is a data frame of both observed
+rates at about 100 thresholds, which \code{plot()} draws.
 }
 \description{
-Picks the threshold on new rows so that the rate you ask for holds, and
-certifies the other rate at that threshold. Both are true together with
-probability \code{1 - delta}. The label is \code{event} where its probability is at
-least the threshold. Scores in other units do as well: see \link{certify_table}.
+Picks the most generous threshold on new rows at which the rate that you ask
+for is sure to hold, and certifies what else you get there. Both are true
+together with probability \code{1 - delta}.
 }
 \details{
+\tabular{lll}{
+   give \tab to guarantee \tab and get a lower limit on \cr
+   \code{sensitivity} \tab the share of the events that are found \tab the specificity \cr
+   \code{specificity} \tab the share of the others that are cleared \tab the sensitivity \cr
+   \code{precision} \tab the share of events among cases so called \tab the cases called \cr
+   \code{npv} \tab the share of non-events among cases cleared \tab the cases cleared \cr
+   \code{error} \tab the error among the cases decided \tab the cases decided \cr
+}
+
+
+The label is \code{event} where its probability is at least the threshold. Scores
+in other units do as well: see \link{certify_table}. With \code{error}, there may be any
+number of classes. A case gets its likeliest class where that has a
+probability of at least the threshold, and is otherwise left undecided, as
+\code{NA}. Of clustered rows, keep one at random from each group.
+}
+\section{Sensitivity and specificity}{
+
 For a sensitivity \eqn{s}, the threshold is the \eqn{k}-th smallest
 probability among the \eqn{n} events, for the largest \eqn{k} with
 \eqn{\Pr(\mathrm{Binomial}(n, 1 - s) < k) \le \delta / 2}{Pr(Binomial(n,
@@ -90,9 +113,25 @@ so that the rows tied there are cleared. The sentence rounds it towards
 the rate that you asked for, and never across a probability in \code{newdata}.
 
 A rate of 0.9 needs 36 rows of its class, and one of 0.99 needs 368. With
-fewer, the error says how many would do. The rows must be independent: of
-clustered rows, keep one at random from each group.
+fewer, the error says how many would do.
 }
+
+\section{Precision, NPV and error}{
+
+These need not improve as the threshold gets stricter, and the one that looks
+best misses its target about half the time. So thresholds are tested in turn
+with \code{\link[=bound_test_set]{bound_test_set()}}, from a strict start on, until one fails. A twentieth
+of the rows are set aside to place the starts, by their scores alone: the first
+just past the fewest rows that could pass, and each further one at twice as
+many. The starts share nine tenths of \code{delta}, and a run of tests that reaches
+the next start hands its share on. The rest of \code{delta} is for the share of
+cases, whose limit holds at every threshold.
+
+An error of 1\% takes some 500 decided rows, if none is wrong. Where no
+threshold passes, the error has the class \code{pacbayes_no_threshold}, and says
+what could be certified and about how many rows would do.
+}
+
 \section{Assumptions}{
 
 The rows (or groups) are independent draws from the population that new
@@ -113,4 +152,9 @@ picked <- certify_threshold(
 picked
 plot(picked)
 predict(picked, data.frame(x = c(0, 1)))
+
+certify_threshold(fit, newdata = rows[2001:4000, ], error = 0.02)
+}
+\seealso{
+\code{vignette("production")}, and \code{\link[=risk_monitor]{risk_monitor()}} to watch the rate.
 }

@@ -177,6 +177,9 @@ near 1: see \code{vignette("performance")}. With unknown outcomes, the AUC's lim
 is proved for them as non-events; its further allowance for them as events is
 checked by simulation.
 
+Counted cases are not dealt if they are over 2e7 in all, or over 2e5 in every
+class. They get \code{\link[=kl_inverse]{kl_inverse()}} for as many cases as the smallest class has.
+
 The lower limit of \code{"ks"} allows each class's distribution function Massart's
 one-sided deviation at \code{delta / 2}. The upper one is Hoeffding's.
 

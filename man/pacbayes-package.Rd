@@ -6,7 +6,7 @@
 \alias{pacbayes-package}
 \title{pacbayes: PAC-Bayes Bounds and Certificates for Fitted Models}
 \description{
-Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear models on their training rows. Includes Gibbs posteriors, Bayesian linear, logistic and Poisson regression with their evidence, and a fast multi-class 'AdaBoost' with early stopping and calibrated probabilities.
+Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear models on their training rows. Picks thresholds and prediction sets with a guarantee, and monitors deployed models. Includes Gibbs posteriors, Bayesian linear, logistic and Poisson regression with their evidence, and a fast multi-class 'AdaBoost' with early stopping and calibrated probabilities.
 }
 \section{Where to start}{
 \tabular{lll}{
@@ -14,6 +14,8 @@ Says how wrong a model can be on data that it has not seen, with a proof behind 
    certify a model \tab \code{\link[=certify]{certify()}}, \code{\link[=cross_vote]{cross_vote()}} \tab \code{"pacbayes"} \cr
    report metrics \tab \code{\link[=metric]{metric()}}, \code{\link[=certify_metrics]{certify_metrics()}} \tab \code{"validation-report"} \cr
    check probabilities \tab \code{\link[=certify_calibration]{certify_calibration()}} \tab \code{"validation-report"} \cr
+   decide \tab \code{\link[=certify_threshold]{certify_threshold()}}, \code{\link[=certify_sets]{certify_sets()}} \tab \code{"production"} \cr
+   watch a deployed model \tab \code{\link[=risk_monitor]{risk_monitor()}} \tab \code{"production"} \cr
    use strata, weights or a table \tab \link{certify_sampling}, \link{certify_table} \tab  \cr
    add a kind of model \tab \code{\link[=model_adapter]{model_adapter()}} \tab \code{"adapters"} \cr
    fit a classifier \tab \code{\link[=adaboost]{adaboost()}} \tab \code{"boost-your-data"} \cr

@@ -120,10 +120,11 @@ a few numbers for each batch and none of the rows, and keeps its model as a
 
 A batch that comes twice is counted once. With \code{batch}, it is known by its
 label, so a growing log can be replayed; other rows under an old label are
-refused. Without \code{batch}, it is known by its rows, and batches must not
-overlap. Rows with hardly any different values must then come in the same
-order, and are refused if they may be equal by chance. So give \code{batch} where
-you can, or keep a column of identifiers.
+refused. Without \code{batch}, it is known by its rows: by their outcomes and
+predictions if those have many values, or else by all their columns, and where
+these have few, by their order too. Rows that may equal an earlier batch's by
+chance, as a few counts do, are refused. So give \code{batch} where you can. Batches
+must not overlap, which is not checked.
 }
 
 \section{The level of a certificate}{
@@ -132,7 +133,8 @@ The monitor watches the certified predictor and metric, and reads the same
 columns. The limit becomes the level, and since it may itself be false, the
 certificate's \code{delta} adds to the chance of a false alarm. After
 \code{\link[=certify_threshold]{certify_threshold()}}, that is the rate which you asked for. A limit on a
-quantile of the error becomes one on the rate of larger errors.
+quantile of the error becomes one on the rate of larger errors. The batches
+must be plain samples of the population, whatever the test set was.
 }
 
 \section{How it works}{

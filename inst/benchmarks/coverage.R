@@ -3,8 +3,8 @@
 # control goes unnoticed. Needs ranger, randomForest and future.apply.
 # Rscript inst/benchmarks/coverage.R [workers] [part]
 #
-# With a part, "errors", "metrics", "own_rows", "gibbs", "sampling" or
-# "report", the others keep their rows.
+# With a part, "errors", "metrics", "own_rows", "gibbs", "sampling", "report"
+# or "production", the others keep their rows.
 
 library(pacbayes)
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])

@@ -41,6 +41,8 @@ make_examples <- function() {
   objects$wide <- bayes_lm(size ~ ., widen(train), sigma = 1, prior_sd = 1)
   objects$bayes_glm <- bayes_glm(form, train, "binomial", particles = 20)
   objects$certificate_bayes_glm <- certify(objects$bayes_glm, data = train)
+  objects$certificate_sets <- certify_sets(fits$bayes_lm, newdata = new)
+  objects$monitor <- update(risk_monitor(objects$certificate_glm), new[1:20, ])
   list(objects = objects, train = train, new = new)
 }
 
@@ -203,6 +205,7 @@ uses_by_kind <- local({
       truth = new$y, metric = x
     )$bound),
     metrics = alist(x$bound),
+    monitor = c(summarises, alist(update(x, new[21:40, ])$history)),
     table_certificate = alist(
       predict(x, data.frame(.pred = 1:2)), as.data.frame(x)[1:6]
     ),

@@ -222,6 +222,8 @@ test_that("what a database cannot do is refused, with a way out", {
   refuses(certify(lazy, truth = y), "needs `estimate`")
   own <- metric(function(truth, estimate) estimate, "bad", range = 0:1)
   refuses(certify(lazy, truth = y, estimate = p, metric = own), "bound_mean")
+  kinds$.pred_1[n] <- kinds$.pred_1[n] / 2 + 0.5
+  refuses(certify(stored(kinds), truth = y, metric = "brier"), "sum to 1")
   pooled <- stored(data.frame(loans, Resample = rep(1:2, each = n / 2)))
   refuses(certify(pooled, truth = y, estimate = said), "pooled")
 })

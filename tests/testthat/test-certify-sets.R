@@ -28,6 +28,8 @@ test_that("a log model's intervals are in the outcome's units", {
   ends <- function(fit, ...) predict(certify_sets(fit, newdata = test, ...), test)
   expect_equal(ends(fit), exp(ends(line)))
   expect_equal(ends(fit, scale = "model"), ends(line))
+  inverse <- certify_sets(stats::lm(I(1 / price) ~ a, train), newdata = test)
+  expect_match(format(inverse), "intervals for I(1/price) from", fixed = TRUE)
 })
 
 test_that("a spread scales them, and is kept with its variables", {

@@ -100,6 +100,48 @@ test_that("batches that may be equal by chance are never dropped", {
   expect_equal(found$history$label, c("2026-01-01", "2026-01-02"))
 })
 
+test_that("a repeat is known though its columns have changed", {
+  expect_repeat <- function(monitor, rows, again, ...) {
+    once <- update(monitor, rows, ...)
+    expect_identical(suppressMessages(update(once, again, ...)), once)
+  }
+  exported <- function(rows) data.frame(at = Sys.time(), rev(rows))
+  monitor <- risk_monitor(fit, metric = "brier", level = 0.2)
+  expect_repeat(monitor, later, exported(later))
+  expect_repeat(monitor, later[1:10, ], later[10:1, ])
+  expect_repeat(watch_log(), log, exported(log), batch = "week")
+  expect_repeat(watch_log(), weeks[[1]], rev(weeks[[1]]))
+})
+
+test_that("equal counts of fixed classes are no sign of a repeat", {
+  sums <- data.frame(
+    was = c("bad", "bad", "good", "good"), said = c("bad", "good"),
+    n = c(1960, 40, 40, 1960)
+  )
+  once <- update(watch_log(counts = n), sums)
+  refuses(update(once, sums), "by chance")
+})
+
+test_that("a certificate of a table hands on how it was read", {
+  sums <- data.frame(
+    y = c("a", "a", "b", "b"), said = c("a", "b"), n = c(900, 50, 50, 9000)
+  )
+  certify_sums <- function(...) certify(sums, truth = y, estimate = said, ...)
+  monitor <- update(risk_monitor(certify_sums(counts = sums$n)), sums)
+  expect_equal(monitor$history[c("n", "estimate")], data.frame(n = 1e4, estimate = 0.01))
+  refuses(risk_monitor(certify_sums(weights = n, max_weight = 1e4)), "`level`")
+
+  scores <- data.frame(y = later$y, p = stats::plogis(2 * later$a))
+  cut <- certify(scores, truth = y, estimate = p, event = "high", threshold = 0.9)
+  own <- risk_monitor(cut, metric = "recall", event = "high", level = 0.3)
+  expect_equal(
+    update(own, scores)$history$estimate, mean(scores$p[later$y == "high"] >= 0.9)
+  )
+  monitor <- risk_monitor(level = 0.3, truth = y, estimate = p, event = "high")
+  sure <- data.frame(y = c("high", "low", "low"), p = c(1, 0, 1))
+  expect_equal(update(update(monitor, scores), sure)$history$estimate[2], 1 / 3)
+})
+
 test_that("an empty or a bad batch changes nothing", {
   expect_message(same <- update(replayed, log[0, ]), "empty")
   expect_identical(same, replayed)
@@ -194,6 +236,7 @@ test_that("a picked threshold is watched at the rate that was asked for", {
   expect_equal(monitor$level, 0.05)
   expect_equal(monitor$history$n, sum(!is.na(labels)))
   expect_equal(monitor$history$estimate, mean(labels != later$y, na.rm = TRUE))
+  refuses(risk_monitor(picked, metric = "share"), "cannot be")
   alarmed <- update(risk_monitor(picked), drifted, batch = week)
   expect_match(format(alarmed), "with 90% confidence")
 
@@ -217,7 +260,9 @@ test_that("a regression's quantile is watched as a miss rate, in its units", {
   monitor <- update(risk_monitor(certificate), new)
   errors <- abs(new$price - exp(stats::predict(line, new)))
   expect_equal(monitor$level, 0.1)
-  expect_equal(monitor$history$estimate, mean(errors > certificate$bound))
+  expect_equal(monitor$history$estimate, mean(errors > monitor$metric$tolerance))
+  expect_equal(monitor$metric$tolerance, ceiling(100 * certificate$bound) / 100)
+  expect_match(format(monitor), "measured in price")
   own <- update(risk_monitor(line, tolerance = 1, level = 0.2), new)
   expect_equal(own$history$estimate, mean(errors > 1))
 })

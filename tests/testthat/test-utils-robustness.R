@@ -2,7 +2,9 @@ skip_if_not_installed("ranger")
 
 withr::local_pdf(NULL)
 examples <- make_examples()
+many <- example_rows(400)
 scope <- c(examples$objects, examples[c("train", "new")], list(
+  many = many, few = transform(many, y = replace(y, 1:300, NA)),
   form = y ~ a + b + g, weights = c(0.2, 0.8),
   predictors = as.matrix(examples$train[1:2]),
   ballots = predict(examples$objects$pool, examples$train),
@@ -68,6 +70,14 @@ sound_calls <- alist(
   certify(median, tolerance = 1), certify(cross_vote, metric = finds),
   certify_metrics(logistic, newdata = new, metrics = finds, by = "g"),
   certify_threshold(logistic, newdata = new, event = "high", sensitivity = 0.5),
+  certify_threshold(logistic, newdata = many, error = 0.3),
+  certify_threshold(logistic, newdata = many, event = "high", npv = 0.7),
+  certify_sets(logistic, newdata = new, share = 0.5, by = "g"),
+  certify_sets(bayes_lm, newdata = new), predict(certificate_sets, new),
+  certify(logistic, newdata = few, proxy = many$y),
+  risk_monitor(logistic, level = 0.2), risk_monitor(certificate_glm),
+  risk_monitor(level = 0.2, truth = "y"), update(monitor, many, batch = "g"),
+  autoplot(monitor), tidy(monitor),
   certify_calibration(logistic, newdata = new, event = "high", breaks = 0.5),
   certify_metrics(logistic, newdata = new, by = "g", reference = "p"),
   certify(logistic, newdata = new, metric = "ks", side = "both"),

@@ -26,6 +26,10 @@ coverage_parts <- function() {
     ),
     report = list(
       seed = 6, samples = 150, cases = report_cases, plan = report_plan()
+    ),
+    production = list(
+      seed = 7, samples = 300, cases = production_cases,
+      plan = production_plan()
     )
   )
 }
