@@ -10,8 +10,8 @@ bet_gains <- function(x, counts, bets) {
   vapply(bets, function(u) sum_over(log1p(u * x), counts), 0)
 }
 
-# The upper limit on the mean of the means of `n` values. By concavity, that mean
-# can stand for each of them. `gains` are those of `limit_bets`, or lower.
+# The upper limit on the mean of the means of `n` values. By concavity, that
+# mean can stand for each of them. `gains` are those of `limit_bets`, or lower.
 product_limit <- function(gains, n, delta) {
   ends <- c(0, 1)
   while (diff(ends) > 1e-9 * ends[2]) {
@@ -24,7 +24,8 @@ product_limit <- function(gains, n, delta) {
 
 # The `logs` of a sum of products after batch `k`, which has `n` values with
 # these `gains` of `alarm_bets`. A product starts at each batch with the weight
-# 1 / (k (k + 1)), so a late rise is not held back by the good batches before it.
+# 1 / (k (k + 1)), so a late rise is not held back by the good batches before
+# it.
 step_alarm <- function(logs, k, gains, n, level) {
   fresh <- -log(k) - log(k + 1)
   pmax(logs, fresh) + log1p(exp(-abs(logs - fresh))) +

@@ -4,9 +4,10 @@
 # should fail can be passed wrongly. A walk that reaches the next start hands on
 # its share of delta (Learn then Test; Angelopoulos and others, 2021).
 
-# The last of `count` thresholds that is passed, or 0. Each start is known to lie
-# between its `first` and `last` threshold, and does not depend on the tested
-# rows. `holds(from, to, delta)` says that every test in that stretch passes.
+# The last of `count` thresholds that is passed, or 0. Each start is known to
+# lie between its `first` and `last` threshold, and does not depend on the
+# tested rows. `holds(from, to, delta)` says that every test in that stretch
+# passes.
 walk_thresholds <- function(starts, count, holds, delta) {
   passed <- reached <- shares <- 0
   for (k in seq_len(nrow(starts))) {

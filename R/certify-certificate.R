@@ -2,13 +2,12 @@
 #'
 #' The result of [certify()], [certify_metrics()], [certify_calibration()],
 #' [certify_threshold()] and [certify_sets()]: one or more limits that hold
-#' together. It prints its claim, what was observed, and the assumptions that are
-#' particular to the call.
-#' `summary()` has the terms of each bound and every assumption. A printed
-#' limit is rounded away from the estimate, and the confidence down. In R
-#' Markdown and Quarto, a certificate in inline code becomes its sentence, and
-#' one in a chunk a block quotation. That lists every assumption, unless the
-#' chunk option `pacbayes.assumptions` is `FALSE`.
+#' together. It prints its claim, what was observed, and the assumptions that
+#' are particular to the call. `summary()` has the terms of each bound and every
+#' assumption. A printed limit is rounded away from the estimate, and the
+#' confidence down. In R Markdown and Quarto, a certificate in inline code
+#' becomes its sentence, and one in a chunk a block quotation. That lists every
+#' assumption, unless the chunk option `pacbayes.assumptions` is `FALSE`.
 #'
 #' @section Fields:
 #' These have a value for each limit. After `certify_threshold()`, they are

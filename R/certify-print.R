@@ -54,9 +54,9 @@ report_of.pacbayes_certificate <- function(x) { # nolint
   if (nrow(table) > 1) {
     observed <- paste0("Observed ", table$metric, substring(observed, 9))
   }
-  size <- table[["mean_size"]][1]
-  if (isTRUE(size >= 0)) {
-    observed <- c(observed, say("Mean size: {format_estimate(size, 'number')}."))
+  if (isTRUE(table[["mean_size"]][1] >= 0)) {
+    size <- format_estimate(table$mean_size[1], "number")
+    observed <- c(observed, paste0("Mean size: ", size, "."))
   }
   observed <- c(observed, "`summary()` has the terms of the bound.")
   list(

@@ -20,8 +20,8 @@ count_request <- function(lazy, optional, metrics) {
     rows, named$truth, optional$estimate, without_nulls(metrics)
   )
   delayedAssign("size", count_known(lazy, named$proxy %||% named$truth))
-  metrics <- lapply(metrics, function(metric) {
-    metric <- with_input(metric, if (columns$is_regression) "numeric" else "class")
+  input <- if (columns$is_regression) "numeric" else "class"
+  metrics <- lapply(lapply(metrics, with_input, input), function(metric) {
     replace(metric, "breaks", list(metric_breaks(metric, size)))
   })
   measures <- vapply(metrics, \(x) as.character(lazy_measure(x, columns)), "")
@@ -51,9 +51,10 @@ run_parts <- function(route, request) {
     return(route$run(request$adapter, request))
   }
   metrics <- request$metrics
+  each <- request$delta_per_try / length(metrics)
   found <- Map(function(part, own) {
     request[c(names(part), "metrics")] <- c(part, list(own))
-    request$delta_per_try <- request$delta_per_try * length(own) / length(metrics)
+    request$delta_per_try <- each * length(own)
     route$run(request$adapter, request)
   }, request$parts, split(metrics, vapply(metrics, `[[`, 0, "part")))
   field <- function(x, name) lapply(x, `[[`, name)

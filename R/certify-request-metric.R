@@ -1,9 +1,9 @@
 # Which metrics a request is about.
 
-# The `metrics`, which have the verb's `settings` or are NULL. Each gets the `input` that the
-# model must predict, a `name` for its rows, the `side` that is claimed, any
-# `reference` subgroup, and whether it `is_compared` with a baseline.
-# `optional` has the verb's other arguments.
+# The `metrics`, which have the verb's `settings` or are NULL. Each gets the
+# `input` that the model must predict, a `name` for its rows, the `side` that is
+# claimed, any `reference` subgroup, and whether it `is_compared` with a
+# baseline. `optional` has the verb's other arguments.
 read_metrics <- function(metrics, settings, adapter, optional) {
   delayedAssign("input", with_own_stream(model_input(adapter, optional)))
   metrics <- lapply(metrics, function(metric) {

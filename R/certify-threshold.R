@@ -6,15 +6,15 @@
 #'
 #' | give | to guarantee | and get a lower limit on |
 #' |---|---|---|
-#' | `sensitivity` | the share of the events that are found | the specificity |
-#' | `specificity` | the share of the others that are cleared | the sensitivity |
-#' | `precision` | the share of events among cases so called | the cases called |
+#' | `sensitivity` | the share of the events found | the specificity |
+#' | `specificity` | the share of the others cleared | the sensitivity |
+#' | `precision` | the share of events among cases called | the cases called |
 #' | `npv` | the share of non-events among cases cleared | the cases cleared |
 #' | `error` | the error among the cases decided | the cases decided |
 #'
 #' The label is `event` where its probability is at least the threshold. Scores
-#' in other units do as well: see [certify_table]. With `error`, there may be any
-#' number of classes. A case gets its likeliest class where that has a
+#' in other units do as well: see [certify_table]. With `error`, there may be
+#' any number of classes. A case gets its likeliest class where that has a
 #' probability of at least the threshold, and is otherwise left undecided, as
 #' `NA`. Of clustered rows, keep one at random from each group.
 #'
@@ -35,11 +35,11 @@
 #' These need not improve as the threshold gets stricter, and the one that looks
 #' best misses its target about half the time. So thresholds are tested in turn
 #' with [bound_test_set()], from a strict start on, until one fails. A twentieth
-#' of the rows are set aside to place the starts, by their scores alone: the first
-#' just past the fewest rows that could pass, and each further one at twice as
-#' many. The starts share nine tenths of `delta`, and a run of tests that reaches
-#' the next start hands its share on. The rest of `delta` is for the share of
-#' cases, whose limit holds at every threshold.
+#' of the rows are set aside to place the starts, by their scores alone: the
+#' first just past the fewest rows that could pass, and each further one at
+#' twice as many. The starts share nine tenths of `delta`, and a run of tests
+#' that reaches the next start hands its share on. The rest of `delta` is for
+#' the share of cases, whose limit holds at every threshold.
 #'
 #' An error of 1% takes some 500 decided rows, if none is wrong. Where no
 #' threshold passes, the error has the class `pacbayes_no_threshold`, and says
@@ -57,10 +57,10 @@
 #' @param counts,prevalence,strata How the rows of `newdata` were sampled, if
 #'   not plainly at random: see [certify_sampling].
 #' @return A [certificate], whose `predict()` applies the threshold. It has the
-#'   `threshold`, and the `bounds` and `estimates` of both rates by name; that of
-#'   the cases is `"share"`. Its `metric`, `bound` and `estimate` are those of the
-#'   rate that you did not give. `trade_off` is a data frame of both observed
-#'   rates at about 100 thresholds, which `plot()` draws.
+#'   `threshold`, and the `bounds` and `estimates` of both rates by name; that
+#'   of the cases is `"share"`. Its `metric`, `bound` and `estimate` are those
+#'   of the rate that you did not give. `trade_off` is a data frame of both
+#'   observed rates at about 100 thresholds, which `plot()` draws.
 #' @source The tests in turn follow Angelopoulos and others (2021), Learn then
 #'   Test.
 #' @seealso `vignette("production")`, and [risk_monitor()] to watch the rate.

@@ -108,7 +108,8 @@ stop_missing_mark <- function(mark, judged) {
   if (!is.null(judged$cases)) rows <- "of the table"
   stop_pacbayes(c(
     "The outcome is {if (is_blank(mark)) 'blank' else quote_typed(mark)} in
-     {cli::qty(length(c(rows, judged$cases)))}row{?s} {rows}. That is no class of the model.",
+     {cli::qty(length(c(rows, judged$cases)))}row{?s} {rows}. That is no class
+     of the model.",
     i = "If it is missing, make it `NA`, as with {.code read.csv(file,
          na.strings = c(\"NA\", {quote_labels(mark)}))}.",
     i = "If it is a class, give it another name."

@@ -71,7 +71,7 @@ count_cells <- function(table, keys, values) {
   }
   # A database gives its rows in any order.
   cells <- vctrs::vec_sort(cells)
-  part <- function(prefix) unname(as.list(cells)[startsWith(names(cells), prefix)])
+  part <- function(name) unname(as.list(cells)[startsWith(names(cells), name)])
   list(
     keys = part("key"), cases = as.double(cells$cases), low = part("min"),
     high = part("max")

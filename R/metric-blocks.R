@@ -132,9 +132,9 @@ stop_other_strata <- function(what, strata) {
   ))
 }
 
-# The `core` deals each case that a row stands for. Where those are too many, the
-# `observed` loss has the Chernoff bound of as many single cases as the smallest
-# class has, since it is the mean over all deals (Hoeffding, 1963).
+# The `core` deals each case that a row stands for. Where those are too many,
+# the `observed` loss has the Chernoff bound of as many single cases as the
+# smallest class has, since it is the mean over all deals (Hoeffding, 1963).
 deal_limit <- function(core, values, class, counts, delta, observed) {
   delayedAssign("sizes", setdiff(rowsum(as.double(counts), class), 0))
   if (is_dealt(counts, sizes)) {

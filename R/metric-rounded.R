@@ -1,5 +1,5 @@
-# Predictions that a database has rounded. A `run` that `is_rounded` has two rows
-# for each cell of the grid, one for each end, and the first has the count.
+# Predictions that a database has rounded. A `run` that `is_rounded` has two
+# rows for each cell of the grid, one for each end, and the first has the count.
 
 other_end <- function(x) seq_along(x) + c(1L, -1L)
 

@@ -1,12 +1,13 @@
 # What a database must keep apart as it counts a table of predictions. Each
 # metric depends on the labels, and on at most one number of a row: its measure.
 # `columns` names those of the `truth`, a `label` and the `numbers`, which if
-# they are probabilities are named by class, and says whether it `is_regression`.
+# they are probabilities are named by class, and says whether it
+# `is_regression`.
 
 #' @export
 model_adapter.tbl_lazy <- function(object, ...) { # nolint
   stop_pacbayes(
-    "A lazy table has no order of rows, and is no model. Use `dplyr::collect()`."
+    "A lazy table has no order of rows to pair them by. Use `dplyr::collect()`."
   )
 }
 
@@ -92,10 +93,12 @@ with_true_chance <- function(table, truth, numbers) {
   text <- label_text(seen[[1]])
   at <- match(text, respell(names(numbers), text))
   terms <- lapply(which(!is.na(at)), function(i) {
-    bquote(ifelse(place == .(as.integer(seen$place[i])), .(numbers[[at[i]]]), 0))
+    place <- as.integer(seen$place[i])
+    bquote(ifelse(place == .(place), .(numbers[[at[i]]]), 0))
   })
   table <- dplyr::left_join(table, labels, by = as.character(truth))
-  table <- dplyr::filter(table, !!bquote(is.na(place) | places == .(nrow(seen))))
+  is_current <- bquote(is.na(place) | places == .(nrow(seen)))
+  table <- dplyr::filter(table, !!is_current)
   dplyr::mutate(table, chance = !!sum_code(c(0, terms)))
 }
 
@@ -145,7 +148,10 @@ count_predictions <- function(lazy, columns, keys, measure, metrics) {
       table,
       best = !!top_code(numbers), rest = !!top_code(others)
     )
-    keys <- c(keys, Map(likeliest_code, list(numbers, others), alist(best, rest)))
+    keys <- c(
+      keys, likeliest_code(numbers, quote(best)),
+      likeliest_code(others, quote(rest))
+    )
   }
   is_measured <- measure %in% c("error", "relative", "brier")
   is_proper <- measure %in% c("true", "brier")

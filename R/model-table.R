@@ -43,24 +43,25 @@
 #' @section Tables in a database:
 #' A lazy dplyr table, as from dbplyr or sparklyr, is counted where it lives. R
 #' reads its first 1000 rows to see the columns, and then only counts. Give
-#' columns by name. dbplyr writes the SQL, and no label is ever part of it. It is
-#' tested on DuckDB, and was run on Spark 3.5.
+#' columns by name. dbplyr writes the SQL, and no label is ever part of it. It
+#' is tested on DuckDB, and was run on Spark 3.5.
 #'
 #' Labels, and scores at a threshold, get the limits that they would in R.
 #' Otherwise the database rounds each score or error to a cell, 0.4% wide in its
-#' size or between 0 and 1 in its odds. A limit takes the end of the cell that is
-#' worse for it, and so does the estimate. That costs about 0.0002 of an AUC. Scores that differ
-#' only far below their size, such as 1e6 plus a fraction, need centring first.
+#' size or between 0 and 1 in its odds. A limit takes the end of the cell that
+#' is worse for it, and so does the estimate. That costs about 0.0002 of an AUC.
+#' Scores that differ only far below their size, such as 1e6 plus a fraction,
+#' need centring first.
 #'
 #' Most reports take one pass over the table. With more than two classes, or
 #' with relative and absolute errors, each kind of score takes its own. Every
 #' value of `groups` or `weights` comes back as a count of its own, up to the
 #' limit in [pacbayes_limits].
 #'
-#' A `baseline`, a `predictor`, a `spread` and your own loss of scores or numbers
-#' need `dplyr::collect()`. So does a `proxy` for a regression, or for the Brier
-#' score or log loss of more than two classes, whose sets have no `mean_size`
-#' here.
+#' A `baseline`, a `predictor`, a `spread` and your own loss of scores or
+#' numbers need `dplyr::collect()`. So does a `proxy` for a regression, or for
+#' the Brier score or log loss of more than two classes, whose sets have no
+#' `mean_size` here.
 #'
 #' @section One model:
 #' The rows must be one model's predictions of cases that it never saw.

@@ -14,8 +14,9 @@ split_batches <- function(rows, batch) {
   )
 }
 
-# For each of the `scored` rows, a hash of the `whole` row, and one of its `core`:
-# the outcome and the prediction. They come with its `count` and `class`.
+# For each of the `scored` rows, a hash of the `whole` row, and one of its
+# `core`: the outcome and the prediction. They come with its `count` and
+# `class`.
 row_hashes <- function(scored) {
   hash <- function(x) hash_rows(c(x, list(scored$counts)), scored$truth)
   columns <- as.list(input_columns(scored$rows, NULL))
@@ -29,8 +30,9 @@ row_hashes <- function(scored) {
 
 # What a batch of these `rows` is known by: a checksum of each kind of hash. The
 # `core` one `is_telling` if it has many values. Where whole rows have few, and
-# repeat, their order counts too. `chance` is about how often another batch would
-# be equal, were each run of equal rows but a class's longest a Poisson count.
+# repeat, their order counts too. `chance` is about how often another batch
+# would be equal, were each run of equal rows but a class's longest a Poisson
+# count.
 batch_marks <- function(rows) {
   is_plain <- length(unique(rows$whole)) < min(20, nrow(rows))
   positions <- if (is_plain) list(seq_len(nrow(rows)))
@@ -63,10 +65,10 @@ is_repeat <- function(x, marks, label) {
   # So the chance of ever dropping a new batch stays below one in a thousand.
   if (any(is_whole) && marks$chance * length(is_whole)^2 > 1e-3) {
     stop_pacbayes(c(
-      "These rows equal those of batch {which(is_whole)[1]}, as rows so few or so
-       alike may do by chance.",
-      i = "To tell a new batch from a repeated one, add a column with its date or
-           number, and give that as {.arg batch}."
+      "These rows equal those of batch {which(is_whole)[1]}, as rows so few or
+       so alike may do by chance.",
+      i = "To tell a new batch from a repeated one, add a column with its date
+           or number, and give that as {.arg batch}."
     ))
   }
   any(is_whole, is_core & marks$is_telling)
@@ -111,5 +113,6 @@ block_losses <- function(scores, counts) {
   })
   wrong <- (1 + sign(pairs[[2]] - pairs[[1]])) / 2
   blocks <- rep_len(seq_len(min(sizes)), max(sizes))
-  list(loss = rowsum(wrong, blocks) / tabulate(blocks), count = rep(1, min(sizes)))
+  loss <- rowsum(wrong, blocks) / tabulate(blocks)
+  list(loss = loss, count = rep(1, length(loss)))
 }

@@ -6,6 +6,7 @@ monitor_words <- function(x, template) {
   side <- metric$side
   scale <- metric_scale(metric)
   now <- glance(x)
+  unit <- if (is.null(x$arguments$groups)) "case" else "group"
   label <- as_typed(setdiff(x$history$label[x$alarm], c(NA, x$alarm)))
   fill_words(
     template, metric,
@@ -20,7 +21,7 @@ monitor_words <- function(x, template) {
     )),
     confidence = percent_confidence(x$delta),
     observed = format_estimate(now$estimate, scale),
-    sample = count_of(now$n, c("group", "case")[1 + is.null(x$arguments$groups)])
+    sample = count_of(now$n, unit)
   )
 }
 
@@ -66,7 +67,7 @@ tidy.pacbayes_monitor <- function(x, ...) {
   other <- rep(watched_value(x$metric, 0), nrow(past))
   data.frame(
     past[c("batch", "label")],
-    estimate = past$overall, limit_ends(list(bound = past$bound, other = other)),
+    estimate = past$overall, limit_ends(c(past, list(other = other))),
     n = cumsum(past$n), past["is_alarm"]
   )
 }

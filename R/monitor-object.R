@@ -1,15 +1,15 @@
 #' Watch a model in production
 #'
 #' A monitor takes labelled rows batch by batch, and raises an alarm once a
-#' metric is shown to have passed a `level`. While it has not, the chance of ever
-#' getting an alarm is at most `delta`, however often you look. The cases may
-#' drift in any way, and may be a time series. An alarm stays raised.
+#' metric is shown to have passed a `level`. While it has not, the chance of
+#' ever getting an alarm is at most `delta`, however often you look. The cases
+#' may drift in any way, and may be a time series. An alarm stays raised.
 #'
-#' After each batch there is also a limit on the metric's mean over all the cases
-#' so far. With probability `1 - delta`, it holds at every look, and is about
-#' twice as wide as that of [certify()]. It says nothing of cases to come. The
-#' alarm weighs recent batches by themselves too, so it can ring while that mean
-#' is still good.
+#' After each batch there is also a limit on the metric's mean over all the
+#' cases so far. With probability `1 - delta`, it holds at every look, and is
+#' about twice as wide as that of [certify()]. It says nothing of cases to come.
+#' The alarm weighs recent batches by themselves too, so it can ring while that
+#' mean is still good.
 #'
 #' @section A scheduled job:
 #' Read the monitor with `readRDS()`, `update()` it, and save it again. It keeps
@@ -19,10 +19,10 @@
 #' A batch that comes twice is counted once. With `batch`, it is known by its
 #' label, so a growing log can be replayed; other rows under an old label are
 #' refused. Without `batch`, it is known by its rows: by their outcomes and
-#' predictions if those have many values, or else by all their columns, and where
-#' these have few, by their order too. Rows that may equal an earlier batch's by
-#' chance, as a few counts do, are refused. So give `batch` where you can. Batches
-#' must not overlap, which is not checked.
+#' predictions if those have many values, or else by all their columns, and
+#' where these have few, by their order too. Rows that may equal an earlier
+#' batch's by chance, as a few counts do, are refused. So give `batch` where you
+#' can. Batches must not overlap, which is not checked.
 #'
 #' @section The level of a certificate:
 #' The monitor watches the certified predictor and metric, and reads the same
@@ -43,11 +43,11 @@
 #' random deal of each batch into blocks, and `groups` their means.
 #'
 #' @section Assumptions:
-#' The model has not seen a batch before it predicts it. Which cases get a label,
-#' and when, does not depend on whether it was right. The promise about false
-#' alarms needs every case's expected loss, given those before it, to be within
-#' the level: a bad spell can raise the alarm though the long run is good. For
-#' the AUC, the rows of each class in a batch are independent draws.
+#' The model has not seen a batch before it predicts it. Which cases get a
+#' label, and when, does not depend on whether it was right. The promise about
+#' false alarms needs every case's expected loss, given those before it, to be
+#' within the level: a bad spell can raise the alarm though the long run is
+#' good. For the AUC, the rows of each class in a batch are independent draws.
 #'
 #' @inheritParams certify
 #' @param object A fitted model, a [certificate], or `NULL` for batches that are
@@ -100,12 +100,14 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
   columns <- rlang::enquos(
     truth = truth, estimate = estimate, groups = groups, counts = counts
   )
+  columns <- Map(unbound_names, columns, names(columns))
+  if (!is.null(predictor)) check_function(predictor)
+  if (!is.null(scale)) check_choice(scale, c("outcome", "model"))
   watched <- list(
     model = object, metric = metric, level = level, level_delta = 0,
     side = if (!is.null(side)) check_choice(side, c("upper", "lower")),
-    arguments = without_nulls(c(Map(unbound_names, columns, names(columns)), list(
-      predictor = if (!is.null(predictor)) keep_values(check_function(predictor)),
-      scale = if (!is.null(scale)) check_choice(scale, c("outcome", "model"))
+    arguments = without_nulls(c(columns, list(
+      predictor = keep_values(predictor), scale = scale
     )))
   )
   if (inherits(object, "pacbayes_certificate")) {
@@ -140,7 +142,8 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
 # The names that the `quosure` gives, bare or as strings, with no rows at hand.
 unbound_names <- function(quosure, arg) {
   is_names <- function(x) {
-    is.character(x) && (length(x) == 1 || arg == "estimate" && are_class_names(x))
+    is.character(x) && are_class_names(x) &&
+      (length(x) == 1 || arg == "estimate")
   }
   names <- quietly(rlang::eval_tidy(quosure))
   if (!is_names(names) && !rlang::quo_is_null(quosure)) {
@@ -156,7 +159,8 @@ monitored_model <- function(adapter, predictor) {
   rows <- adapter$training_rows
   if (is.null(predictor)) check_obstacle(adapter)
   if (NROW(rows) > 0) {
-    live <- model_predictor(adapter, predictor, NULL, c(adapter$types, "class")[1])
+    type <- c(adapter$types, "class")[1]
+    live <- model_predictor(adapter, predictor, NULL, type)
     return(keep_predictor(live, some_rows(rows, 200), NULL, with_record)$model)
   }
   is_whole <- !is.null(predictor) && reads_model(predictor)

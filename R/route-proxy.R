@@ -3,9 +3,10 @@
 # The outcomes `truth` with the `proxy`'s in their gaps. The result also has the
 # `cheap` ones alone, and whether each row `is_labelled`.
 with_proxy <- function(truth, request) {
-  request$strata <- Find(is.character, list(request$strata, request$split$strata))
+  strata <- Find(is.character, list(request$strata, request$split$strata))
   refuse_arguments(
-    request, c("groups", "weights", "prevalence", "strata"),
+    replace(request, "strata", list(strata)),
+    c("groups", "weights", "prevalence", "strata"),
     "A `proxy` is for a plain random sample of rows."
   )
   rows <- request$newdata
@@ -17,7 +18,7 @@ with_proxy <- function(truth, request) {
     check_label_overlap(levels(truth), used_levels(cheap))
     is_gap <- is_missing_mark(levels(cheap)) & !levels(cheap) %in% levels(truth)
     levels(truth) <- union(levels(truth), levels(cheap)[!is_gap])
-    cheap <- replace(truth, TRUE, levels(truth)[match_labels(cheap, levels(truth))])
+    cheap <- factor(cheap, levels(truth), ordered = is.ordered(truth))
   }
   if (anyNA(cheap)) {
     stop_pacbayes(c(
@@ -40,9 +41,8 @@ with_proxy <- function(truth, request) {
 check_proxy <- function(scored) {
   refuse_weights(scored, "A `proxy`")
   # Rows that were picked for what the judge or the model said differ in that.
-  said <- new_data_frame(list(
-    cheap = scored$cheap, answer = comparable(scored$answers[[1]][[1]]$predicted)
-  ))
+  answers <- comparable(scored$answers[[1]][[1]]$predicted)
+  said <- data.frame(scored$cheap, answers)
   said[] <- lapply(said, function(x) {
     if (is.numeric(x)) x > stats::median(x, na.rm = TRUE) else x
   })
@@ -59,8 +59,8 @@ check_proxy <- function(scored) {
   )
   if (min(tails) * length(tails) < 1e-6) {
     stop_pacbayes(c(
-      "The rows with a true label differ from the others in their {.arg proxy} or
-       their prediction, so they are no random sample.",
+      "The rows with a true label differ from the others in their {.arg proxy}
+       or their prediction, so they are no random sample.",
       i = "Pick the rows to label at random, whatever was said of them."
     ))
   }

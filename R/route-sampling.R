@@ -1,8 +1,8 @@
 #' Test sets that are not a plain random sample
 #'
 #' How [certify()], [certify_metrics()] and [certify_threshold()] treat new rows
-#' that were counted, weighted, sampled by class, split by strata or only in part
-#' labelled. A column is given by its name, or as a vector.
+#' that were counted, weighted, sampled by class, split by strata or only in
+#' part labelled. A column is given by its name, or as a vector.
 #'
 #' | your rows | give |
 #' |---|---|
@@ -59,19 +59,20 @@
 #' The groups of a grouped split become `groups`. A split by time is refused.
 #'
 #' @section Cheap labels:
-#' `proxy` has a cheap label for every row, such as an automatic judge's, and the
-#' outcome is `NA` but for a few rows. Those must be picked at random, and not
-#' for what the model or the judge said; a plain sign of that is refused. The
-#' limit is about the true labels, however bad the cheap ones are. It takes any
-#' mean or rate of a plain random sample.
+#' `proxy` has a cheap label for every row, such as an automatic judge's, and
+#' the outcome is `NA` but for a few rows. Those must be picked at random, and
+#' not for what the model or the judge said; a plain sign of that is refused.
+#' The limit is about the true labels, however bad the cheap ones are. It takes
+#' any mean or rate of a plain random sample.
 #'
 #' With \eqn{x} the loss against the true label and \eqn{y} that against the
 #' cheap one, the labelled rows give the mean of \eqn{x - 0.8 y} and the others
 #' that of \eqn{0.8 y}. Their sum gets the limit for two samples at four fifths
-#' of `delta`, and the labelled rows alone get the rest. The smaller is reported.
-#' It pays where the judge errs far less often than the model, and otherwise is up
-#' to 1.4 times as wide as without `proxy`. The sensitivity, specificity and F1
-#' gain least, since the labels bear on their denominators too.
+#' of `delta`, and the labelled rows alone get the rest. The smaller is
+#' reported. It pays where the judge errs far less often than the model, and
+#' otherwise costs some width: see `vignette("performance")`. The sensitivity,
+#' specificity and F1 gain least, since the labels bear on their denominators
+#' too.
 #'
 #' @section How the limits are found:
 #' For two classes or strata, the test behind [bound_mean()] is applied to both
@@ -136,8 +137,8 @@ read_sampling <- function(adapter, request, judged) {
         "The counted cases were sampled one by one, and not as whole rows."
       },
       if (!is.null(request$proxy)) {
-        "The rows with a true label were picked at random, from a sample that was
-         not stratified."
+        "The rows with a true label were picked at random, from a sample that
+         was not stratified."
       },
       strata_assumption(strata, request$metrics)
     )

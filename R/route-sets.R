@@ -111,7 +111,7 @@ report_open_sets <- function(metric, found, where) {
   if (found$candidates == Inf) {
     (if (is.null(where)) stop_pacbayes else warn_pacbayes)(c(
       "No {metric$noun} are sure to hold {percent_setting(metric$share)} of the
-       outcomes{toString(sprintf(' in the subgroup %s', as.character(where)))}.",
+       outcomes{if (is.null(where)) '' else paste(' in the subgroup', where)}.",
       i = if (is.null(found$needs)) {
         "Too many rows have no prediction, or a class that the model lacks."
       } else {

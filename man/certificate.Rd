@@ -77,13 +77,12 @@ what differs among the limits.
 \description{
 The result of \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}},
 \code{\link[=certify_threshold]{certify_threshold()}} and \code{\link[=certify_sets]{certify_sets()}}: one or more limits that hold
-together. It prints its claim, what was observed, and the assumptions that are
-particular to the call.
-\code{summary()} has the terms of each bound and every assumption. A printed
-limit is rounded away from the estimate, and the confidence down. In R
-Markdown and Quarto, a certificate in inline code becomes its sentence, and
-one in a chunk a block quotation. That lists every assumption, unless the
-chunk option \code{pacbayes.assumptions} is \code{FALSE}.
+together. It prints its claim, what was observed, and the assumptions that
+are particular to the call. \code{summary()} has the terms of each bound and every
+assumption. A printed limit is rounded away from the estimate, and the
+confidence down. In R Markdown and Quarto, a certificate in inline code
+becomes its sentence, and one in a chunk a block quotation. That lists every
+assumption, unless the chunk option \code{pacbayes.assumptions} is \code{FALSE}.
 }
 \section{Fields}{
 

@@ -5,8 +5,8 @@
 \title{Test sets that are not a plain random sample}
 \description{
 How \code{\link[=certify]{certify()}}, \code{\link[=certify_metrics]{certify_metrics()}} and \code{\link[=certify_threshold]{certify_threshold()}} treat new rows
-that were counted, weighted, sampled by class, split by strata or only in part
-labelled. A column is given by its name, or as a vector.
+that were counted, weighted, sampled by class, split by strata or only in
+part labelled. A column is given by its name, or as a vector.
 }
 \details{
 \tabular{ll}{
@@ -72,19 +72,20 @@ The groups of a grouped split become \code{groups}. A split by time is refused.
 
 \section{Cheap labels}{
 
-\code{proxy} has a cheap label for every row, such as an automatic judge's, and the
-outcome is \code{NA} but for a few rows. Those must be picked at random, and not
-for what the model or the judge said; a plain sign of that is refused. The
-limit is about the true labels, however bad the cheap ones are. It takes any
-mean or rate of a plain random sample.
+\code{proxy} has a cheap label for every row, such as an automatic judge's, and
+the outcome is \code{NA} but for a few rows. Those must be picked at random, and
+not for what the model or the judge said; a plain sign of that is refused.
+The limit is about the true labels, however bad the cheap ones are. It takes
+any mean or rate of a plain random sample.
 
 With \eqn{x} the loss against the true label and \eqn{y} that against the
 cheap one, the labelled rows give the mean of \eqn{x - 0.8 y} and the others
 that of \eqn{0.8 y}. Their sum gets the limit for two samples at four fifths
-of \code{delta}, and the labelled rows alone get the rest. The smaller is reported.
-It pays where the judge errs far less often than the model, and otherwise is up
-to 1.4 times as wide as without \code{proxy}. The sensitivity, specificity and F1
-gain least, since the labels bear on their denominators too.
+of \code{delta}, and the labelled rows alone get the rest. The smaller is
+reported. It pays where the judge errs far less often than the model, and
+otherwise costs some width: see \code{vignette("performance")}. The sensitivity,
+specificity and F1 gain least, since the labels bear on their denominators
+too.
 }
 
 \section{How the limits are found}{

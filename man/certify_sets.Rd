@@ -39,9 +39,9 @@ one.}
 
 \item{share}{One number in (0, 1): the share of outcomes to hold.}
 
-\item{by}{\code{NULL}, or the name of a column. Each of its subgroups gets a cutoff
-of its own, and an equal share of \code{delta}. If it is the outcome, the share
-holds within each class; otherwise \code{predict()} needs the column too.}
+\item{by}{\code{NULL}, or the name of a column. Each of its subgroups gets a
+cutoff of its own, and an equal share of \code{delta}. If it is the outcome, the
+share holds within each class; otherwise \code{predict()} needs the column too.}
 
 \item{spread}{\code{NULL}, or a \verb{function(newdata)} that gives one positive number
 for each row, such as a second model's prediction of the error's size. The
@@ -95,12 +95,12 @@ unsure. \code{predict()} on the result gives them.
 }
 \details{
 Each row gets a score: its absolute error over its \code{spread}, or how low the
-probability of its true class is. The cutoff is the \eqn{k}-th smallest of the
-\eqn{n} scores, for the least \eqn{k} with
-\eqn{\Pr(\mathrm{Binomial}(n, share) \ge k) \le \delta}{Pr(Binomial(n,
-share) >= k) <= delta}. So the coverage holds with probability \code{1 - delta} for
-this very test set, where that of split conformal prediction holds only on
-average over test sets. It is a share of cases, and no promise for any one.
+probability of its true class is. The cutoff is the \eqn{k}-th smallest of
+the \eqn{n} scores, for the least \eqn{k} with \eqn{\Pr(\mathrm{Binomial}(n,
+share) \ge k) \le \delta}{Pr(Binomial(n, share) >= k) <= delta}. So the
+coverage holds with probability \code{1 - delta} for this very test set, where
+that of split conformal prediction holds only on average over test sets. It
+is a share of cases, and no promise for any one.
 
 A model of a transformed response, such as \code{log(price)}, gets intervals that
 are symmetric on that scale and given in price: see \link{certify_scale}.

@@ -74,10 +74,10 @@ not plainly at random: see \link{certify_sampling}.}
 }
 \value{
 A \link{certificate}, whose \code{predict()} applies the threshold. It has the
-\code{threshold}, and the \code{bounds} and \code{estimates} of both rates by name; that of
-the cases is \code{"share"}. Its \code{metric}, \code{bound} and \code{estimate} are those of the
-rate that you did not give. \code{trade_off} is a data frame of both observed
-rates at about 100 thresholds, which \code{plot()} draws.
+\code{threshold}, and the \code{bounds} and \code{estimates} of both rates by name; that
+of the cases is \code{"share"}. Its \code{metric}, \code{bound} and \code{estimate} are those
+of the rate that you did not give. \code{trade_off} is a data frame of both
+observed rates at about 100 thresholds, which \code{plot()} draws.
 }
 \description{
 Picks the most generous threshold on new rows at which the rate that you ask
@@ -87,17 +87,17 @@ together with probability \code{1 - delta}.
 \details{
 \tabular{lll}{
    give \tab to guarantee \tab and get a lower limit on \cr
-   \code{sensitivity} \tab the share of the events that are found \tab the specificity \cr
-   \code{specificity} \tab the share of the others that are cleared \tab the sensitivity \cr
-   \code{precision} \tab the share of events among cases so called \tab the cases called \cr
+   \code{sensitivity} \tab the share of the events found \tab the specificity \cr
+   \code{specificity} \tab the share of the others cleared \tab the sensitivity \cr
+   \code{precision} \tab the share of events among cases called \tab the cases called \cr
    \code{npv} \tab the share of non-events among cases cleared \tab the cases cleared \cr
    \code{error} \tab the error among the cases decided \tab the cases decided \cr
 }
 
 
 The label is \code{event} where its probability is at least the threshold. Scores
-in other units do as well: see \link{certify_table}. With \code{error}, there may be any
-number of classes. A case gets its likeliest class where that has a
+in other units do as well: see \link{certify_table}. With \code{error}, there may be
+any number of classes. A case gets its likeliest class where that has a
 probability of at least the threshold, and is otherwise left undecided, as
 \code{NA}. Of clustered rows, keep one at random from each group.
 }
@@ -121,11 +121,11 @@ fewer, the error says how many would do.
 These need not improve as the threshold gets stricter, and the one that looks
 best misses its target about half the time. So thresholds are tested in turn
 with \code{\link[=bound_test_set]{bound_test_set()}}, from a strict start on, until one fails. A twentieth
-of the rows are set aside to place the starts, by their scores alone: the first
-just past the fewest rows that could pass, and each further one at twice as
-many. The starts share nine tenths of \code{delta}, and a run of tests that reaches
-the next start hands its share on. The rest of \code{delta} is for the share of
-cases, whose limit holds at every threshold.
+of the rows are set aside to place the starts, by their scores alone: the
+first just past the fewest rows that could pass, and each further one at
+twice as many. The starts share nine tenths of \code{delta}, and a run of tests
+that reaches the next start hands its share on. The rest of \code{delta} is for
+the share of cases, whose limit holds at every threshold.
 
 An error of 1\% takes some 500 decided rows, if none is wrong. Where no
 threshold passes, the error has the class \code{pacbayes_no_threshold}, and says

@@ -101,16 +101,16 @@ history, which \code{plot()} draws.
 }
 \description{
 A monitor takes labelled rows batch by batch, and raises an alarm once a
-metric is shown to have passed a \code{level}. While it has not, the chance of ever
-getting an alarm is at most \code{delta}, however often you look. The cases may
-drift in any way, and may be a time series. An alarm stays raised.
+metric is shown to have passed a \code{level}. While it has not, the chance of
+ever getting an alarm is at most \code{delta}, however often you look. The cases
+may drift in any way, and may be a time series. An alarm stays raised.
 }
 \details{
-After each batch there is also a limit on the metric's mean over all the cases
-so far. With probability \code{1 - delta}, it holds at every look, and is about
-twice as wide as that of \code{\link[=certify]{certify()}}. It says nothing of cases to come. The
-alarm weighs recent batches by themselves too, so it can ring while that mean
-is still good.
+After each batch there is also a limit on the metric's mean over all the
+cases so far. With probability \code{1 - delta}, it holds at every look, and is
+about twice as wide as that of \code{\link[=certify]{certify()}}. It says nothing of cases to come.
+The alarm weighs recent batches by themselves too, so it can ring while that
+mean is still good.
 }
 \section{A scheduled job}{
 
@@ -121,10 +121,10 @@ a few numbers for each batch and none of the rows, and keeps its model as a
 A batch that comes twice is counted once. With \code{batch}, it is known by its
 label, so a growing log can be replayed; other rows under an old label are
 refused. Without \code{batch}, it is known by its rows: by their outcomes and
-predictions if those have many values, or else by all their columns, and where
-these have few, by their order too. Rows that may equal an earlier batch's by
-chance, as a few counts do, are refused. So give \code{batch} where you can. Batches
-must not overlap, which is not checked.
+predictions if those have many values, or else by all their columns, and
+where these have few, by their order too. Rows that may equal an earlier
+batch's by chance, as a few counts do, are refused. So give \code{batch} where you
+can. Batches must not overlap, which is not checked.
 }
 
 \section{The level of a certificate}{
@@ -151,11 +151,11 @@ random deal of each batch into blocks, and \code{groups} their means.
 
 \section{Assumptions}{
 
-The model has not seen a batch before it predicts it. Which cases get a label,
-and when, does not depend on whether it was right. The promise about false
-alarms needs every case's expected loss, given those before it, to be within
-the level: a bad spell can raise the alarm though the long run is good. For
-the AUC, the rows of each class in a batch are independent draws.
+The model has not seen a batch before it predicts it. Which cases get a
+label, and when, does not depend on whether it was right. The promise about
+false alarms needs every case's expected loss, given those before it, to be
+within the level: a bad spell can raise the alarm though the long run is
+good. For the AUC, the rows of each class in a batch are independent draws.
 }
 
 \examples{

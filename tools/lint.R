@@ -7,7 +7,7 @@ library(testthat)
 # Files that only define functions for their neighbours.
 shared <- c(
   "tests/testthat/helper-*.R", "inst/benchmarks/coverage/*.R",
-  "inst/benchmarks/peak-memory.R"
+  "inst/benchmarks/peak-memory.R", "inst/benchmarks/boost-data.R"
 )
 for (file in Sys.glob(shared)) source(file)
 

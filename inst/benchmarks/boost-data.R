@@ -1,5 +1,5 @@
-# Data and timers for own-rows.R and the boost-*.R scripts, which source this
-# file.
+# Data and timers for own-rows.R, production.R and the boost-*.R scripts, which
+# source this file.
 
 library(pacbayes)
 

@@ -83,7 +83,9 @@ counted_log <- function(rates) {
 }
 
 bench_monitor <- function() {
-  monitor <- risk_monitor(level = 0.1, truth = "y", estimate = "said", counts = "n")
+  monitor <- risk_monitor(
+    level = 0.1, truth = "y", estimate = "said", counts = "n"
+  )
   replay <- function(rates) update(monitor, counted_log(rates), batch = "week")
   delays <- replicate(200, replay(rep(c(0.08, 0.15), c(500, 40)))$alarm - 500)
   cat("Batches to find the rise:\n")
@@ -97,10 +99,11 @@ bench_monitor <- function() {
   print(apply(seconds, 1, stats::median))
 }
 
-# The width is from the true error to the limit. 500 of 20,000 rows are labelled.
+# The width is from the true error to the limit. 500 of 20,000 rows are
+# labelled.
 bench_proxy <- function() {
   ratio <- function(error, right) {
-    widths <- replicate(500, {
+    widths <- replicate(200, {
       y <- stats::rbinom(20000, 1, 0.5)
       flip <- function(chance) abs(y - stats::rbinom(20000, 1, chance))
       rows <- data.frame(said = flip(error), judge = flip(1 - right))
@@ -127,7 +130,9 @@ bench_database <- function() {
       FROM (SELECT i, random() AS u FROM range(100000000) AS t(i))
     )")
   log <- dplyr::tbl(database, "log")
-  count <- function() dplyr::collect(dplyr::count(log, .data$loan, .data$region))
+  count <- function() {
+    dplyr::collect(dplyr::count(log, .data$loan, .data$region))
+  }
   report <- function() {
     certify_metrics(
       log,
@@ -135,8 +140,11 @@ bench_database <- function() {
       metrics = c("error", "sensitivity", "brier", "auc")
     )
   }
-  cat("Megabytes of the process, DuckDB's own included:", peak_bytes(print(report())) / 1e6, "\n")
-  seconds <- replicate(5, c(count = timed(count)$seconds, report = timed(report)$seconds))
+  bytes <- peak_bytes(print(report()))
+  cat("Further megabytes of the process:", bytes / 1e6, "\n")
+  seconds <- replicate(5, {
+    c(count = timed(count)$seconds, report = timed(report)$seconds)
+  })
   print(apply(seconds, 1, stats::median))
 }
 

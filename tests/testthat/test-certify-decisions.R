@@ -65,11 +65,10 @@ test_that("predict() gives the very cases that were counted", {
     expect_equal(unname(found$estimates), c(
       if (names(rate) == "error") 1 - right else right, mean(is_decided)
     ))
-    expect_equal(
-      found$bounds[["share"]],
-      stats::qbeta(0.005 / 2000, sum(is_decided), sum(!is_decided) + 1) - 1 / 2000
-    )
-    expect_identical(rlang::exec(pick, rows[2000:1, ], !!!rate)$bounds, found$bounds)
+    least <- stats::qbeta(0.005 / 2000, sum(is_decided), sum(!is_decided) + 1)
+    expect_equal(found$bounds[["share"]], least - 1 / 2000)
+    reversed <- rlang::exec(pick, rows[2000:1, ], !!!rate)
+    expect_identical(reversed$bounds, found$bounds)
     expect_silent(ggplot2::ggplot_build(autoplot(found)))
   }
 })

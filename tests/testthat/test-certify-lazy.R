@@ -171,7 +171,7 @@ test_that("thresholds and sets are picked on the safe side", {
   expect_lte(pick(lazy, sensitivity = 0.9)$threshold, own)
   expect_gt(pick(lazy, sensitivity = 0.9)$threshold, 0.995 * own)
   for (rate in list(c(precision = 0.8), c(npv = 0.95), c(error = 0.05))) {
-    found <- lapply(list(loans, lazy), function(x) rlang::exec(pick, x, !!!rate))
+    found <- lapply(list(loans, lazy), \(x) rlang::exec(pick, x, !!!rate))
     expect_equal(found[[2]]$bound, found[[1]]$bound, tolerance = 0.05)
     expect_length(predict(found[[2]], loans), n)
   }
@@ -204,7 +204,8 @@ test_that("names and labels are never read as SQL", {
   odd[[4]] <- c(label, "b", "\\")[odd[[4]]]
   columns <- stats::setNames(names(odd)[1:3], c(label, "b", "\\"))
   brier <- function(x) {
-    certify(x, truth = names(odd)[4], estimate = columns, metric = "brier")$bound
+    truth <- names(odd)[4]
+    certify(x, truth = truth, estimate = columns, metric = "brier")$bound
   }
   expect_equal(brier(stored(odd)), brier(odd), tolerance = 0.005)
 })

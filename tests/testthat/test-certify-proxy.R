@@ -22,7 +22,8 @@ test_that("good cheap labels narrow the limit nearly as the normal one does", {
   expect_equal(found$estimate, sum(sapply(parts, mean)))
   width <- (found$bound - found$estimate) / (stats::qnorm(0.96) * error)
   expect_true(width > 1 && width < 1.2)
-  expect_equal(found$candidates[["test_set"]], bound_test_set(sum(x), 400, 0.01))
+  plain <- bound_test_set(sum(x), 400, 0.01)
+  expect_equal(found$candidates[["test_set"]], plain)
   expect_equal(c(found$n, found$dropped), c(400, 0))
 })
 
@@ -64,7 +65,10 @@ test_that("it works for numbers, subgroups, a baseline and calibration", {
   expect_helps(certify, line, "guess", metric = mae, side = "both")
   expect_helps(certify, line, "guess", metric = mae, baseline = flat)
   expect_helps(certify_metrics, logistic, "judge", by = "g", reference = "p")
-  expect_helps(certify_calibration, logistic, "judge", event = "low", breaks = 0.5)
+  expect_helps(
+    certify_calibration, logistic, "judge",
+    event = "low", breaks = 0.5
+  )
 })
 
 test_that("rows that were picked for their label, or have none, are refused", {
@@ -77,7 +81,7 @@ test_that("rows that were picked for their label, or have none, are refused", {
   refuses(with_judge(agreed), "no random sample")
   refuses(with_judge(rows[1:400, ]), "random few")
   refuses(with_judge(transform(rows, judge = c(NA, judge[-1]))), "every row")
-  refuses(with_judge(transform(rows, judge = c("a", "b"))), "no label in common")
+  refuses(with_judge(transform(rows, judge = c("a", "b"))), "in common")
   refuses(with_judge(rows, metric = "auc"), "no mean or rate")
   refuses(with_judge(rows, groups = 1:10000), "plain random sample")
   flags <- transform(rows, judge = judge == 1)

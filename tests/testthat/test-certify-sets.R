@@ -25,7 +25,7 @@ test_that("an interval reaches the exact tolerance limit of the errors", {
 
 test_that("a log model's intervals are in the outcome's units", {
   fit <- stats::lm(log(price) ~ a, train)
-  ends <- function(fit, ...) predict(certify_sets(fit, newdata = test, ...), test)
+  ends <- function(...) predict(certify_sets(..., newdata = test), test)
   expect_equal(ends(fit), exp(ends(line)))
   expect_equal(ends(fit, scale = "model"), ends(line))
   inverse <- certify_sets(stats::lm(I(1 / price) ~ a, train), newdata = test)
@@ -71,7 +71,7 @@ test_that("a set has the classes above a cutoff, or above each one's own", {
     expect_equal(sets, lapply(seq_len(2000), function(i) {
       levels(test$tier)[chances[i, ] >= cutoffs]
     }))
-    expect_equal(stats::weighted.mean(found$mean_size, found$n), mean(lengths(sets)))
+    expect_equal(sum(found$mean_size * found$n), sum(lengths(sets)))
   }
   expect_sets(certify_sets(boosted, newdata = test), -tolerance_limit(-true))
   expect_sets(

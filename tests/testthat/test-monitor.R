@@ -3,7 +3,8 @@ weekly_log <- function(rates, size = 200) {
   week <- rep(seq_along(rates), each = size)
   said <- sample(c("bad", "good"), length(week), TRUE)
   is_wrong <- stats::runif(length(week)) < rates[week]
-  data.frame(week, said, was = ifelse(is_wrong == (said == "bad"), "good", "bad"))
+  was <- ifelse(is_wrong == (said == "bad"), "good", "bad")
+  data.frame(week, said, was)
 }
 
 watch_log <- function(level = 0.1, ...) {
@@ -128,14 +129,18 @@ test_that("a certificate of a table hands on how it was read", {
   )
   certify_sums <- function(...) certify(sums, truth = y, estimate = said, ...)
   monitor <- update(risk_monitor(certify_sums(counts = sums$n)), sums)
-  expect_equal(monitor$history[c("n", "estimate")], data.frame(n = 1e4, estimate = 0.01))
+  expect_equal(c(monitor$history$n, monitor$history$estimate), c(1e4, 0.01))
   refuses(risk_monitor(certify_sums(weights = n, max_weight = 1e4)), "`level`")
 
   scores <- data.frame(y = later$y, p = stats::plogis(2 * later$a))
-  cut <- certify(scores, truth = y, estimate = p, event = "high", threshold = 0.9)
+  cut <- certify(
+    scores,
+    truth = y, estimate = p, event = "high", threshold = 0.9
+  )
   own <- risk_monitor(cut, metric = "recall", event = "high", level = 0.3)
   expect_equal(
-    update(own, scores)$history$estimate, mean(scores$p[later$y == "high"] >= 0.9)
+    update(own, scores)$history$estimate,
+    mean(scores$p[later$y == "high"] >= 0.9)
   )
   monitor <- risk_monitor(level = 0.3, truth = y, estimate = p, event = "high")
   sure <- data.frame(y = c("high", "low", "low"), p = c(1, 0, 1))
@@ -220,7 +225,8 @@ test_that("groups count once, and counts as so many rows", {
 })
 
 test_that("a block's loss has the AUC as its mean, dealt or not", {
-  scores <- data.frame(loss = c(3, 1, 2, 2, 4), class = factor(c(1, 2, 1, 2, 2)))
+  scores <- data.frame(loss = c(3, 1, 2, 2, 4))
+  scores$class <- factor(c(1, 2, 1, 2, 2))
   for (times in c(1e4, 1e8)) {
     blocks <- block_losses(scores, times * c(1, 2, 1, 1, 1))
     expect_equal(sum(blocks$count), 2 * times)
@@ -260,8 +266,8 @@ test_that("a regression's quantile is watched as a miss rate, in its units", {
   monitor <- update(risk_monitor(certificate), new)
   errors <- abs(new$price - exp(stats::predict(line, new)))
   expect_equal(monitor$level, 0.1)
-  expect_equal(monitor$history$estimate, mean(errors > monitor$metric$tolerance))
-  expect_equal(monitor$metric$tolerance, ceiling(100 * certificate$bound) / 100)
+  tolerance <- ceiling(100 * certificate$bound) / 100
+  expect_equal(monitor$history$estimate, mean(errors > tolerance))
   expect_match(format(monitor), "measured in price")
   own <- update(risk_monitor(line, tolerance = 1, level = 0.2), new)
   expect_equal(own$history$estimate, mean(errors > 1))

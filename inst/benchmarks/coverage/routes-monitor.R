@@ -1,8 +1,8 @@
-# Routes to a monitor's alarm and limit, over 500 batches. See study.R for what a
-# route is. An alarm is recorded as a bound of 0 for a truth of 1.
+# Routes to a monitor's alarm and limit, over 500 batches. See study.R for what
+# a route is. An alarm is recorded as a bound of 0 for a truth of 1.
 
-# The errors among 200 rows in each batch, and their `rates`. Under drift, a rate
-# swings with the season, and jumps to the level after a bad batch.
+# The errors among 200 rows in each batch, and their `rates`. Under drift, a
+# rate swings with the season, and jumps to the level after a bad batch.
 draw_stream <- function(case) {
   rates <- wrong <- numeric(500)
   for (k in 1:500) {
@@ -46,8 +46,9 @@ route_true_alarm <- function(name, batches, size) {
       # An export is often sorted, which a deal must not mind.
       log <- log[order(log$.pred_a), ]
       found <- replay(log, case, metric = metric, level = level)
+      looks <- judge_ends(tidy(found), rep(level, batches))
       stats::setNames(
-        list(c(is.na(found$alarm), 1), judge_ends(tidy(found), rep(level, batches))),
+        list(c(is.na(found$alarm), 1), looks),
         paste(c("alarm on the", "limit at every look on the"), name)
       )
     })

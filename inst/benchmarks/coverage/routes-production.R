@@ -155,6 +155,7 @@ route_proxy <- function(case) {
     }, metrics, names(metrics))
     names(results) <- paste(names(metrics), "with a proxy")
     naive <- certify(drawn, truth = "judge", delta = case$delta)$bound
-    c(results, list("CONTROL: cheap labels as the truth" = c(naive, truths[["error"]])))
+    naive <- c(naive, truths[["error"]])
+    c(results, list("CONTROL: cheap labels as the truth" = naive))
   })
 }
