@@ -34,5 +34,5 @@ walk_thresholds <- function(starts, count, holds, delta) {
 # further one twice as many: a risk that is just below its target needs them.
 start_sizes <- function(n, risk, delta) {
   least <- 1.3 * log(delta / 3) / log1p(-risk)
-  least * 2^seq(0, max(2, log2(n / least)))
+  least * 2^seq(0, max(2, log2(n / max(least, 1))))
 }

@@ -26,7 +26,7 @@ new_request <- function(verb, object, metrics, rate = NULL) {
     stop_argument("delta", "at least 1e-200 per try", delta)
   }
   optional <- read_optional(frame, adapter)
-  has_metric <- length(c(metrics[[1]], settings$metric)) > 0 &&
+  has_metric <- length(metrics[[1]]) + length(settings$metric) > 0 &&
     verb %in% metric_verbs
   given <- setdiff(names(without_nulls(optional)), always_taken)
   arg <- if (verb == "certify") "metric" else "metrics"

@@ -102,5 +102,5 @@ fixed_predictor <- function(adapter, rows, type) {
 # record of them, so that they are still refused as new rows.
 with_record <- function(adapter) {
   record <- replace(adapter$seen, "traces", list(plain_traces(adapter$seen)))
-  structure(lean_model(adapter), pacbayes_seen = record)
+  structure(own_copy(lean_model(adapter)), pacbayes_seen = record)
 }

@@ -94,6 +94,14 @@ lone_column <- function(x, name, outcomes, labels, metrics) {
   }
   class <- scored_class(name, labels, metrics)
   has_labels <- is_score && length(labels) == 2 && are_probabilities(x)
+  if (length(labels) > 2 && !"prob" %in% inputs) {
+    stop_pacbayes(c(
+      "One column of scores gives labels for two classes, but the outcomes are
+       {quote_labels(utils::head(labels, 8))}.",
+      i = "Mend any that are blank or misspelled. For more classes, give an
+           `event` and a `threshold`."
+    ))
+  }
   list(
     class = if (!is_score) name, prob = stats::setNames(name, class),
     labels = if (has_labels) union(class, labels)

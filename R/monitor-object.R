@@ -91,7 +91,8 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
                          delta = 0.05, truth = NULL, estimate = NULL,
                          groups = NULL, counts = NULL, side = NULL,
                          predictor = NULL, scale = NULL) {
-  if (is_plain_table(object) || is_lazy(object)) {
+  is_model <- is.object(object) || !is.null(predictor) || is.null(object)
+  if (!is_model || is_plain_table(object) || is_lazy(object)) {
     stop_argument("object", "a model, a certificate or `NULL`", object, "Give
       tables of predictions to `update()`.")
   }
@@ -163,7 +164,8 @@ monitored_model <- function(adapter, predictor) {
     live <- model_predictor(adapter, predictor, NULL, type)
     return(keep_predictor(live, some_rows(rows, 200), NULL, with_record)$model)
   }
-  is_whole <- !is.null(predictor) && reads_model(predictor)
+  is_whole <- !is.object(adapter$object) ||
+    !is.null(predictor) && reads_model(predictor)
   names <- c(adapter$inputs, variable_names(adapter$response))
   is_column <- function(name) NROW(get0(name, adapter$home)) > 20
   keep_values(

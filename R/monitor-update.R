@@ -8,6 +8,7 @@
 update.pacbayes_monitor <- function(object, newdata, batch = NULL, ...) {
   check_dots(...)
   x <- upgrade(object, "monitor")
+  check_given(newdata)
   rows <- check_rows(first_rows(newdata), "newdata")
   if (nrow(rows) == 0) {
     inform_pacbayes("The batch is empty, so the monitor is as it was.")

@@ -29,7 +29,7 @@ run_decisions <- function(adapter, request) {
   find <- cut_finder(rows, cuts, metric, strata)
   deltas <- c(0.9, 0.1) * request$delta_per_try
   risk <- if (is_error) request$rate else 1 - round_up(request$rate)
-  at <- find(max(risk, 1e-300), deltas[1])
+  at <- if (risk > 0) find(risk, deltas[1]) else 0
   shown <- sort(unique(c(spaced_rows(length(cuts), 100), at[at > 0])))
   curve <- decision_curve(rows, cuts[shown], strata)
   if (at == 0 || cuts[at] == Inf) {
@@ -61,7 +61,7 @@ run_decisions <- function(adapter, request) {
 # of `n` rows how many would do.
 stop_no_threshold <- function(metric, request, find, curve, n) {
   value <- function(risk) metric_value(metric, risk)
-  risk <- value(request$rate)
+  risk <- min(max(value(request$rate), 1e-15), 0.99)
   delta <- 0.9 * request$delta / (request$tries + 1)
   # nolint start: object_usage_linter.
   others <- unique(signif(risk * 1.1^seq_len(log(0.99 / risk, 1.1) + 1), 2))

@@ -127,5 +127,6 @@ test_that("a refusal says what would work, and it does", {
     pick(scored_rows(300, \(p) 0.5 + p / 2), precision = 0.95), "may not help"
   )
   expect_error(pick(rows, npv = 1 - 1e-16), class = "pacbayes_no_threshold")
+  expect_error(pick(rows, error = 1e-320), class = "pacbayes_no_threshold")
   expect_error(pick(rows, precision = 0.9, error = 0.1), "just one of")
 })

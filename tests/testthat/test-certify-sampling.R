@@ -36,7 +36,13 @@ test_that("counts give the limits of the table written out in full", {
   )
   loans$n <- 1e9
   expect_equal(judge(loans, counts = n)$bound, mean(is_wrong), tolerance = 1e-4)
-  expect_refusal(judge(loans, counts = n, metric = "auc"), "too large")
+  auc <- judge(loans, counts = n, metric = "auc")
+  least <- 1e9 * min(table(loans[[1]]))
+  expect_equal(auc$estimate, judge(loans, metric = "auc")$estimate)
+  expect_equal(
+    least * kl_bernoulli(auc$estimate, auc$bound), log(20),
+    tolerance = 1e-4
+  )
   expect_refusal(judge(loans, counts = .pred_bad), "whole number")
 })
 

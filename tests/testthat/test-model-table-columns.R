@@ -260,3 +260,10 @@ test_that("a class named `class` keeps a column of its own", {
   expect_equal(certify(table, truth = y, metric = "brier")$bound, brier$bound)
   expect_equal(c(augment(brier, table)), c(table))
 })
+
+test_that("a stray third outcome beside one column of scores is named", {
+  table <- data.frame(y = c("bad", "good", "good "), p = 1:3 / 4)
+  expect_refusal(
+    certify(table, truth = y, estimate = p, event = "bad"), "\"good \""
+  )
+})
