@@ -16,9 +16,11 @@ run_predictor.pacbayes_run_sets <- function(predictor, newdata) { # nolint
     return(interval_ends(predictor, predicted, cutoffs, rows))
   }
   is_in <- set_members(predictor, predicted, cutoffs)
-  new_data_frame(list(.pred_set = lapply(seq_len(nrow(is_in)), function(i) {
+  kinds <- vctrs::vec_group_id(is_in)
+  sets <- lapply(which(!duplicated(kinds)), function(i) {
     if (anyNA(is_in[i, ])) NA_character_ else colnames(is_in)[is_in[i, ]]
-  })))
+  })
+  new_data_frame(list(.pred_set = sets[kinds]))
 }
 
 # A subgroup that was never seen gets every outcome.

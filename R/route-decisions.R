@@ -67,9 +67,11 @@ stop_no_threshold <- function(metric, request, find, curve, n) {
   others <- unique(signif(risk * 1.1^seq_len(log(0.99 / risk, 1.1) + 1), 2))
   other <- Find(function(x) x < 1 && find(round_up(x), delta) > 0, others)
   curve <- curve[which(curve$risk < risk), ]
-  needed <- min(Inf, unlist(Map(function(observed, share) {
-    quietly(least_rows(observed, risk, delta / 3, 0.8) / share / 0.95)
-  }, curve$risk, curve$share)))
+  # The best of many observed risks was lucky, so each is moved to the target.
+  luck <- pmin(sqrt(risk / n / curve$share), (risk - curve$risk) / 2)
+  needed <- min(Inf, unlist(Map(function(assumed, share) {
+    quietly(least_rows(assumed, risk, delta / 3, 0.8) / share / 0.95)
+  }, curve$risk + luck, curve$share)))
   # nolint end
   stop_pacbayes(c(
     "No threshold can be certified for {.code {metric$name} = {request$rate}} on
@@ -79,7 +81,7 @@ stop_no_threshold <- function(metric, request, find, curve, n) {
        {.code tries = {request$tries + 1}} for the second look."
     },
     i = if (is.finite(needed)) {
-      "If the observed rates are the true ones, about
+      "Going by these rows, about
        {format_count(round_digits(max(needed, 1.5 * n), 2, TRUE))} rows would
        do."
     } else {
