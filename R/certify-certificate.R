@@ -71,10 +71,9 @@
 #' @return `predict()` runs the very predictor that is certified. It gives a
 #'   factor with the training levels, a vector of numbers, or where every metric
 #'   is one of probabilities a matrix of them; for a Gibbs posterior, whatever
-#'   its `predictor` does, and after [certify_sets()] a data frame. Metrics
-#'   at different thresholds have no one
-#'   predictor. `augment()` adds the predictions to `newdata` as `.pred_class`,
-#'   `.pred` or `.pred_<class>`.
+#'   its `predictor` does, and after [certify_sets()] a data frame. Metrics at
+#'   different thresholds have no one predictor. `augment()` adds the
+#'   predictions to `newdata` as `.pred_class`, `.pred` or `.pred_<class>`.
 #'
 #'   `format()` gives the claim as one string.
 #'
@@ -120,7 +119,8 @@ new_certificate <- function(request, found) {
   }, list(
     metrics = keep_values(request$metrics),
     arguments = without_nulls(c(
-      lapply(request[c("truth", "groups", "counts")], group_column, rows),
+      Filter(function(x) is_column_name(x, rows), request["truth"]),
+      lapply(request[c("groups", "counts")], group_column, rows),
       request[c("estimate", "scale", "max_weight")]
     ))
   ))

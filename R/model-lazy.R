@@ -1,8 +1,7 @@
 # What a database must keep apart as it counts a table of predictions. Each
 # metric depends on the labels, and on at most one number of a row: its measure.
 # `columns` names those of the `truth`, a `label` and the `numbers`, which if
-# they are probabilities are named by class, and says whether it
-# `is_regression`.
+# they are probabilities are named by class. It tells if it `is_regression`.
 
 #' @export
 model_adapter.tbl_lazy <- function(object, ...) { # nolint

@@ -89,12 +89,21 @@ lone_column <- function(x, name, outcomes, labels, metrics) {
     return(list(numeric = name))
   }
   is_score <- holds_scores(x, labels)
-  if (!is_score && !"prob" %in% inputs) {
+  needs_labels <- !"prob" %in% inputs
+  if (!is_score && needs_labels) {
     return(list(class = name))
   }
   class <- scored_class(name, labels, metrics)
+  if (needs_labels) check_two_outcomes(labels)
   has_labels <- is_score && length(labels) == 2 && are_probabilities(x)
-  if (length(labels) > 2 && !"prob" %in% inputs) {
+  list(
+    class = if (!is_score) name, prob = stats::setNames(name, class),
+    labels = if (has_labels) union(class, labels)
+  )
+}
+
+check_two_outcomes <- function(labels) {
+  if (length(labels) > 2) {
     stop_pacbayes(c(
       "One column of scores gives labels for two classes, but the outcomes are
        {quote_labels(utils::head(labels, 8))}.",
@@ -102,10 +111,6 @@ lone_column <- function(x, name, outcomes, labels, metrics) {
            `event` and a `threshold`."
     ))
   }
-  list(
-    class = if (!is_score) name, prob = stats::setNames(name, class),
-    labels = if (has_labels) union(class, labels)
-  )
 }
 
 holds_numbers <- function(x, name, outcomes, inputs) {

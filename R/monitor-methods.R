@@ -96,9 +96,13 @@ autoplot.pacbayes_monitor <- function(object, ...) {
   colours <- stats::setNames(c("grey40", plot_colours[["blue"]], "black"), keys)
   # The first limits may be far off, and would flatten the rest.
   span <- range(x$level, past$estimate, glance(x)$bound, na.rm = TRUE)
+  steps <- data.frame(
+    batch = rep(past$batch, each = 2) + c(-0.5, 0.5),
+    estimate = rep(past$bound, each = 2)
+  )
   figure <- ggplot(past, aes(.data$batch, .data$estimate)) +
     geom_point(aes(colour = keys[1]), size = 1, na.rm = TRUE) +
-    geom_step(aes(y = .data$bound, colour = keys[2]), linewidth = 0.8) +
+    ggplot2::geom_path(aes(colour = keys[2]), steps, linewidth = 0.8) +
     geom_hline(
       aes(yintercept = .data$level, colour = keys[3]), glance(x),
       linetype = "dashed"

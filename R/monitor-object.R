@@ -91,18 +91,13 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
                          delta = 0.05, truth = NULL, estimate = NULL,
                          groups = NULL, counts = NULL, side = NULL,
                          predictor = NULL, scale = NULL) {
-  is_model <- is.object(object) || !is.null(predictor) || is.null(object)
-  if (!is_model || is_plain_table(object) || is_lazy(object)) {
-    stop_argument("object", "a model, a certificate or `NULL`", object, "Give
-      tables of predictions to `update()`.")
-  }
+  check_watchable(object, predictor)
   adapter <- if (!is.null(object)) read_adapter(object)
   settings <- read_settings(adapter$settings, "risk_monitor", environment())
   columns <- rlang::enquos(
     truth = truth, estimate = estimate, groups = groups, counts = counts
   )
   columns <- Map(unbound_names, columns, names(columns))
-  if (!is.null(predictor)) check_function(predictor)
   if (!is.null(scale)) check_choice(scale, c("outcome", "model"))
   watched <- list(
     model = object, metric = metric, level = level, level_delta = 0,
@@ -138,6 +133,15 @@ risk_monitor <- function(object = NULL, ..., metric = NULL, level = NULL,
     ),
     state = list(units = 0, loss = 0, gains = 0, logs = -Inf)
   )), "monitor")
+}
+
+check_watchable <- function(object, predictor) {
+  if (!is.null(predictor)) check_function(predictor)
+  is_model <- is.object(object) || !is.null(predictor) || is.null(object)
+  if (!is_model || is_plain_table(object) || is_lazy(object)) {
+    stop_argument("object", "a model, a certificate or `NULL`", object, "Give
+      tables of predictions to `update()`.")
+  }
 }
 
 # The names that the `quosure` gives, bare or as strings, with no rows at hand.

@@ -16,8 +16,8 @@
 #' @section Counts and weights:
 #' A row with a count is so many independent cases, and gets the limit of the
 #' table written out in full, but for the AUC of very many: see [metric()]. A
-#' `hardhat::frequency_weights()` column in a table
-#' of predictions is taken as `counts`, unless `data` has that column too.
+#' `hardhat::frequency_weights()` column in a table of predictions is taken as
+#' `counts`, unless `data` has that column too.
 #'
 #' Sampling weights say how much of the population a row stands for, and add no
 #' information. `max_weight` is the largest that the design allows: one heavy

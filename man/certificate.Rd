@@ -56,10 +56,9 @@ that part of the data frame.}
 \code{predict()} runs the very predictor that is certified. It gives a
 factor with the training levels, a vector of numbers, or where every metric
 is one of probabilities a matrix of them; for a Gibbs posterior, whatever
-its \code{predictor} does, and after \code{\link[=certify_sets]{certify_sets()}} a data frame. Metrics
-at different thresholds have no one
-predictor. \code{augment()} adds the predictions to \code{newdata} as \code{.pred_class},
-\code{.pred} or \verb{.pred_<class>}.
+its \code{predictor} does, and after \code{\link[=certify_sets]{certify_sets()}} a data frame. Metrics at
+different thresholds have no one predictor. \code{augment()} adds the
+predictions to \code{newdata} as \code{.pred_class}, \code{.pred} or \verb{.pred_<class>}.
 
 \code{format()} gives the claim as one string.
 

@@ -23,8 +23,8 @@ part labelled. A column is given by its name, or as a vector.
 
 A row with a count is so many independent cases, and gets the limit of the
 table written out in full, but for the AUC of very many: see \code{\link[=metric]{metric()}}. A
-\code{hardhat::frequency_weights()} column in a table
-of predictions is taken as \code{counts}, unless \code{data} has that column too.
+\code{hardhat::frequency_weights()} column in a table of predictions is taken as
+\code{counts}, unless \code{data} has that column too.
 
 Sampling weights say how much of the population a row stands for, and add no
 information. \code{max_weight} is the largest that the design allows: one heavy
