@@ -69,9 +69,9 @@ stop_no_threshold <- function(metric, request, find, curve, n) {
   curve <- curve[which(curve$risk < risk), ]
   # The best of many observed risks was lucky, so each is moved to the target.
   luck <- pmin(sqrt(risk / n / curve$share), (risk - curve$risk) / 2)
-  needed <- min(Inf, unlist(Map(function(assumed, share) {
-    quietly(least_rows(assumed, risk, delta / 3, 0.8) / share / 0.95)
-  }, curve$risk + luck, curve$share)))
+  spread <- function(p, chance) -stats::qnorm(chance) * sqrt(p * (1 - p))
+  reach <- spread(risk, delta / 3) + spread(curve$risk + luck, 0.2)
+  needed <- min(Inf, (reach / (risk - curve$risk - luck))^2 / curve$share)
   # nolint end
   stop_pacbayes(c(
     "No threshold can be certified for {.code {metric$name} = {request$rate}} on
