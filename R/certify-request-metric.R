@@ -7,7 +7,7 @@
 read_metrics <- function(metrics, settings, adapter, optional) {
   delayedAssign("input", with_own_stream(model_input(adapter, optional)))
   metrics <- lapply(metrics, function(metric) {
-    metric <- with_input(metric, input, settings)
+    metric <- with_input(metric, input)
     metric$is_compared <- !is.null(optional$baseline)
     if (!is.null(optional$reference)) {
       refuse_arguments(optional, "baseline", "A gap between subgroups is about
@@ -33,9 +33,9 @@ read_metrics <- function(metrics, settings, adapter, optional) {
 }
 
 # The `metric`, or the default one, for a model that predicts that `input`.
-with_input <- function(metric, input, settings = list()) {
+with_input <- function(metric, input) {
   metric <- metric %||%
-    as_metric(if (input == "numeric") "error_quantile" else "error", settings)
+    as_metric(if (input == "numeric") "error_quantile" else "error")
   metric$input <- metric_input(metric) %||%
     if (input == "class") metric_entry(metric)$class_input else input
   metric

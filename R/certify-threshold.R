@@ -40,6 +40,7 @@
 #' twice as many. The starts share nine tenths of `delta`, and a run of tests
 #' that reaches the next start hands its share on. The rest of `delta` is for
 #' the share of cases, whose limit holds at every threshold.
+#' `summary()` calls this method `"walk"`.
 #'
 #' An error of 1% takes some 500 decided rows, if none is wrong. Where no
 #' threshold passes, the error has the class `pacbayes_no_threshold`, and says

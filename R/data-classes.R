@@ -105,11 +105,13 @@ stop_missing_mark <- function(mark, judged) {
   rows <- (judged$kept %||% seq_along(judged$truth))[judged$truth == mark]
   more <- if (length(rows) > 3) paste(format_count(length(rows) - 3), "more")
   rows <- c(utils::head(rows, 3), more)
-  if (!is.null(judged$cases)) rows <- "of the table"
+  # Rows that a database has counted have no numbers.
+  where <- if (is.null(judged$cases)) "row{?s} {rows}" else "rows of the table"
   stop_pacbayes(c(
-    "The outcome is {if (is_blank(mark)) 'blank' else quote_typed(mark)} in
-     {cli::qty(length(c(rows, judged$cases)))}row{?s} {rows}. That is no class
-     of the model.",
+    paste0(
+      "The outcome is {if (is_blank(mark)) 'blank' else quote_typed(mark)} in
+       {cli::qty(length(rows))}", where, ". That is no class of the model."
+    ),
     i = "If it is missing, make it `NA`, as with {.code read.csv(file,
          na.strings = c(\"NA\", {quote_labels(mark)}))}.",
     i = "If it is a class, give it another name."

@@ -18,6 +18,11 @@ new_units <- function(groups = NULL, counts = NULL, mass = NULL) {
   if (length(without_nulls(units)) > 0) new_data_frame(without_nulls(units))
 }
 
+# The `tilt` of rows in the strata `of`, or NULL without a stated prevalence.
+stratum_tilts <- function(strata, of) {
+  if (!is.null(strata$shares)) (strata$shares / pmax(strata$sizes, 1))[of]
+}
+
 unit_name <- function(units) if (is.null(units$group)) "row" else "group"
 
 # The number of groups, or else of cases, in rows with `units` and a `truth`.

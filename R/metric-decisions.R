@@ -65,9 +65,7 @@ bound_counts <- function(metric, wrong, right, delta, stratum, strata) {
   )
   names <- levels(stratum)
   units <- list(count = c(wrong, right), stratum = factor(rep(names, 2), names))
-  if (!is.null(strata$shares)) {
-    units$tilt <- (strata$shares / pmax(strata$sizes, 1))[units$stratum]
-  }
+  units$tilt <- stratum_tilts(strata, units$stratum)
   sampling <- list(units = new_data_frame(units), strata = strata)
   scores <- new_data_frame(without_nulls(scores))
   bound_metric(metric, list(scores), delta, sampling)
@@ -118,8 +116,7 @@ decided_share <- function(rows, cut, delta, strata) {
 
 # The observed `share` of cases and their `risk`, from each of the `cuts` on.
 decision_curve <- function(rows, cuts, strata) {
-  tilts <- if (!is.null(strata$shares)) strata$shares / strata$sizes
-  weights <- rows$count * tilts[rows$stratum] %||% 1
+  weights <- rows$count * stratum_tilts(strata, rows$stratum) %||% 1
   above <- function(x) rowSums(counts_above(rows$low, x, rows$stratum, cuts))
   decided <- above(weights)
   risk <- above(weights * rows$is_wrong) / decided

@@ -138,7 +138,8 @@ cost_losses <- function(run, metric) {
   )]
 }
 
-# A database has `measured` what the metric needs of them.
+# The prediction less the outcome. A database has `measured` that already, or
+# for a metric of relative errors its share of the outcome.
 run_errors <- function(run) run$measured %||% (run$predicted - run$truth)
 
 absolute_errors <- function(run) pmin(abs(run_errors(run)), Inf, na.rm = TRUE)

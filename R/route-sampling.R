@@ -124,9 +124,7 @@ read_sampling <- function(adapter, request, judged) {
   if (!is.null(strata$totals %||% strata$shares)) {
     units <- units %||% new_data_frame(n = length(strata$of))
     units$stratum <- strata$of
-    units$tilt <- if (!is.null(strata$shares)) {
-      (strata$shares / pmax(strata$sizes, 1))[strata$of]
-    }
+    units$tilt <- stratum_tilts(strata, strata$of)
   }
   list(
     units = units, strata = strata,

@@ -53,15 +53,14 @@ run_sets <- function(adapter, request) {
   })
   sizes <- set_sizes(sets, run$predicted, scored$rows)
   if (isTRUE(request$hides_sets)) sizes[] <- NA
+  weights <- row_weights(scored$units, length(sizes))
   limits <- Map(function(found, within, name) {
     where <- if (!is.null(within)) quote_typed(name)
     report_open_sets(metric, found, where)
-    average <- function(x) {
-      if (!is.null(within)) x[-within] <- NA
-      mean_over_groups(x, scored$units)
-    }
-    is_held <- scores$loss <= found$candidates & scores$loss < Inf
-    found$beside <- list(mean_size = average(sizes))
+    own <- within %||% TRUE
+    average <- function(x) stats::weighted.mean(x, weights[own], na.rm = TRUE)
+    is_held <- scores$loss[own] <= found$candidates & scores$loss[own] < Inf
+    found$beside <- list(mean_size = average(sizes[own]))
     limit <- new_limit(metric, found, answers$subject, name, where, list(
       estimate = average(is_held), method = "order_statistic", other = 1,
       candidates = metric$share * (found$candidates < Inf), best = 1, worst = 0

@@ -126,6 +126,7 @@ first just past the fewest rows that could pass, and each further one at
 twice as many. The starts share nine tenths of \code{delta}, and a run of tests
 that reaches the next start hands its share on. The rest of \code{delta} is for
 the share of cases, whose limit holds at every threshold.
+\code{summary()} calls this method \code{"walk"}.
 
 An error of 1\% takes some 500 decided rows, if none is wrong. Where no
 threshold passes, the error has the class \code{pacbayes_no_threshold}, and says

@@ -212,19 +212,26 @@ test_that("names and labels are never read as SQL", {
 
 test_that("what a database cannot do is refused, with a way out", {
   lazy <- stored(loans)
-  refuses <- function(code, words) {
-    expect_error(code, words, class = "pacbayes_error")
-  }
   fit <- stats::glm(y == "bad" ~ p, stats::binomial, loans)
-  refuses(certify(fit, newdata = lazy), "collect")
-  refuses(certify(lazy, truth = y, estimate = said, baseline = fit), "collect")
-  refuses(certify(loans, truth = y, estimate = said, baseline = lazy), "order")
-  refuses(certify(lazy, truth = loans$y, estimate = said), "name of a column")
-  refuses(certify(lazy, truth = y), "needs `estimate`")
+  expect_refusal(certify(fit, newdata = lazy), "collect")
+  expect_refusal(
+    certify(lazy, truth = y, estimate = said, baseline = fit), "collect"
+  )
+  expect_refusal(
+    certify(loans, truth = y, estimate = said, baseline = lazy), "order"
+  )
+  expect_refusal(
+    certify(lazy, truth = loans$y, estimate = said), "name of a column"
+  )
+  expect_refusal(certify(lazy, truth = y), "needs `estimate`")
   own <- metric(function(truth, estimate) estimate, "bad", range = 0:1)
-  refuses(certify(lazy, truth = y, estimate = p, metric = own), "bound_mean")
+  expect_refusal(
+    certify(lazy, truth = y, estimate = p, metric = own), "bound_mean"
+  )
   kinds$.pred_1[n] <- kinds$.pred_1[n] / 2 + 0.5
-  refuses(certify(stored(kinds), truth = y, metric = "brier"), "sum to 1")
+  expect_refusal(
+    certify(stored(kinds), truth = y, metric = "brier"), "sum to 1"
+  )
   pooled <- stored(data.frame(loans, Resample = rep(1:2, each = n / 2)))
-  refuses(certify(pooled, truth = y, estimate = said), "pooled")
+  expect_refusal(certify(pooled, truth = y, estimate = said), "pooled")
 })

@@ -74,16 +74,15 @@ test_that("it works for numbers, subgroups, a baseline and calibration", {
 test_that("rows that were picked for their label, or have none, are refused", {
   set.seed(4)
   rows <- judged_table()
-  refuses <- function(code, words) {
-    expect_error(code, words, class = "pacbayes_error")
-  }
   agreed <- transform(rows, y = ifelse(said == judge, y, NA))
-  refuses(with_judge(agreed), "no random sample")
-  refuses(with_judge(rows[1:400, ]), "random few")
-  refuses(with_judge(transform(rows, judge = c(NA, judge[-1]))), "every row")
-  refuses(with_judge(transform(rows, judge = c("a", "b"))), "in common")
-  refuses(with_judge(rows, metric = "auc"), "no mean or rate")
-  refuses(with_judge(rows, groups = 1:10000), "plain random sample")
+  expect_refusal(with_judge(agreed), "no random sample")
+  expect_refusal(with_judge(rows[1:400, ]), "random few")
+  expect_refusal(
+    with_judge(transform(rows, judge = c(NA, judge[-1]))), "every row"
+  )
+  expect_refusal(with_judge(transform(rows, judge = c("a", "b"))), "in common")
+  expect_refusal(with_judge(rows, metric = "auc"), "no mean or rate")
+  expect_refusal(with_judge(rows, groups = 1:10000), "plain random sample")
   flags <- transform(rows, judge = judge == 1)
   expect_equal(with_judge(flags)$bound, with_judge(rows)$bound)
 })

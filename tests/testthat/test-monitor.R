@@ -11,10 +11,6 @@ watch_log <- function(level = 0.1, ...) {
   risk_monitor(level = level, truth = "was", estimate = "said", ...)
 }
 
-refuses <- function(code, words) {
-  expect_error(code, words, class = "pacbayes_error")
-}
-
 set.seed(1)
 log <- weekly_log(rep(c(0.08, 0.2, 0.02), c(12, 6, 12)))
 weeks <- split(log[-1], log$week)
@@ -90,12 +86,14 @@ test_that("a batch that comes twice is counted once", {
   early <- update(watch_log(), log[log$week <= 9, ], batch = week)
   expect_message(grown <- update(early, log[6000:1, ], batch = week), "9 batc")
   expect_identical(grown$history, replayed$history)
-  refuses(update(early, log[-1, ], batch = week), "counted before")
+  expect_refusal(update(early, log[-1, ], batch = week), "counted before")
 })
 
 test_that("batches that may be equal by chance are never dropped", {
   plain <- data.frame(was = c("bad", "good"), said = c("bad", "good"))
-  refuses(update(update(watch_log(), plain), plain), "give that as `batch`")
+  expect_refusal(
+    update(update(watch_log(), plain), plain), "give that as `batch`"
+  )
   dated <- data.frame(plain, day = as.Date("2026-01-01") + c(1, 1, 0, 0))
   found <- update(watch_log(), dated, batch = day)
   expect_equal(found$history$label, c("2026-01-01", "2026-01-02"))
@@ -120,7 +118,7 @@ test_that("equal counts of fixed classes are no sign of a repeat", {
     n = c(1960, 40, 40, 1960)
   )
   once <- update(watch_log(counts = n), sums)
-  refuses(update(once, sums), "by chance")
+  expect_refusal(update(once, sums), "by chance")
 })
 
 test_that("a certificate of a table hands on how it was read", {
@@ -130,7 +128,9 @@ test_that("a certificate of a table hands on how it was read", {
   certify_sums <- function(...) certify(sums, truth = y, estimate = said, ...)
   monitor <- update(risk_monitor(certify_sums(counts = sums$n)), sums)
   expect_equal(c(monitor$history$n, monitor$history$estimate), c(1e4, 0.01))
-  refuses(risk_monitor(certify_sums(weights = n, max_weight = 1e4)), "`level`")
+  expect_refusal(
+    risk_monitor(certify_sums(weights = n, max_weight = 1e4)), "`level`"
+  )
 
   scores <- data.frame(y = later$y, p = stats::plogis(2 * later$a))
   cut <- certify(
@@ -150,12 +150,18 @@ test_that("a certificate of a table hands on how it was read", {
 test_that("an empty or a bad batch changes nothing", {
   expect_message(same <- update(replayed, log[0, ]), "empty")
   expect_identical(same, replayed)
-  refuses(update(replayed, log[-2]), "lacks the column")
-  refuses(update(replayed, log[-3]), "`truth` must be")
-  refuses(update(replayed, transform(log, was = NA)), "missing in every row")
-  refuses(update(replayed, transform(log, was = toupper(was))), "but for case")
-  refuses(update(replayed, log, batch = "wek"), "name of a column")
-  refuses(update(risk_monitor(fit, level = 0.2), rows[1:1000, ]), "trained on")
+  expect_refusal(update(replayed, log[-2]), "lacks the column")
+  expect_refusal(update(replayed, log[-3]), "`truth` must be")
+  expect_refusal(
+    update(replayed, transform(log, was = NA)), "missing in every row"
+  )
+  expect_refusal(
+    update(replayed, transform(log, was = toupper(was))), "but for case"
+  )
+  expect_refusal(update(replayed, log, batch = "wek"), "name of a column")
+  expect_refusal(
+    update(risk_monitor(fit, level = 0.2), rows[1:1000, ]), "trained on"
+  )
 })
 
 test_that("a batch may lack a class, even the first", {
@@ -242,7 +248,7 @@ test_that("a picked threshold is watched at the rate that was asked for", {
   expect_equal(monitor$level, 0.05)
   expect_equal(monitor$history$n, sum(!is.na(labels)))
   expect_equal(monitor$history$estimate, mean(labels != later$y, na.rm = TRUE))
-  refuses(risk_monitor(picked, metric = "share"), "cannot be")
+  expect_refusal(risk_monitor(picked, metric = "share"), "cannot be")
   alarmed <- update(risk_monitor(picked), drifted, batch = week)
   expect_match(format(alarmed), "with 90% confidence")
 
@@ -275,15 +281,17 @@ test_that("a regression's quantile is watched as a miss rate, in its units", {
 
 test_that("what cannot be watched is refused at once", {
   report <- certify_metrics(fit, newdata = test, metrics = c("brier", "auc"))
-  refuses(risk_monitor(report), "must name one")
+  expect_refusal(risk_monitor(report), "must name one")
   expect_equal(risk_monitor(report, metric = "auc")$level, report$bound[2])
-  refuses(risk_monitor(certify_metrics(fit, newdata = test, by = g)), "all cas")
-  refuses(risk_monitor(certify_sets(fit, newdata = test)), "cannot be")
-  refuses(risk_monitor(fit), "`level` must be")
-  refuses(risk_monitor(fit, level = 10), "`level` must be")
-  refuses(risk_monitor(fit, metric = "ks", level = 0.5), "one mean")
-  refuses(risk_monitor(level = 0.1), "`truth` is missing")
-  refuses(risk_monitor(log, level = 0.1), "update")
+  expect_refusal(
+    risk_monitor(certify_metrics(fit, newdata = test, by = g)), "all cas"
+  )
+  expect_refusal(risk_monitor(certify_sets(fit, newdata = test)), "cannot be")
+  expect_refusal(risk_monitor(fit), "`level` must be")
+  expect_refusal(risk_monitor(fit, level = 10), "`level` must be")
+  expect_refusal(risk_monitor(fit, metric = "ks", level = 0.5), "one mean")
+  expect_refusal(risk_monitor(level = 0.1), "`truth` is missing")
+  expect_refusal(risk_monitor(log, level = 0.1), "update")
 })
 
 test_that("it has every method, before a batch too", {
