@@ -33,6 +33,10 @@ cpp_binomial_sup <- function(spec, n, alpha, lambda, progress) {
     .Call(`_pacbayes_cpp_binomial_sup`, spec, n, alpha, lambda, progress)
 }
 
+cpp_moment_cap <- function(spec, n, alpha, lambda, logits, target) {
+    .Call(`_pacbayes_cpp_moment_cap`, spec, n, alpha, lambda, logits, target)
+}
+
 cpp_log_moment_curve <- function(spec, n, alpha, lambda, logits) {
     .Call(`_pacbayes_cpp_log_moment_curve`, spec, n, alpha, lambda, logits)
 }

@@ -21,9 +21,7 @@
 #'
 #' @section Choosing lambda:
 #' With one-sided kl, a `lambda` below `n` shrinks \eqn{I} but gives the
-#' divergence more weight, so it pays only while the divergence is small. At
-#' `n = 1000` and `delta = 0.05`, `lambda = 0.9 * n` is looser than
-#' `lambda = n` from a KL of about 22, and than [bound_seeger()] from about 26.
+#' divergence more weight, so it pays only while the divergence is small.
 #' If you expect a larger divergence, take `lambda` nearer `n`; see
 #' `vignette("bounds")`.
 #'
@@ -41,8 +39,9 @@
 #' @return A numeric vector of bounds, each between its `risk` and 1. Arguments
 #'   of length 1 recycle, and `NA` gives `NA`.
 #' @section Accuracy:
-#' The supremum and the inversion both round up: for a built-in comparator, by
-#' less than 1e-7 in all for `n` up to 1e6.
+#' The supremum and the inversion both round up. For a built-in comparator the
+#' supremum is proved, and for one of your own it comes from a search; see
+#' [binomial_sup()].
 #' @references `r cite_sources("begin2016")` Theorems 4 and 9.
 #' @seealso [bound_seeger()] for the textbook bounds, [proof_steps()] for what
 #'   each step costs, and [certify()] for fitted models.
@@ -72,7 +71,7 @@ pac_bound <- function(risk, divergence, n, delta = 0.05, comparator = "kl",
   })
 }
 
-# ln I for each element of `x`, with one search for each distinct setting.
+# ln I for each element of `x`, computed once for each distinct setting.
 log_suprema <- function(x, comparator) {
   x <- new_data_frame(x[c("n", "alpha", "lambda")])
   firsts <- vctrs::vec_unique_loc(x)

@@ -15,34 +15,51 @@
 #' @param alpha One number in \[1, `Inf`\]: 1 for the KL theorem, or else the
 #'   order of the Rényi divergence.
 #' @param lambda One positive number, used only at `alpha = 1`.
-#' @return A list with `log_value` (\eqn{\ln I}{ln I}, which is `Inf` where
-#'   \eqn{M} has no bound), `argmax` (an \eqn{r} at which it is reached or
-#'   approached), `logit` (the logit of that \eqn{r}, which keeps its precision
-#'   next to 0 and 1) and the four arguments. `autoplot()` draws \eqn{M(r)}.
+#' @return A list with the four arguments and these. `autoplot()` draws
+#'   \eqn{M(r)}.
+#'
+#'   * `log_value`: \eqn{\ln I}{ln I} rounded up, which is what the bounds use.
+#'     It is `Inf` where \eqn{M} has no bound.
+#'   * `is_proved`: whether it is proved that no \eqn{r} exceeds `log_value`.
+#'     That is so for every built-in comparator, and for no function of yours.
+#'   * `log_lower`: a value that \eqn{\ln M}{ln M} reaches or approaches, so
+#'     that \eqn{\ln I}{ln I} lies between the two.
+#'   * `argmax`: the \eqn{r} where it does so, and its `logit`, which keeps its
+#'     precision next to 0 and 1.
 #'
 #' @section Method:
-#' Each sum is taken in log space. Convexity bounds whole ranges of \eqn{k} from
-#' their ends, which finds the terms that matter wherever they lie. Smooth
-#' stretches are summed from a sample of their terms by Euler-Maclaurin
-#' extrapolation, so the cost hardly grows with `n`. The exception is kl with
-#' `lambda` within a few units of `n`, where every term matters and the cost
-#' grows like `sqrt(n)`.
+#' Closed forms serve for kl at `lambda >= n`, catoni at `lambda <= n`, and the
+#' two-sided linear comparator at `alpha` of 1 or 2. Otherwise there are two
+#' steps.
 #'
-#' \eqn{M} has several peaks, some of them far closer to 0 or 1 than `1 / n`.
-#' It is scanned on a grid that is fine at those scales, and every peak that
-#' could be the highest is climbed. Closed forms skip the search for kl at
-#' `lambda >= n`, catoni at `lambda <= n` and linear at `alpha = 2`.
+#' **The search** gives `log_lower`. \eqn{M} has several peaks, some of them far
+#' closer to 0 or 1 than `1 / n`. It is scanned on a grid that is fine at those
+#' scales, and every peak that could be the highest is climbed. Smooth stretches
+#' of a sum are extrapolated from a sample of their terms, and an estimate of
+#' that error is taken off.
+#'
+#' **The proof** gives `log_value`, and does not rely on the search. On a cell
+#' of \eqn{k} and \eqn{r}, the log probability lies below a tangent and \eqn{D}
+#' below a chord. That puts the cell's terms below a geometric series, and the
+#' sum over all cells is convex in \eqn{r}, so it is largest at an end of the
+#' interval. The interval with the highest such cap is halved until no cap is
+#' far above `log_lower`. No term is left out. Each has an allowance for
+#' rounding, of 256 units in the last place of what it is computed from.
+#'
+#' Neither step grows much with `n`, but for kl with `lambda` within a few units
+#' of `n`, where every term matters and the cost grows like `sqrt(n)`.
 #'
 #' @section Accuracy:
-#' The estimated error of the sum, its rounding error and 2e-9 are added to
-#' `log_value`. For a built-in comparator it is then above the exact value by
-#' less than 1e-7, for `n` up to 1e6 and `alpha` from 1.01. A custom function's
-#' own rounding, magnified by `n`, widens that margin.
+#' The proof aims for `log_value - log_lower` below 1e-7, and settles for 1e-6
+#' where \eqn{M} is so flat that this would take seconds. The allowance for
+#' rounding adds about 1e-12 of the value, and more from `n` of about 1e8. If
+#' the work runs out first, the two are further apart and `log_value` still
+#' holds.
 #'
-#' The search is numerical and not a proof: a custom comparator built to have a
-#' peak narrower than 0.005 in \eqn{r}, on the flank of another, could defeat
-#' it. A custom function is extrapolated within 2^-200 of `p = 0` and 2^-42 of
-#' `p = 1`.
+#' For a function of your own, `log_value` is the search's result with its
+#' estimated error and 2e-9 added. A comparator built to have a peak narrower
+#' than 0.005 in \eqn{r}, on the flank of another, could defeat it. The function
+#' is extrapolated within 2^-200 of `p = 0` and 2^-42 of `p = 1`.
 #'
 #' @references `r cite_sources("begin2016")`
 #' @examples
@@ -56,7 +73,9 @@ binomial_sup <- function(n, comparator = "kl", alpha = 1, lambda = n) {
   settings <- check_theorem(n, comparator, alpha, lambda)
   found <- find_supremum(settings)
   fields <- list(
-    log_value = found[1], argmax = stats::plogis(found[2]), logit = found[2]
+    log_value = found[1], log_lower = found[2],
+    is_proved = settings$comparator$type != "custom",
+    argmax = stats::plogis(found[3]), logit = found[3]
   )
   new_object(c(fields, settings), "binomial_sup")
 }
@@ -77,9 +96,9 @@ check_supremum_size <- function(n, comparator) {
   check_limit(max(n, 0, na.rm = TRUE), limit, "n")
 }
 
-# The logarithm of the supremum, and the logit of where it lies.
+# The log of the supremum from above and below, and the logit of where it lies.
 find_supremum <- function(settings) {
-  progress <- progress_reporter("Searching for the supremum")
+  progress <- progress_reporter("Finding the supremum")
   with_core(cpp_binomial_sup(
     comparator_spec(settings$comparator),
     settings$n, settings$alpha, settings$lambda, progress
@@ -105,9 +124,11 @@ check_binomial_sup <- function(x, arg = caller_arg(x)) {
 
 #' @export
 print.pacbayes_binomial_sup <- function(x, ...) {
+  x <- upgrade(x, "binomial_sup")
   cat(
     "Binomial supremum (", describe_theorem(check_binomial_sup(x)), ")\n",
-    "ln I = ", format(x$log_value), " at r = ", format_rate(x$logit), "\n",
+    "ln I = ", format(x$log_value), " at r = ", format_rate(x$logit),
+    if (isTRUE(x$is_proved)) ", proved\n" else ", by search\n",
     sep = ""
   )
   invisible(x)

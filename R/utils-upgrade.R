@@ -52,6 +52,12 @@ from_format_6.pacbayes_gaussian <- function(x) {
   x
 }
 
+# Every supremum came from a search, which kept no value from below.
+#' @export
+from_format_6.pacbayes_binomial_sup <- function(x) {
+  replace(x, c("log_lower", "is_proved"), list(-Inf, FALSE))
+}
+
 from_format_1 <- function(x) {
   if (is.list(x[["blueprint"]])) {
     # It counted every duration in seconds.

@@ -110,6 +110,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_moment_cap
+double cpp_moment_cap(const Rcpp::List& spec, double n, double alpha, double lambda, const std::vector<double>& logits, double target);
+RcppExport SEXP _pacbayes_cpp_moment_cap(SEXP specSEXP, SEXP nSEXP, SEXP alphaSEXP, SEXP lambdaSEXP, SEXP logitsSEXP, SEXP targetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type logits(logitsSEXP);
+    Rcpp::traits::input_parameter< double >::type target(targetSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moment_cap(spec, n, alpha, lambda, logits, target));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_log_moment_curve
 std::vector<double> cpp_log_moment_curve(const Rcpp::List& spec, double n, double alpha, double lambda, std::vector<double> logits);
 RcppExport SEXP _pacbayes_cpp_log_moment_curve(SEXP specSEXP, SEXP nSEXP, SEXP alphaSEXP, SEXP lambdaSEXP, SEXP logitsSEXP) {
@@ -933,6 +948,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_compare", (DL_FUNC) &_pacbayes_cpp_compare, 3},
     {"_pacbayes_cpp_invert", (DL_FUNC) &_pacbayes_cpp_invert, 3},
     {"_pacbayes_cpp_binomial_sup", (DL_FUNC) &_pacbayes_cpp_binomial_sup, 5},
+    {"_pacbayes_cpp_moment_cap", (DL_FUNC) &_pacbayes_cpp_moment_cap, 6},
     {"_pacbayes_cpp_log_moment_curve", (DL_FUNC) &_pacbayes_cpp_log_moment_curve, 5},
     {"_pacbayes_cpp_budget", (DL_FUNC) &_pacbayes_cpp_budget, 4},
     {"_pacbayes_cpp_renyi_divergence", (DL_FUNC) &_pacbayes_cpp_renyi_divergence, 3},

@@ -10,6 +10,7 @@
 #include "bounds/divergence.h"
 #include "bounds/gaussian.h"
 #include "bounds/moment.h"
+#include "bounds/moment_cap.h"
 #include "bounds/proof_steps.h"
 #include "bounds/ratio_limit.h"
 #include "bounds/supremum.h"
@@ -99,14 +100,23 @@ std::vector<double> cpp_invert(const Rcpp::List& spec, const std::vector<double>
   return as_comparator(spec).invert(q, budget);
 }
 
-// The logarithm of the supremum, and the logit of where it lies.
+// The logarithm of the supremum from above and below, and the logit of where it lies.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_binomial_sup(const Rcpp::List& spec, double n, double alpha, double lambda,
                                      SEXP progress) {
   pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
   const pacbayes::Supremum result =
       pacbayes::binomial_supremum(n, as_comparator(spec), {alpha, lambda}, monitor);
-  return {result.log_value, result.logit};
+  return {result.log_value, result.log_lower, result.logit};
+}
+
+// For tests: the proved cap between two logits.
+// [[Rcpp::export(rng = false)]]
+double cpp_moment_cap(const Rcpp::List& spec, double n, double alpha, double lambda,
+                      const std::vector<double>& logits, double target) {
+  const Comparator comparator = as_comparator(spec);
+  pacbayes::MomentCap cap(n, comparator, {alpha, lambda}, 1e-8, 1e6);
+  return cap.over(logits.at(0), logits.at(1), target, 1e-4).value;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -42,8 +42,7 @@ ScanGrid scan_grid(double n, const Comparator& comparator, Theorem theorem) {
                                                             : lower_half(n, 0.0125, 30 + 3 * power);
   constexpr double narrowest = 0.002;
   const double width = std::max(narrowest, 1 / std::sqrt(std::max(power, 1.0)));
-  const bool may_have_pole = comparator.is_custom() || comparator.type == Comparator::Type::kl;
-  ScanGrid grid{{}, width == narrowest && may_have_pole ? power * width * width / 4 : 0};
+  ScanGrid grid{{}, width == narrowest ? power * width * width / 4 : 0};
   for (std::size_t i = 0; i + 1 < coarse.size(); ++i) {
     const double gap = coarse[i + 1] - coarse[i];
     const int parts = static_cast<int>(std::ceil(gap / (width * std::max(1.0, -coarse[i + 1]))));

@@ -10,10 +10,12 @@ namespace pacbayes {
 
 struct Supremum {
   double log_value;  // Rounded up, and infinite where M(r) has no bound.
-  double logit;      // Of an r at which it is reached or approached.
+  double log_lower;  // What M(r) reaches or approaches at the logit, rounded down.
+  double logit;
 };
 
-// The supremum of M(r) over r in [0, 1]; see BinomialMoment.
+// The supremum of M(r) over r in [0, 1]; see BinomialMoment. Unless the comparator is custom,
+// `log_value` is proved.
 Supremum binomial_supremum(double n, const Comparator& comparator, Theorem theorem,
                            Monitor& monitor);
 

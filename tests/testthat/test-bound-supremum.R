@@ -8,6 +8,17 @@ test_that("binomial_sup() meets the reference", {
   for (row in split(table, seq_len(nrow(table)))) {
     found <- binomial_sup(row$n, row_comparator(row), row$alpha, row$lambda)
     expect_just_above(found$log_value, row$log_value)
+    expect_identical(found$is_proved, row$comparator != "hellinger")
+    # The reference is a sum of doubles too.
+    noise <- 1e-11 + 1e-14 * (row$n + abs(row$log_value))
+    expect_gte(found$log_value, row$log_value - noise)
+    expect_lte(found$log_value - found$log_lower, 1e-6)
+    # For the one-sided linear comparator it is not always on the highest crest.
+    if (found$log_lower > row$log_value + noise) {
+      fun <- function(q, p) pmax(p - q, 0)
+      reached <- plain_log_moment(found$argmax, row$n, fun, row$alpha)
+      expect_just_above(reached, found$log_lower, 1e-9, 1e-13)
+    }
   }
 })
 
@@ -30,6 +41,59 @@ test_that("it agrees with full sums on a dense grid, for random settings", {
   }
 })
 
+test_that("a cap holds over its whole interval, however coarse its cells", {
+  set.seed(1)
+  for (i in 1:400) {
+    n <- round(exp(runif(1, 0, log(3e4))))
+    type <- sample(c("kl", "kl", "quadratic", "linear", "catoni"), 1)
+    one_sided <- type != "catoni" && runif(1) < 0.5
+    alpha <- sample(c(1, 1, 1, 1.02, 1.5, Inf), 1)
+    lambda <- n * sample(c(0.01, 0.6, 0.99, if (type != "kl") c(1, 2)), 1)
+    fun <- function(q, p) {
+      plain_comparators[[type]](q, p) * (!one_sided | p > q)
+    }
+    ends <- rnorm(1, sd = 2) + c(0, 10^runif(1, -3, 0))
+    rates <- plogis(seq(ends[1], ends[2], length.out = 9))
+    exact <- max(vapply(rates, plain_log_moment, 0, n, fun, alpha, lambda))
+    cap <- cpp_moment_cap(
+      comparator_spec(comparator(type, one_sided)), n, alpha, lambda, ends,
+      exact + sample(c(0, 0.01, 1), 1)
+    )
+    expect_gte(cap, exact - 1e-12 * n)
+    if (diff(ends) < 0.01) expect_lt(cap, exact + 1.1)
+  }
+})
+
+test_that("the settings of certificates are proved closely at any size", {
+  kl <- comparator("kl", one_sided = TRUE)
+  for (n in c(30, 1e5, 2e9)) {
+    found <- c(
+      lapply(c(1.25, 3, 64), function(a) binomial_sup(n, kl, a / (a - 1))),
+      lapply(2^-c(1, 4, 7), function(s) binomial_sup(n, kl, 1, n * (1 - s)))
+    )
+    for (x in found) {
+      expect_true(x$is_proved)
+      expect_just_above(x$log_value, x$log_lower, 1e-7, 0)
+    }
+  }
+})
+
+test_that("the linear closed form agrees with the search", {
+  for (lambda in c(1e-3, 30, 500, 1e5)) {
+    found <- binomial_sup(500, "linear", lambda = lambda)
+    own <- binomial_sup(500, plain_comparators$linear, lambda = lambda)
+    expect_just_above(own$log_value, found$log_value)
+    at <- plain_log_moment(found$argmax, 500, function(q, p) p - q, 1, lambda)
+    expect_just_above(at, found$log_lower, below = 1e-12)
+  }
+})
+
+test_that("a supremum of the last release is not called proved", {
+  old <- readRDS(test_path("fixtures/saved/format-6.rds"))$objects$supremum
+  expect_output(print(old), "by search")
+  expect_false(upgrade(old, "binomial_sup")$is_proved)
+})
+
 test_that("it finds the highest crest of a ripple", {
   # The mean absolute deviation of a binomial has a crest between each two
   # counts, and de Moivre's formula gives their heights.
@@ -38,7 +102,8 @@ test_that("it finds the highest crest of a ripple", {
     r <- k / (n + 1)
     crests <- 2 * k * (1 - r) * dbinom(k, n, r) / n
     found <- binomial_sup(n, "linear", alpha = Inf)
-    expect_just_above(found$log_value, log(max(crests)), 1e-7, 1e-12)
+    expect_just_above(log(max(crests)), found$log_lower, 1e-7, 1e-12)
+    expect_just_above(found$log_value, log(max(crests)), below = 1e-12)
   }
 })
 
@@ -62,7 +127,7 @@ test_that("a supremum that is only approached at an end is reached", {
 
 test_that("rounding in a custom function is not taken for growth", {
   own <- function(q, p) -log(1 - p * (1 - exp(-0.1))) - 0.1 * q
-  exact <- binomial_sup(1e5, comparator("catoni", C = 0.1), Inf)$log_value
+  exact <- binomial_sup(1e5, comparator("catoni", C = 0.1), Inf)$log_lower
   expect_just_above(binomial_sup(1e5, own, Inf)$log_value, exact)
 })
 
