@@ -19,7 +19,7 @@
 #' [bound_test_set()] from both sides. A smaller bin keeps its row, with the
 #' limit that says nothing. With `groups`, `prevalence` or a stratified split,
 #' a share is one over the number of all bins, and the limits are those of
-#' [certify_sampling].
+#' [certify_data].
 #'
 #' @inheritSection certify Assumptions
 #' @inheritParams certify_threshold
@@ -28,7 +28,8 @@
 #'   bins, to which 0 and 1 are added. A bin includes its upper edge. Choose
 #'   them without looking at the rows, so not as quantiles of their predictions.
 #' @param counts,weights,max_weight,prevalence,strata How the rows of `newdata`
-#'   were sampled, if not plainly at random: see [certify_sampling].
+#'   were sampled, if not plainly at random: see [certify_data].
+#' @param event One class's label. It stands against all the others.
 #' @return A [certificate] with a limit for each bin, which is its `subgroup`.
 #'   `tidy()` also has the bin's edges, `from` and `to`, and the mean
 #'   probability that was `predicted` in it.

@@ -21,7 +21,7 @@
 #' it does cap it.
 #'
 #' A mean or a rate of independent rows gets the limit for two samples of
-#' [certify_sampling], which is little wider than Wald's approximation. Any
+#' [certify_data], which is little wider than Wald's approximation. Any
 #' other gap is the difference of the two subgroups' own intervals, and is wider
 #' by half or more. That is so for F1, the AUC or a quantile, with `groups` or
 #' `weights`, and where strata or a `prevalence` bear on the metric.
@@ -34,7 +34,7 @@
 #' @inheritSection certify Assumptions
 #' @inheritParams certify
 #' @param object A fitted model, or a table of predictions (see
-#'   [certify_table]).
+#'   [certify_data]).
 #' @param metrics A character vector, a `metric_set()` of yardstick's, or a list
 #'   of such sets and of what `metric` in [certify()] takes. The list's names,
 #'   if any, label the rows. An empty list gives the default of [certify()].

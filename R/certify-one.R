@@ -4,76 +4,105 @@
 #' is wrong on at most 6.1% of new cases", or the like for any [metric()]. Where
 #' no valid bound exists, it stops and says what would give one.
 #'
-#' [model_adapter()] lists the models that are known, and lets you add yours.
-#' See also [certify_table] for predictions that were made elsewhere,
-#' [certify_tidymodels], and [certify_unlabelled] for rows without labels.
-#'
-#' The same call on the same rows gives the same limit, and leaves R's random
-#' seed alone. Only a draw from a [gibbs_posterior()] follows [set.seed()].
-#'
-#' @eval document_routes()
-#'
-#' @section Any model on new rows:
-#' A predictor that was fixed before the rows were seen, and errs on \eqn{k} of
-#' \eqn{n}, gets the test-set bound: the largest \eqn{p} with
-#' \eqn{\Pr(\mathrm{Binomial}(n, p) \le k) \ge \delta}{Pr(Binomial(n, p) <= k)
-#' >= delta}. An `NA` prediction counts as an error. With `groups`, the loss is
-#' a group's mean error, which gets [bound_mean()]. For a regression, the
-#' default says how large an error nine new cases in ten stay within. [metric()]
-#' has the other metrics and their limits.
-#'
-#' With a `baseline`, both models predict the same rows, and the limit is for
-#' the difference of their losses on each. That is tighter than comparing two
-#' certificates. With `side = "both"`, the model is shown to be better, shown to
-#' be worse, or neither. Precision, npv, F1, KS, the calibration error, RMSE and
-#' quantiles have no such difference. The metric's settings, a threshold too,
-#' apply to both models.
-#'
-#' What is judged is the model's own `predict()` on your rows, against the
-#' outcomes in those rows. Some rows are predicted again, shuffled and singly,
-#' and a model whose answers then change is refused, unless it is merely random.
-#' A row that the model drops or stops at for a missing value counts as an
-#' error.
-#'
-#' @section Overlap with the training rows:
-#' Every new row is hashed and compared with every training row, from `data` or
-#' from the model if it keeps them. The call is refused if more rows are equal
-#' than chance explains, or if three or more rows of precise measurements
-#' (eight, with one such column) are equal and no others repeat. With `groups`,
-#' a group that training had is refused too. A model that was trained on groups
-#' needs `groups` for the new rows, unless their column shows one row for each.
-#'
-#' Without all the training rows, the certificate says that overlap was not
-#' checked. Those that made a pool of voters or a prior count among them. This
-#' package's own fits and certificates keep a checksum of their rows and the
-#' hashes of 512. So they know whether `data` is those very rows, and where it
-#' has further rows, whether it holds the 512. Without `data` they compare that
-#' sample, and a forest that classifies recognises its whole training set.
-#'
-#' @section Copied rows:
-#' Copies are refused, both among the rows that judge a model and between those
-#' and the training rows. They show in two ways:
-#'
-#' * A fifth of the rows, or of one class, repeat precise measurements (over six
-#'   digits), or half of them repeat coarser ones that chance would not.
-#' * Most different rows of one class repeat, far more than chance explains and
-#'   than those of another class do. That is what oversampling leaves, in
-#'   factors too. Oversample only the training rows, after the split.
-#'
-#' Give `groups` for cases with several rows. If equal rows are separate cases,
-#' say so with `counts` of 1, or in [cross_vote()] with `groups` that number
-#' the rows.
-#'
-#' Honest data repeat too, so some copying cannot be seen: a few duplicates, a
-#' few dozen rows, made-up rows as from SMOTE, and columns with so few
-#' combinations that most rows repeat anyway, such as five factors of three
-#' levels. Only a further column, such as an identifier, shows overlap there.
+#' | you have | read |
+#' |---|---|
+#' | a model and a test set | this page; [model_adapter()] lists the models |
+#' | a table of predictions, in R or a database | [certify_data] |
+#' | a test set with strata, weights or cheap labels | [certify_data] |
+#' | no test set | [certify_training] |
 #'
 #' @section Assumptions:
 #' The rows (or groups) are independent draws from the population that new
 #' cases will come from. No row that judges a model had any part in making it,
 #' be it through scaling, imputation, the choice of columns or tuning. With
 #' `newdata`, give `data` as well to have the two checked for overlap.
+#'
+#' @section A model and a test set:
+#' What is judged is the model's own `predict()` on `newdata`, against the
+#' outcomes there. A row that it drops, stops at or answers with `NA` counts as
+#' an error. Some rows are predicted again, shuffled and singly, and a model
+#' whose answers then change is refused, unless it is merely random.
+#'
+#' A model that errs on \eqn{k} of \eqn{n} rows gets the test-set bound: the
+#' largest \eqn{p} with
+#' \eqn{\Pr(\mathrm{Binomial}(n, p) \le k) \ge \delta}{Pr(Binomial(n, p) <= k)
+#' >= delta}. With `groups`, each group's mean error goes to [bound_mean()]. A
+#' regression is told how large an error nine new cases in ten stay within.
+#' [metric()] has the other metrics and their limits.
+#'
+#' With a `baseline`, the limit is for the difference of two models' losses on
+#' each row, which is tighter than comparing two certificates. The metric's
+#' settings, a threshold too, apply to both. `side = "both"` shows the model to
+#' be better, worse or neither. Precision, npv, F1, KS, the calibration error,
+#' RMSE and quantiles have no such difference.
+#'
+#' The same call on the same rows gives the same limit, and leaves R's random
+#' seed alone. Only a draw from a [gibbs_posterior()] follows [set.seed()].
+#'
+#' @section A transformed response:
+#' `lm(log(price) ~ .)` is judged in price: so are the `tolerance`, the `cap`,
+#' the limit and `predict()` on the certificate. `scale = "model"` keeps the
+#' logarithm. `truth`, a `predictor` and a `baseline` table must be in the units
+#' judged, and numbers plainly on another scale are refused. A `baseline` model
+#' is undone like any other.
+#'
+#' `log()`, `log2()`, `log10()`, `log1p()` and `sqrt()` are undone, also of a
+#' column plus a number, with no correction for bias and with a negative root as
+#' 0. So are a recipe's `step_log()` and `step_sqrt()`, which need
+#' `skip = TRUE`. Any other expression is judged as it stands, and any other
+#' step that may change the outcome needs `truth` as the model predicts it. Or
+#' give the outcome as `truth`, and a `predictor` that undoes the change.
+#'
+#' A linear model on its training rows, and `target = "gibbs"`, need
+#' `scale = "model"`. A [cross_vote()] is certified on either scale, though its
+#' own `predict()` gives what its formula says.
+#'
+#' @section tidymodels:
+#' Give a parsnip fit or a workflow its rows before any preprocessing. A
+#' `tune::last_fit()` needs none: its workflow is judged on its test set, and is
+#' what a `predictor` gets. Any engine and recipe will do on `newdata`, but for
+#' one that reorders rows, as `step_arrange()` does.
+#'
+#' The engines `"ranger"` (with `keep.inbag = TRUE`), `"randomForest"`,
+#' `"pacbayes"`, `"glm"` and `"lm"` can also be certified
+#' [on their training rows][certify_training], unless the recipe or formula
+#' learned from those, or turned a complete row into one with `NA` that the
+#' engine left out. Then use `newdata`, or put the workflow in [cross_vote()].
+#'
+#' These steps are known to learn nothing: `r toString(rowwise_steps)`,
+#' `step_dummy()` on factors, and `step_mutate()` with plain arithmetic. Any
+#' other is taken to learn. So are any with `skip = TRUE`, `poly()` and
+#' `scale()`, and the encoding of a column in which a label occurs just once.
+#'
+#' @section Overlap and copied rows:
+#' Every new row is compared with every training row, from `data` or the model.
+#' Those that made a pool of voters or a prior count too. These are refused:
+#'
+#' * More equal rows than chance explains, or three equal rows of precise
+#'   measurements (eight, with one such column) where no others repeat.
+#' * A group that training had. A model that was trained on groups needs
+#'   `groups`, unless their column shows one new row for each.
+#' * Copies, among the judging rows or between those and the training rows: a
+#'   fifth of the rows, or of one class, repeat precise measurements (over six
+#'   digits), or half repeat coarser ones that chance would not.
+#' * Oversampling: most different rows of one class repeat, far more than chance
+#'   explains and than another class's do. Oversample only the training rows,
+#'   after the split.
+#'
+#' Give `groups` for cases with several rows. If equal rows are separate cases,
+#' give `counts` of 1, or in [cross_vote()] `groups` that number the rows.
+#'
+#' Honest data repeat too, so some copying cannot be seen: a few duplicates, a
+#' few dozen rows, made-up rows as from SMOTE, and columns with so few
+#' combinations that most rows repeat anyway, unless an identifier is added.
+#'
+#' Without all the training rows, the certificate says that overlap was not
+#' checked. This package's fits and certificates keep a checksum of their rows
+#' and the hashes of 512, to test that `data` is those rows or holds them, and
+#' to compare in its absence. A forest that classifies recognises its whole
+#' training set.
+#'
+#' @eval document_routes()
 #'
 #' @param object A fitted model, a table of predictions, or the result of
 #'   [votes()], [cross_vote()] or [gibbs_posterior()].
@@ -122,23 +151,22 @@
 #'   the whole model, with any training rows that it holds.
 #' @param unlabelled `NULL`, or for a forest or [cross_vote()] a data frame or
 #'   matrix of further rows that need no label and that no model has seen.
-#' @param prior_share For an `lm()` or a `glm()` on its own rows, one number in
-#'   (0, 1): the share of them that makes the prior.
+#' @param prior_share For an `lm()` or a `glm()` on its training rows, one
+#'   number in (0, 1): the share of them that makes the prior.
 #' @param estimate For a table, the name of its column of predictions, or of one
-#'   for each class: see [certify_table]. Any column may be named bare.
+#'   for each class: see [certify_data]. Any column may be named bare.
 #' @param scale For a transformed response such as `log(price)`, a string:
 #'   `"outcome"` judges in price, and `"model"` in its log. `NULL` is the first
-#'   where the transformation can be undone: see [certify_scale].
+#'   where the transformation can be undone.
 #' @param counts,weights,max_weight,prevalence,strata How the rows of `newdata`
-#'   were sampled, if not plainly at random: see [certify_sampling].
+#'   were sampled, if not plainly at random: see [certify_data].
 #' @param proxy `NULL`, or a column's name or a vector with a cheap label for
-#'   every row, where only a random few have a true one: see [certify_sampling].
+#'   every row, where only a random few have a true one: see [certify_data].
 #' @param side `NULL` for the side that [metric()] lists, or on `newdata` a
 #'   string: `"upper"`, `"lower"`, or `"both"` for an interval whose ends get
 #'   half of `delta` each.
 #' @return A [certificate].
-#' @source The test-set bound is Clopper and Pearson's limit. The other methods'
-#'   pages name their own sources.
+#' @source The test-set bound is Clopper and Pearson's limit.
 #' @seealso [certify_metrics()], [certify_calibration()], [certify_threshold()],
 #'   [certify_sets()], [risk_monitor()], [rows_needed()] and
 #'   `vignette("pacbayes")`.
@@ -153,6 +181,12 @@
 #'
 #' flat <- glm(sick ~ 1, binomial, rows[1:300, ])
 #' certify(fit, newdata = rows[301:600, ], baseline = flat, side = "both")
+#'
+#' # Judged in price, not in its logarithm.
+#' rows$price <- exp(12 + rows$x / 2 + rnorm(600, sd = 0.2))
+#' priced <- lm(log(price) ~ x, rows[1:300, ])
+#' certify(priced, newdata = rows[301:600, ], tolerance = 50000)
+#' @aliases certify_scale certify_tidymodels
 #' @export
 certify <- function(object, ..., data = NULL, newdata = NULL, truth = NULL,
                     delta = 0.05, target = "model", posterior = NULL,

@@ -14,7 +14,7 @@
 #' is a share of cases, and no promise for any one.
 #'
 #' A model of a transformed response, such as `log(price)`, gets intervals that
-#' are symmetric on that scale and given in price: see [certify_scale].
+#' are symmetric on that scale and given in price: see [certify()].
 #'
 #' A set may be empty. A case without a prediction gets `NA`, and counts as a
 #' miss. So does a class that the model does not know. A subgroup with too few

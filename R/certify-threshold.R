@@ -13,7 +13,7 @@
 #' | `error` | the error among the cases decided | the cases decided |
 #'
 #' The label is `event` where its probability is at least the threshold. Scores
-#' in other units do as well: see [certify_table]. With `error`, there may be
+#' in other units do as well: see [certify_data]. With `error`, there may be
 #' any number of classes. A case gets its likeliest class where that has a
 #' probability of at least the threshold, and is otherwise left undecided, as
 #' `NA`. Of clustered rows, keep one at random from each group.
@@ -34,13 +34,16 @@
 #' @section Precision, NPV and error:
 #' These need not improve as the threshold gets stricter, and the one that looks
 #' best misses its target about half the time. So thresholds are tested in turn
-#' with [bound_test_set()], from a strict start on, until one fails. A twentieth
-#' of the rows are set aside to place the starts, by their scores alone: the
-#' first just past the fewest rows that could pass, and each further one at
-#' twice as many. The starts share nine tenths of `delta`, and a run of tests
-#' that reaches the next start hands its share on. The rest of `delta` is for
-#' the share of cases, whose limit holds at every threshold.
-#' `summary()` calls this method `"walk"`.
+#' with [bound_test_set()], from a strict start on, until one fails. `summary()`
+#' calls this method `"walk"`.
+#'
+#' A twentieth of the rows are set aside to place the starts, by their scores
+#' alone: the first just past the fewest rows that could pass, and each further
+#' one at twice as many. A hash of the rows picks them, and is taken to be
+#' random, which is checked by simulation and not proved. The starts share nine
+#' tenths of `delta`, and a run of tests that reaches the next start hands its
+#' share on. The rest is for the share of cases, whose limit holds at every
+#' threshold.
 #'
 #' An error of 1% takes some 500 decided rows, if none is wrong. Where no
 #' threshold passes, the error has the class `pacbayes_no_threshold`, and says
@@ -56,7 +59,7 @@
 #' @param sensitivity,specificity,precision,npv,error One number in (0, 1): the
 #'   rate that must hold. Give just one of them.
 #' @param counts,prevalence,strata How the rows of `newdata` were sampled, if
-#'   not plainly at random: see [certify_sampling].
+#'   not plainly at random: see [certify_data].
 #' @return A [certificate], whose `predict()` applies the threshold. It has the
 #'   `threshold`, and the `bounds` and `estimates` of both rates by name; that
 #'   of the cases is `"share"`. Its `metric`, `bound` and `estimate` are those
