@@ -1,19 +1,53 @@
-#' @section Where to start:
-#' | to | see | `vignette()` |
+#' @section Certify a model:
+#' Start with `vignette("pacbayes")`. `vignette("validation-report")` is a whole
+#' report to copy.
+#'
+#' | to | use |
+#' |---|---|
+#' | put a limit on a model's error, or any [metric()] | [certify()] |
+#' | report several metrics, subgroups or their gaps | [certify_metrics()] |
+#' | compare two models | `baseline` in either |
+#' | check probabilities | [certify_calibration()] |
+#' | plan the size of a test set | [rows_needed()] |
+#' | judge a table, or a stratified or weighted sample | see [certify_data] |
+#' | do without a test set | [cross_vote()], or see [certify_training] |
+#' | certify a tuning run's winner, or a stack | [votes()] |
+#' | quote, plot or predict from the result | see [certificate] |
+#' | add a kind of model | [model_adapter()], `vignette("adapters")` |
+#'
+#' @section Put it to work:
+#' See `vignette("production")`.
+#'
+#' | to | use |
+#' |---|---|
+#' | pick a threshold, or leave hard cases undecided | [certify_threshold()] |
+#' | give prediction intervals, or sets of classes | [certify_sets()] |
+#' | hear when a deployed model gets worse | [risk_monitor()] |
+#'
+#' @section Fit a model:
+#' | to | use | `vignette()` |
 #' |---|---|---|
-#' | certify a model | [certify()], [cross_vote()] | `"pacbayes"` |
-#' | report metrics | [metric()], [certify_metrics()] | `"validation-report"` |
-#' | check probabilities | [certify_calibration()] | `"validation-report"` |
-#' | decide | [certify_threshold()], [certify_sets()] | `"production"` |
-#' | watch a deployed model | [risk_monitor()] | `"production"` |
-#' | use strata, weights or a table | [certify_sampling], [certify_table] | |
-#' | add a kind of model | [model_adapter()] | `"adapters"` |
-#' | fit a classifier | [adaboost()] | `"boost-your-data"` |
-#' | compute a bound | [pac_bound()], [bound_mean()] | `"bounds"` |
-#' | see what the proof costs | [mushroom_experiment()] | `"mushroom"` |
-#' | compare models | [bayes_lm()], [bayes_glm()] | `"regression-evidence"` |
+#' | fit a classifier | [adaboost()], [parsnip_engine] | `"boost-your-data"` |
+#' | look inside it | [boost_errors()], [boost_importance()] | the same |
+#' | fit a regression | [bayes_lm()], [bayes_glm()] | `"regression-evidence"` |
+#' | rank such fits | [compare_evidence()] | the same |
 #' | fit a posterior for any loss | [gibbs_posterior()] | `"posteriors"` |
 #'
+#' @section Compute a bound from numbers:
+#' See `vignette("bounds")`.
+#'
+#' | for | use |
+#' |---|---|
+#' | a count of errors, or bounded losses | [bound_test_set()], [bound_mean()] |
+#' | a posterior's risk and divergence | [pac_bound()], [kl_divergence()] |
+#' | a comparator of your own | [comparator()], [binomial_sup()] |
+#' | textbook bounds | [bound_seeger()], [bound_vote()], [bound_bernstein()] |
+#' | a posterior's evidence | [bound_evidence()] |
+#' | an unbounded loss | [bound_subgamma()] |
+#' | the cost of each step of the proof | [proof_steps()] |
+#' | published experiments | [mushroom_experiment()], [evidence_experiment()] |
+#'
+#' @section How far to trust it:
 #' `vignette("coverage")` counts how often each bound fails in simulation, and
 #' `vignette("performance")` measures speed and tightness. [pacbayes_limits]
 #' lists the largest sizes accepted.
