@@ -7,7 +7,6 @@
 #include "support/parallel.h"
 #include "voters/boost.h"
 #include "voters/router.h"
-#include "voters/team.h"
 
 namespace pacbayes::voters {
 namespace {

@@ -13,12 +13,12 @@ namespace {
 // grows, and is scaled back when the histogram would overflow.
 class BoostedRows {
  public:
-  BoostedRows(const BinnedTable& table, const std::vector<double>& weights, Grower& grower,
+  BoostedRows(const BinnedTable& table, const std::vector<double>& weights, const Grower& grower,
               Team& team)
       : table_(table),
         grower_(grower),
         team_(team),
-        sample_(table, table.rows),
+        sample_(table, table.rows, team),
         all_rows_(std::min(table.rows, Shard::most_rows)),
         sums_(table.shards.size()) {
     std::iota(all_rows_.begin(), all_rows_.end(), Row{0});
@@ -43,7 +43,7 @@ class BoostedRows {
     if (total < most_total_weight) {
       total_ = total;
       double* weights = sample_.weights.data();
-      grower_.add_rows(grower_.mistakes(), sample_.histogram, [=](std::size_t at) {
+      sample_.count(grower_.mistakes(), [=](std::size_t at) {
         const Mass before = mass_of(weights[at]);
         weights[at] *= factor;
         return mass_of(weights[at]) - before;
@@ -70,7 +70,7 @@ class BoostedRows {
   void recount(double scale) {
     double* weights = sample_.weights.data();
     std::fill(sample_.histogram.begin(), sample_.histogram.end(), 0);
-    grower_.add_rows(sample_.lists, sample_.histogram, [=](std::size_t at) {
+    sample_.count(sample_.lists, [=](std::size_t at) {
       weights[at] = std::max(weights[at] * scale, least_weight_share * least_total_weight);
       return mass_of(weights[at]);
     });
@@ -90,7 +90,7 @@ class BoostedRows {
   }
 
   const BinnedTable& table_;
-  Grower& grower_;
+  const Grower& grower_;
   Team& team_;
   Sample sample_;
   std::vector<Row> all_rows_;

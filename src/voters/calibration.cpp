@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "support/groups.h"
-#include "support/parallel.h"
 
 namespace pacbayes::voters {
 namespace {
@@ -19,6 +18,13 @@ std::vector<double> moved(std::vector<double> from, double length, const std::ve
   return from;
 }
 
+template <typename Add>
+auto each_row(const Add& add) {
+  return [add](std::size_t first, std::size_t end, double* sums) {
+    for (std::size_t row = first; row < end; ++row) add(row, sums);
+  };
+}
+
 }  // namespace
 
 Calibrator::Calibrator(Labels labels, std::vector<double> weights, int threads, Monitor& monitor)
@@ -26,29 +32,36 @@ Calibrator::Calibrator(Labels labels, std::vector<double> weights, int threads, 
       weights_(std::move(weights)),
       doubts_(labels_.classes),
       prior_(1e-3 / static_cast<double>(labels_.of_row.size())),
-      threads_(threads),
+      team_(labels_.of_row.size() * labels_.classes < 20000 ? 1 : threads),
       monitor_(monitor),
-      probabilities_(labels_.of_row.size() * labels_.classes),
+      probabilities_(labels_.classes == 2 ? 0 : labels_.of_row.size() * labels_.classes),
+      pairs_(labels_.classes == 2 ? groups_of(LogisticRows::size, labels_.of_row.size()) : 0),
       point_(labels_.classes + 1) {
   const std::size_t rows = labels_.of_row.size();
   if (weights_.empty()) weights_.assign(rows, 1 / static_cast<double>(rows));
   for (const int label : labels_.of_row) ++doubts_[label];
   for (double& doubt : doubts_) doubt = 1 / (doubt + 2);
   point_.back() = 1;
+  for (std::size_t row = 0; row < rows && !pairs_.empty(); ++row) {
+    LogisticRows& pair = pairs_[row / LogisticRows::size];
+    pair.sign[row % LogisticRows::size] = 2 * labels_.of_row[row] - 1;
+    pair.doubt[row % LogisticRows::size] = doubts_[labels_.of_row[row]];
+    pair.weight[row % LogisticRows::size] = weights_[row];
+  }
 }
 
-// What add(row, sums) adds to `size` sums. They are kept by block, so that the rounding does not
-// depend on the threads.
+// What add(first, end, sums) adds to `size` sums for each block of rows. They are kept apart, so
+// that the rounding does not depend on the threads.
 template <typename Add>
 Calibrator::Vector Calibrator::sum_over_rows(std::size_t size, const Add& add) {
   constexpr std::size_t block_rows = 1024;
   const std::size_t rows = labels_.of_row.size();
   std::vector<Vector> parts(groups_of(block_rows, rows));
-  const int threads = probabilities_.size() < 50000 ? 1 : threads_;
-  parallel_for(parts.size(), threads, monitor_, [&](std::size_t block, std::size_t) {
+  monitor_.tick();
+  team_.run(parts.size(), 10 * rows * labels_.classes, [&](std::size_t block, std::size_t worker) {
+    if (worker == 0 && block % 64 == 63) monitor_.tick();
     Vector sums(size);
-    const std::size_t end = std::min(rows, (block + 1) * block_rows);
-    for (std::size_t row = block * block_rows; row < end; ++row) add(row, sums.data());
+    add(block * block_rows, std::min(rows, (block + 1) * block_rows), sums.data());
     parts[block] = std::move(sums);
   });
   Vector sums(size);
@@ -56,53 +69,74 @@ Calibrator::Vector Calibrator::sum_over_rows(std::size_t size, const Add& add) {
   return sums;
 }
 
-Calibrator::Evaluation Calibrator::evaluate(const Vector& point) {
+Calibrator::Evaluation Calibrator::evaluate_two_classes(const Vector& point) {
+  const Vector sums =
+      sum_over_rows(logistic_sums, [&](std::size_t first, std::size_t end, double* into) {
+        add_logistic_sums(&pairs_[first / LogisticRows::size],
+                          groups_of(LogisticRows::size, end - first), point[2], point[1] - point[0],
+                          into);
+      });
+  return {sums[doubted_loss],
+          sums[plain_loss],
+          sums[wrong_weight],
+          {-sums[shift_slope], sums[shift_slope], sums[scale_slope]},
+          {sums[shift_curvature], sums[shift_curvature], sums[scale_curvature]},
+          sums[cross_curvature]};
+}
+
+Calibrator::Evaluation Calibrator::evaluate_classes(const Vector& point) {
   const std::size_t classes = labels_.classes;
   const std::size_t size = classes + 1;
   const double t = point.back();
-  const Vector sums = sum_over_rows(2 * size + 3, [&](std::size_t row, double* gradient) {
-    double* curvature = gradient + size;
-    double* losses = curvature + size;
-    const double* score = scores_ + row * classes;
-    double* chance = &probabilities_[row * classes];
-    const std::size_t own = labels_.of_row[row];
-    const double weight = weights_[row];
-    const double other_target = doubts_[own] / static_cast<double>(classes - 1);
-    const double own_extra = 1 - doubts_[own] - other_target;
-    for (std::size_t k = 0; k < classes; ++k) chance[k] = t * unit_ * score[k] + point[k];
-    const double top = *std::max_element(chance, chance + classes);
-    const double own_gap = top - chance[own];
-    double gaps = 0;
-    double odds = 0;
-    for (std::size_t k = 0; k < classes; ++k) {
-      const double gap = top - chance[k];
-      gaps += gap;
-      chance[k] = std::exp(-gap);
-      odds += chance[k];
-    }
-    const double log_odds = std::log(odds);
-    losses[0] += weight * (log_odds + other_target * gaps + own_extra * own_gap);
-    losses[1] += weight * (log_odds + own_gap);
-    losses[2] += 2 * chance[own] <= odds ? 1 : 0;
-    const double share = 1 / odds;
-    double mean = 0;
-    double square = 0;
-    for (std::size_t k = 0; k < classes; ++k) {
-      const double p = chance[k] *= share;
-      const double vote = unit_ * score[k];
-      mean += p * vote;
-      square += p * vote * vote;
-      gradient[k] += weight * (p - other_target);
-      curvature[k] += weight * p * (1 - p);
-    }
-    gradient[own] -= weight * own_extra;
-    gradient[classes] += weight * (mean - other_target - own_extra * unit_ * score[own]);
-    curvature[classes] += weight * std::max(square - mean * mean, 0.0);
-  });
+  const Vector sums = sum_over_rows(
+      2 * size + 3, each_row([&](std::size_t row, double* gradient) {
+        double* curvature = gradient + size;
+        double* losses = curvature + size;
+        const double* score = scores_ + row * classes;
+        double* chance = &probabilities_[row * classes];
+        const std::size_t own = labels_.of_row[row];
+        const double weight = weights_[row];
+        const double other_target = doubts_[own] / static_cast<double>(classes - 1);
+        const double own_extra = 1 - doubts_[own] - other_target;
+        for (std::size_t k = 0; k < classes; ++k) chance[k] = t * unit_ * score[k] + point[k];
+        const double top = *std::max_element(chance, chance + classes);
+        const double own_gap = top - chance[own];
+        double gaps = 0;
+        double odds = 0;
+        for (std::size_t k = 0; k < classes; ++k) {
+          const double gap = top - chance[k];
+          gaps += gap;
+          chance[k] = std::exp(-gap);
+          odds += chance[k];
+        }
+        const double log_odds = std::log(odds);
+        losses[0] += weight * (log_odds + other_target * gaps + own_extra * own_gap);
+        losses[1] += weight * (log_odds + own_gap);
+        losses[2] += 2 * chance[own] <= odds ? 1 : 0;
+        const double share = 1 / odds;
+        double mean = 0;
+        double square = 0;
+        for (std::size_t k = 0; k < classes; ++k) {
+          const double p = chance[k] *= share;
+          const double vote = unit_ * score[k];
+          mean += p * vote;
+          square += p * vote * vote;
+          gradient[k] += weight * (p - other_target);
+          curvature[k] += weight * p * (1 - p);
+        }
+        gradient[own] -= weight * own_extra;
+        gradient[classes] += weight * (mean - other_target - own_extra * unit_ * score[own]);
+        curvature[classes] += weight * std::max(square - mean * mean, 0.0);
+      }));
   const double* parts = sums.data();
-  Evaluation found{parts[2 * size], parts[2 * size + 1], parts[2 * size + 2],
-                   Vector(parts, parts + size), Vector(parts + size, parts + 2 * size)};
-  for (std::size_t k = 0; k < classes; ++k) {
+  return {parts[2 * size], parts[2 * size + 1], parts[2 * size + 2], Vector(parts, parts + size),
+          Vector(parts + size, parts + 2 * size)};
+}
+
+Calibrator::Evaluation Calibrator::evaluate(const Vector& point) {
+  Evaluation found = pairs_.empty() ? evaluate_classes(point) : evaluate_two_classes(point);
+  const double t = point.back();
+  for (std::size_t k = 0; k < labels_.classes; ++k) {
     found.objective += prior_ * point[k] * point[k] / 2;
     found.gradient[k] += prior_ * point[k];
     found.curvature[k] += prior_;
@@ -115,21 +149,29 @@ Calibrator::Evaluation Calibrator::evaluate(const Vector& point) {
 
 Calibrator::Vector Calibrator::hessian_times(const Vector& direction) {
   const std::size_t classes = labels_.classes;
+  if (classes == 2) {
+    // Its directions move the two shifts by opposite amounts.
+    const double shift = 2 * at_.curvature[1] - prior_;
+    const double along = shift * direction[1] + at_.cross * direction[2];
+    return {-along, along, 2 * at_.cross * direction[1] + at_.curvature[2] * direction[2]};
+  }
   const double slope = direction.back() * unit_;
-  Vector product = sum_over_rows(classes + 1, [&](std::size_t row, double* sums) {
-    const double* score = scores_ + row * classes;
-    const double* chance = &probabilities_[row * classes];
-    const double weight = weights_[row];
-    double mean = 0;
-    for (std::size_t k = 0; k < classes; ++k) mean += chance[k] * (slope * score[k] + direction[k]);
-    double along_scores = 0;
-    for (std::size_t k = 0; k < classes; ++k) {
-      const double change = weight * chance[k] * (slope * score[k] + direction[k] - mean);
-      sums[k] += change;
-      along_scores += change * score[k];
-    }
-    sums[classes] += unit_ * along_scores;
-  });
+  Vector product = sum_over_rows(classes + 1, each_row([&](std::size_t row, double* sums) {
+                                   const double* score = scores_ + row * classes;
+                                   const double* chance = &probabilities_[row * classes];
+                                   const double weight = weights_[row];
+                                   double mean = 0;
+                                   for (std::size_t k = 0; k < classes; ++k)
+                                     mean += chance[k] * (slope * score[k] + direction[k]);
+                                   double along_scores = 0;
+                                   for (std::size_t k = 0; k < classes; ++k) {
+                                     const double change = weight * chance[k] *
+                                                           (slope * score[k] + direction[k] - mean);
+                                     sums[k] += change;
+                                     along_scores += change * score[k];
+                                   }
+                                   sums[classes] += unit_ * along_scores;
+                                 }));
   for (std::size_t k = 0; k < classes; ++k) product[k] += prior_ * direction[k];
   product.back() += prior_ * direction.back() / (point_.back() * point_.back());
   return product;
@@ -185,6 +227,10 @@ bool Calibrator::descend(const Vector& step, double slope) {
 Calibration Calibrator::fit(const std::vector<double>& scores, double total) {
   scores_ = scores.data();
   unit_ = 1 / total;
+  for (std::size_t row = 0; row < weights_.size() && !pairs_.empty(); ++row) {
+    pairs_[row / LogisticRows::size].lead[row % LogisticRows::size] =
+        unit_ * (scores[2 * row + 1] - scores[2 * row]);
+  }
   at_ = evaluate(point_);
   for (int iteration = 0; iteration < 100; ++iteration) {
     const Vector step = newton_step();

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "support/monitor.h"
+#include "support/team.h"
+#include "voters/logistic_sums.h"
 #include "voters/table.h"
 
 namespace pacbayes::voters {
@@ -29,7 +31,7 @@ struct Calibration {
 // that sum to 0 and the scale t of scores that sum to 1.
 //
 // The method is Newton's, from the last optimum. Conjugate gradients find each step without forming
-// the Hessian, so a pass costs rows times classes.
+// the Hessian, so a pass costs rows times classes. With two classes, one pass gives it whole.
 class Calibrator {
  public:
   // `weights` has one for each of the rows, summing to 1, or is empty for equal weights.
@@ -53,10 +55,13 @@ class Calibrator {
     double misses = 0;
     Vector gradient;
     Vector curvature;  // The diagonal of the Hessian.
+    double cross = 0;  // With two classes, its entry for the second shift and t.
   };
 
   template <typename Add>
   Vector sum_over_rows(std::size_t size, const Add& add);
+  Evaluation evaluate_two_classes(const Vector& point);
+  Evaluation evaluate_classes(const Vector& point);
   Evaluation evaluate(const Vector& point);
   Vector hessian_times(const Vector& direction);
   Vector precondition(const Vector& residual) const;
@@ -67,11 +72,12 @@ class Calibrator {
   std::vector<double> weights_;
   std::vector<double> doubts_;  // For each class, the chance that its label is taken to be wrong.
   double prior_;
-  int threads_;
+  Team team_;
   Monitor& monitor_;
   const double* scores_ = nullptr;
   double unit_ = 1;                    // One over the total of a row's scores.
   std::vector<double> probabilities_;  // At the point last evaluated, laid out as the scores.
+  std::vector<LogisticRows> pairs_;    // In their place, with two classes.
   Vector point_;
   Evaluation at_;
 };

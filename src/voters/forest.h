@@ -37,6 +37,12 @@ struct Forest {
 
 inline std::size_t set_bytes(std::size_t levels) { return levels / 8 + 1; }
 
+// For unlinked forests.
+inline void append(Forest& forest, const Forest& more) {
+  forest.nodes.insert(forest.nodes.end(), more.nodes.begin(), more.nodes.end());
+  forest.sets.insert(forest.sets.end(), more.sets.begin(), more.sets.end());
+}
+
 // Works out `roots`, `right` and `set` from the order of the nodes. Throws unless the nodes are
 // whole trees that can be run on `table` and vote for classes below `classes`.
 void link_forest(Forest& forest, const Table& table, std::size_t classes);

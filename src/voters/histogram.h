@@ -6,24 +6,32 @@
 #include <new>
 #include <vector>
 
+#include "support/team.h"
 #include "voters/binned.h"
 #include "voters/pieces.h"
-#include "voters/team.h"
 
 namespace pacbayes::voters {
 
-// Keeps each line of a panel within one line of the cache.
+// Keeps each line of a panel within one line of the cache. Older macOS has no aligned `new`, so
+// this skips ahead in a plain block, and notes in the byte before how far.
 template <typename T>
 struct LineAllocator {
   using value_type = T;
-  static constexpr std::align_val_t line{64};
 
   LineAllocator() = default;
   template <typename U>
   explicit LineAllocator(const LineAllocator<U>& /*other*/) {}
 
-  T* allocate(std::size_t size) { return static_cast<T*>(::operator new(size * sizeof(T), line)); }
-  void deallocate(T* start, std::size_t /*size*/) { ::operator delete(start, line); }
+  T* allocate(std::size_t size) {
+    auto* block = static_cast<std::uint8_t*>(::operator new(size * sizeof(T) + 64));
+    const auto skip = static_cast<std::uint8_t>(64 - reinterpret_cast<std::uintptr_t>(block) % 64);
+    block[skip - 1] = skip;
+    return reinterpret_cast<T*>(block + skip);
+  }
+  void deallocate(T* start, std::size_t /*size*/) {
+    auto* bytes = reinterpret_cast<std::uint8_t*>(start);
+    ::operator delete(bytes - bytes[-1]);
+  }
   bool operator==(const LineAllocator& /*other*/) const { return true; }
   bool operator!=(const LineAllocator& /*other*/) const { return false; }
 };
@@ -35,6 +43,13 @@ using Histogram = std::vector<Mass, LineAllocator<Mass>>;
 class Accumulator {
  public:
   Accumulator(const BinnedTable& table, Team& team);
+
+  // The rows with their masses, until the next call of this or of add().
+  template <typename MassAt>
+  const Pieces& gather(const std::vector<RowList>& lists, const MassAt& mass) {
+    pieces_.gather(table_, lists, mass);
+    return pieces_;
+  }
 
   // Adds lists[shard] of each shard to targets[its class], which is `slots` long. On any thread,
   // it calls mass(position) once for each of those rows, and before(panel) and after(panel, worker)
@@ -59,7 +74,7 @@ class Accumulator {
       for (std::size_t panel = 0; panel < table_.panels.size(); ++panel) after(panel, 0);
       return;
     }
-    pieces_.gather(table_, lists, mass);
+    gather(lists, mass);
     team_.run(table_.panels.size(), cells + size, [&](std::size_t panel, std::size_t worker) {
       before(panel);
       for (const Piece& piece : pieces_) {

@@ -13,7 +13,7 @@ struct NodeMasses {
   // `by_label` is its mass in each class of the table. `counted` is its histogram or null, and in
   // that case `gathered` holds its rows.
   void describe(const std::vector<Mass>& by_label, std::size_t count, const Mass* counted,
-                const Pieces& gathered) {
+                const Pieces* gathered) {
     labels.clear();
     totals.clear();
     class_of.resize(by_label.size());
@@ -27,7 +27,7 @@ struct NodeMasses {
     }
     rows = count;
     histogram = counted;
-    pieces = &gathered;
+    pieces = gathered;
   }
 
   std::vector<std::size_t> labels;    // By class.

@@ -11,22 +11,21 @@ namespace pacbayes::voters {
 namespace {
 
 // One thread's means of growing trees on random rows. Between trees, all weights are 0.
-class Nursery {
+class RandomGrower {
  public:
-  Nursery(const BinnedTable& table, const RandomTreeSettings& settings, Monitor* monitor)
+  RandomGrower(const BinnedTable& table, const RandomTreeSettings& settings, Monitor* monitor)
       : table_(table),
         settings_(settings),
         monitor_(monitor != nullptr ? *monitor : silent_),
-        grower_(table, settings.depth, alone_, monitor_),
-        sample_(table, std::min(settings.sample_size, table.rows)) {}
+        grower_(table, settings.depth, serial_, monitor_),
+        sample_(table, std::min(settings.sample_size, table.rows), serial_) {}
 
   void grow(std::size_t tree, Forest& forest) {
     Random random(settings_.seed, tree);
     draw_rows(random);
     const double* weights = sample_.weights.data();
     std::fill(sample_.histogram.begin(), sample_.histogram.end(), 0);
-    grower_.add_rows(sample_.lists, sample_.histogram,
-                     [weights](std::size_t at) { return mass_of(weights[at]); });
+    sample_.count(sample_.lists, [weights](std::size_t at) { return mass_of(weights[at]); });
     grower_.grow(sample_, forest, &random, settings_.mtry);
     for (const std::size_t at : drawn_) sample_.weights[at] = 0;
   }
@@ -58,7 +57,7 @@ class Nursery {
   const RandomTreeSettings& settings_;
   Monitor silent_;
   Monitor& monitor_;
-  Team alone_{1};
+  Team serial_{1};
   Grower grower_;
   Sample sample_;
   std::vector<std::size_t> drawn_;
@@ -72,22 +71,19 @@ Forest grow_random_trees(const Table& table, const Labels& labels,
   Monitor binning([&](double) { monitor.tick(); });
   const BinnedTable binned(table, labels, settings.threads, binning);
   const bool is_small = settings.trees * settings.sample_size < 10000;
-  std::vector<std::unique_ptr<Nursery>> nurseries(settings.threads);
+  std::vector<std::unique_ptr<RandomGrower>> growers(settings.threads);
   std::vector<Forest> trees(settings.trees);
   parallel_for(settings.trees, is_small ? 1 : settings.threads, monitor,
                [&](std::size_t tree, std::size_t worker) {
-                 auto& own = nurseries[worker];
+                 auto& own = growers[worker];
                  if (!own) {
-                   own = std::make_unique<Nursery>(binned, settings,
-                                                   worker == 0 ? &monitor : nullptr);
+                   own = std::make_unique<RandomGrower>(binned, settings,
+                                                        worker == 0 ? &monitor : nullptr);
                  }
                  own->grow(tree, trees[tree]);
                });
   Forest forest;
-  for (const Forest& tree : trees) {
-    forest.nodes.insert(forest.nodes.end(), tree.nodes.begin(), tree.nodes.end());
-    forest.sets.insert(forest.sets.end(), tree.sets.begin(), tree.sets.end());
-  }
+  for (const Forest& tree : trees) append(forest, tree);
   return forest;
 }
 

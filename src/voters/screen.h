@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "support/monitor.h"
+#include "support/team.h"
 #include "voters/gain_bounds.h"
 #include "voters/histogram.h"
 #include "voters/split.h"
-#include "voters/team.h"
 
 namespace pacbayes::voters {
 
@@ -27,7 +27,7 @@ struct Screening {
   double error = 0;
   double margin = 0;
   std::vector<LaneGains, LineAllocator<LaneGains>> gains;  // No split of a column gains more.
-  std::vector<Lead> leads;
+  std::vector<Lead, LineAllocator<Lead>> leads;
 };
 
 // Rules out columns before the search for a split, which has to take them one by one and in order
@@ -62,7 +62,7 @@ class Screen {
   Team& team_;
   PanelKernel kernel_ = panel_kernels()[0];
   Monitor silent_;
-  std::vector<Worker> workers_;
+  std::vector<Worker, LineAllocator<Worker>> workers_;
 };
 
 }  // namespace pacbayes::voters

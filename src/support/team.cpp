@@ -1,13 +1,33 @@
-#include "voters/team.h"
+#include "support/team.h"
 
 #include <algorithm>
 #include <chrono>
 #include <system_error>
+#include <utility>
 
-#include "support/threads.h"
+#if defined(__linux__) && defined(__GLIBC__)
+#define PACBAYES_AFFINITY
+#include <pthread.h>
+#include <sched.h>
+#endif
 
-namespace pacbayes::voters {
+namespace pacbayes {
 namespace {
+
+// In a virtual machine, Linux tends to queue a new thread behind its maker and leave an idle core
+// asleep for milliseconds, which is most of a small fit. So the thread is barred from this core for
+// an instant, and is then as free as the caller. Where that fails, it merely starts later.
+void move_to_another_core([[maybe_unused]] std::thread& thread) {
+#ifdef PACBAYES_AFFINITY
+  cpu_set_t allowed;
+  const int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(here, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
+}
 
 // Whether `is_ready()` comes true within a moment. Polling saves the cost of waking from sleep,
 // which is more than the usual gap between two steps. After the first microseconds it yields the
@@ -66,10 +86,17 @@ void Team::share(const Job& job) {
   announce();
   take_tasks(0);
   is_open_ = false;
-  while (!poll([this] { return busy_ == 0; })) std::this_thread::yield();
+  while (!poll([this] { return busy_ == 0; })) {
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  std::exception_ptr failure;
+  for (Run& run : runs_) {
+    if (auto own = std::exchange(run.failure, nullptr); !failure) failure = own;
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
-void Team::take_tasks(std::size_t worker) {
+void Team::take_tasks(std::size_t worker) try {
   for (std::size_t turn = 0; turn < size(); ++turn) {
     Run& run = runs_[(worker + turn) % size()];
     // Whoever begins a run stays until it is all taken.
@@ -78,6 +105,9 @@ void Team::take_tasks(std::size_t worker) {
       job_.call(job_.work, task, worker);
     }
   }
+} catch (...) {
+  runs_[worker].failure = std::current_exception();
+  for (Run& run : runs_) run.next = run.end;
 }
 
 void Team::help(std::size_t worker) {
@@ -98,4 +128,4 @@ void Team::help(std::size_t worker) {
   }
 }
 
-}  // namespace pacbayes::voters
+}  // namespace pacbayes

@@ -1,43 +1,45 @@
-// Hands a node's masses, rows and histogram down to its children, by the search's best split.
-#include <algorithm>
+#include "voters/divider.h"
 
-#include "voters/grower.h"
+#include <algorithm>
 
 namespace pacbayes::voters {
 
-void Grower::gather_rows(const Branch& branch) {
+Divider::Divider(const BinnedTable& table, Team& team)
+    : table_(table),
+      team_(team),
+      accumulator_(table, team),
+      spare_(team.size(), std::vector<Row>(std::min(table.rows, Shard::most_rows))),
+      lists_(table.shards.size()),
+      targets_(table.classes),
+      surplus_(table.classes) {}
+
+const Pieces& Divider::gather(const OpenNode& node, const double* weights) {
   for (std::size_t shard = 0; shard < lists_.size(); ++shard) {
-    lists_[shard] = {branch.ranges[shard].rows, branch.ranges[shard].count};
+    lists_[shard] = {node.ranges[shard].rows, node.ranges[shard].count};
   }
-  const double* weights = sample_->weights.data();
-  pieces_.gather(table_, lists_, [weights](std::size_t at) { return mass_of(weights[at]); });
+  return accumulator_.gather(lists_, [weights](std::size_t at) { return mass_of(weights[at]); });
 }
 
-bool Grower::merits_histogram(const Branch& branch) const {
-  const std::size_t absent = std::count(branch.totals.begin(), branch.totals.end(), Mass{0});
-  return table_.merits_histogram(branch.rows(), table_.classes - absent);
-}
-
-void Grower::divide_totals(const Branch& branch, Children& children) {
-  const Profile& profile = search_.best_profile();
-  const NodeMasses& node = branch.screening.node;
+void Divider::divide_totals(const OpenNode& node, SplitSearch& search, Children& children) {
+  search.mark_left(goes_left_);
+  const Profile& profile = search.best_profile();
+  const std::vector<std::size_t>& labels = node.screening.node.labels;
   std::fill(children[0].totals.begin(), children[0].totals.end(), 0);
-  for (std::size_t k = 0; k < node.labels.size(); ++k) {
+  for (std::size_t k = 0; k < labels.size(); ++k) {
     Mass left = 0;
     for (std::size_t entry = 0; entry < profile.size(); ++entry) {
       left += profile.masses(entry)[k] * goes_left_[profile.code(entry)];
     }
-    children[0].totals[node.labels[k]] = left;
+    children[0].totals[labels[k]] = left;
   }
   for (std::size_t label = 0; label < table_.classes; ++label) {
-    children[1].totals[label] = branch.totals[label] - children[0].totals[label];
+    children[1].totals[label] = node.totals[label] - children[0].totals[label];
   }
 }
 
-void Grower::divide_rows(const Branch& branch, Children& children) {
-  const BinnedColumn& column = table_.columns[search_.best().column];
-  team_.run(table_.shards.size(), 3 * branch.rows(), [&](std::size_t shard, std::size_t worker) {
-    const Range range = branch.ranges[shard];
+void Divider::divide_rows(const OpenNode& node, const BinnedColumn& column, Children& children) {
+  team_.run(table_.shards.size(), 3 * node.rows(), [&](std::size_t shard, std::size_t worker) {
+    const RowRange range = node.ranges[shard];
     const std::size_t label = table_.shards[shard].label;
     std::size_t left = children[0].totals[label] == 0 ? 0 : range.count;
     if (left > 0 && children[1].totals[label] > 0) {
@@ -52,11 +54,11 @@ void Grower::divide_rows(const Branch& branch, Children& children) {
 }
 
 // Each class is counted on the side where it has fewer rows, and subtracted for the other. A good
-// split parts the classes, so this reads far fewer rows than the smaller child has. The children,
-// which are at `depth`, are screened in the same pass, while each panel is in the cache.
-void Grower::divide_histogram(const NodeMasses& node, Children& children, int depth) {
+// split parts the classes, so this reads far fewer rows than the smaller child has. The children
+// are screened in the same pass, while each panel is in the cache.
+void Divider::divide_histogram(const NodeMasses& node, const double* weights, Screen& screen,
+                               Children& children) {
   const std::size_t slots = table_.slots;
-  for (Branch& child : children) child.histogram.resize(table_.classes * slots);
   std::fill(surplus_.begin(), surplus_.end(), 0);
   for (std::size_t shard = 0; shard < table_.shards.size(); ++shard) {
     surplus_[table_.shards[shard].label] +=
@@ -65,18 +67,11 @@ void Grower::divide_histogram(const NodeMasses& node, Children& children, int de
   }
   const auto lesser = [&](std::size_t label) -> std::size_t { return surplus_[label] > 0 ? 1 : 0; };
   for (std::size_t shard = 0; shard < table_.shards.size(); ++shard) {
-    const Range range = children[lesser(table_.shards[shard].label)].ranges[shard];
+    const RowRange range = children[lesser(table_.shards[shard].label)].ranges[shard];
     lists_[shard] = {range.rows, range.count};
   }
   for (std::size_t label = 0; label < table_.classes; ++label) {
     targets_[label] = &children[lesser(label)].histogram[label * slots];
-  }
-  const double* weights = sample_->weights.data();
-  for (Branch& child : children) {
-    if (random_ != nullptr || !can_split(child, depth) || suits_one_thread(child, depth)) continue;
-    child.screening.is_ahead = true;
-    child.screening.node.describe(child.totals, child.rows(), child.histogram.data(), pieces_);
-    screen_.start(child.screening, tolerance_);
   }
   const auto clear = [&](std::size_t index) {
     const Panel& panel = table_.panels[index];
@@ -91,8 +86,8 @@ void Grower::divide_histogram(const NodeMasses& node, Children& children, int de
       kernel_.subtract(node.histogram + at, targets_[label] + panel.slot, panel.size(),
                        &children[1 - lesser(label)].histogram[at]);
     }
-    for (Branch& child : children) {
-      if (child.screening.is_ahead) screen_.screen_panel(child.screening, index, worker);
+    for (OpenNode& child : children) {
+      if (child.screening.is_ahead) screen.screen_panel(child.screening, index, worker);
     }
   };
   const auto mass = [weights](std::size_t at) { return mass_of(weights[at]); };

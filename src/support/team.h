@@ -1,18 +1,20 @@
-#ifndef PACBAYES_VOTERS_TEAM_H
-#define PACBAYES_VOTERS_TEAM_H
+#ifndef PACBAYES_SUPPORT_TEAM_H
+#define PACBAYES_SUPPORT_TEAM_H
 
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <mutex>
 #include <thread>
 #include <vector>
 
-namespace pacbayes::voters {
+namespace pacbayes {
 
-// Threads that stay for the length of one fit. Boosting has thousands of parallel steps, each too
-// short to pay for starting a thread as parallel_for() does. An idle helper polls for a moment
-// and then sleeps, and the caller never waits for one that has not taken a task.
+// The package's only threads. They stay between jobs, since boosting has thousands that are each
+// too short to pay for starting one, and are joined with the team's end, which keeps a forked
+// process safe. An idle helper polls for a moment and then sleeps, and the caller never waits for
+// one that has not taken a task.
 class Team {
  public:
   // At most `threads`, counting the caller, and no more than the machine has.
@@ -24,7 +26,8 @@ class Team {
   std::size_t size() const { return helpers_.size() + 1; }
 
   // Calls work(task, worker) for each task in [0, tasks); the caller is worker 0. `cost` is about
-  // how many simple operations that takes in all. `work` must neither throw nor call R.
+  // how many simple operations that takes in all. Only worker 0 may call R. If a task throws, those
+  // not yet begun are dropped, and the caller gets the exception.
   template <typename Work>
   void run(std::size_t tasks, std::size_t cost, const Work& work) {
     if (helpers_.empty() || cost < least_shared_cost) {
@@ -51,10 +54,12 @@ class Team {
   // Each worker starts on its own run of the tasks, the same in every step, so that their data stay
   // in its cache. It then helps with the others' runs: in a short job only with those not yet
   // begun, since moving the data would take longer than waiting.
-  struct alignas(64) Run {
+  struct Run {
     std::atomic<std::size_t> next{0};
     std::size_t first = 0;
     std::size_t end = 0;
+    std::exception_ptr failure;  // Of the worker.
+    char padding[96] = {};       // Keeps the next run out of this one's line of the cache.
   };
 
   void share(const Job& job);
@@ -76,6 +81,6 @@ class Team {
   std::vector<std::thread> helpers_;
 };
 
-}  // namespace pacbayes::voters
+}  // namespace pacbayes
 
 #endif
