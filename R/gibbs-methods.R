@@ -114,8 +114,7 @@ print.pacbayes_gibbs <- function(x, ...) {
 summary.pacbayes_gibbs <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- upgrade(object, "gibbs")
-  table <- draws_table(named_draws(object), object$posterior, level)
-  new_summary(gibbs_heading(object), table, as.list(glance(object)))
+  new_summary(object, level, gibbs_heading(object), as.list(glance(object)))
 }
 
 #' @rdname gibbs_methods
@@ -138,7 +137,14 @@ vcov.pacbayes_gibbs <- function(object, ...) {
 #' @export
 confint.pacbayes_gibbs <- function(object, parm, level = 0.95, ...) {
   check_dots(...)
-  table_intervals(summary(object, level)$coefficients, parm)
+  object <- upgrade(object, c("gibbs", "bayes_lm"))
+  table <- posterior_table(object, level)
+  if (missing(parm)) parm <- seq_len(nrow(table))
+  known <- if (is.character(parm)) rownames(table) else seq_len(nrow(table))
+  if (!(is.character(parm) || is.numeric(parm)) || !all(parm %in% known)) {
+    stop_argument("parm", "names or positions of coefficients", parm)
+  }
+  table[as.vector(parm), 3:4, drop = FALSE]
 }
 
 #' @rdname gibbs_methods
@@ -158,7 +164,7 @@ tidy.pacbayes_gibbs <- function(x, level = 0.95, ...) {
   x <- upgrade(x, "gibbs")
   level <- check_level(level)
   if (is_sampled(x)) {
-    return(tidy_table(summary(x, level)$coefficients))
+    return(tidy_posterior(x, level))
   }
   data.frame(
     hypothesis = names(x$posterior) %||% seq_along(x$posterior),

@@ -1,5 +1,4 @@
-# What the methods of every fitted posterior share. A `table` is a matrix with a
-# row for each parameter: its mean, its sd and the ends of its central interval.
+# What the methods of every fitted posterior share, be it Gaussian or sampled.
 
 check_level <- function(level) {
   check_number(
@@ -8,32 +7,24 @@ check_level <- function(level) {
   )
 }
 
-# `ends` takes two probabilities, and gives a column of quantiles for each.
-posterior_table <- function(mean, sd, level, ends) {
+# A matrix with a row for each parameter of the `fit`: its mean, its sd and the
+# ends of its central interval.
+posterior_table <- function(fit, level) {
+  mean <- coef(fit)
   tails <- (1 + c(-1, 1) * check_level(level)) / 2
-  table <- cbind(mean, sd, ends(tails))
-  percents <- paste(format(100 * tails, trim = TRUE, digits = 3), "%")
-  dimnames(table) <- list(names(mean), c("mean", "sd", percents))
-  table
-}
-
-gaussian_table <- function(mean, cov, level) {
-  sd <- sqrt(diag(cov))
-  posterior_table(mean, sd, level, function(tails) {
-    mean + outer(sd, stats::qnorm(tails))
-  })
-}
-
-# The `weights` sum to 1.
-draws_table <- function(draws, weights, level) {
-  mean <- colSums(weights * draws)
-  sd <- sqrt(colSums(weights * sweep(draws, 2, mean)^2))
-  posterior_table(mean, sd, level, function(tails) {
-    t(apply(draws, 2, function(values) {
+  if (is_sampled(fit)) {
+    sd <- sqrt(colSums(fit$posterior * sweep(fit$draws, 2, mean)^2))
+    ends <- t(apply(fit$draws, 2, function(values) {
       sorted <- order(values)
-      values[sorted[rows_at(tails, weights[sorted])]]
+      values[sorted[rows_at(tails, fit$posterior[sorted])]]
     }))
-  })
+  } else {
+    sd <- sqrt(diag(vcov(fit)))
+    ends <- mean + outer(sd, stats::qnorm(tails))
+  }
+  percents <- paste(format(100 * tails, trim = TRUE, digits = 3), "%")
+  labels <- list(names(mean), c("mean", "sd", percents))
+  matrix(c(mean, sd, ends), ncol = 4, dimnames = labels)
 }
 
 # The first row at which the running sum of `weights` passes each of `shares`.
@@ -41,25 +32,16 @@ rows_at <- function(shares, weights) {
   pmin(findInterval(shares, cumsum(weights)) + 1, length(weights))
 }
 
-# For confint(), which passes `parm` on even where it is missing.
-table_intervals <- function(table, parm) {
-  if (missing(parm)) parm <- seq_len(nrow(table))
-  known <- if (is.character(parm)) rownames(table) else seq_len(nrow(table))
-  if (!(is.character(parm) || is.numeric(parm)) || !all(parm %in% known)) {
-    stop_argument("parm", "names or positions of coefficients", parm)
-  }
-  table[as.vector(parm), 3:4, drop = FALSE]
-}
-
-tidy_table <- function(table) {
-  columns <- c("estimate", "std.error", "conf.low", "conf.high")
-  values <- matrix(table, ncol = 4, dimnames = list(NULL, columns))
-  data.frame(term = rownames(table), values)
+tidy_posterior <- function(fit, level) {
+  table <- posterior_table(fit, level)
+  colnames(table) <- c("estimate", "std.error", "conf.low", "conf.high")
+  data.frame(term = rownames(table), table, row.names = NULL)
 }
 
 # `fields` is a named list, whose `residual_rms` is printed if it has one. The
 # class has the name that saved summaries have.
-new_summary <- function(heading, table, fields) {
+new_summary <- function(fit, level, heading, fields) {
+  table <- posterior_table(fit, level)
   own <- list(heading = heading, coefficients = table)
   new_object(c(fields, own), "lm_summary")
 }

@@ -94,13 +94,9 @@ print.pacbayes_bayes_lm <- function(x, ...) {
 summary.pacbayes_bayes_lm <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- upgrade(object, "bayes_lm")
-  new_summary(
-    lm_heading(object), gaussian_table(coef(object), vcov(object), level),
-    c(
-      object[c(evidence_fields, "sigma", "n")],
-      residual_rms = sqrt(mean(object$residuals^2))
-    )
-  )
+  fields <- object[c(evidence_fields, "sigma", "n")]
+  fields$residual_rms <- sqrt(mean(object$residuals^2))
+  new_summary(object, level, lm_heading(object), fields)
 }
 
 #' @rdname bayes_lm_methods
@@ -120,10 +116,7 @@ vcov.pacbayes_bayes_lm <- function(object, ...) {
 
 #' @rdname bayes_lm_methods
 #' @export
-confint.pacbayes_bayes_lm <- function(object, parm, level = 0.95, ...) {
-  check_dots(...)
-  table_intervals(gaussian_table(coef(object), vcov(object), level), parm)
-}
+confint.pacbayes_bayes_lm <- confint.pacbayes_gibbs
 
 #' @rdname bayes_lm_methods
 #' @export
@@ -157,7 +150,7 @@ sigma.pacbayes_bayes_lm <- function(object, ...) {
 #' @export
 tidy.pacbayes_bayes_lm <- function(x, level = 0.95, ...) {
   check_dots(...)
-  tidy_table(gaussian_table(coef(x), vcov(x), level))
+  tidy_posterior(x, level)
 }
 
 #' @rdname bayes_lm_methods
