@@ -22,6 +22,19 @@ where_complete <- function(values, f) {
 # Adds more than a short formula can lose to rounding.
 round_up <- function(x) x * (1 + sign(x) * 16 * .Machine$double.eps)
 
+# The least point in (0, top] from which on `holds()` is true, or `top`. The
+# result may lie above it, by the `absolute` and `relative` tolerances together.
+# `snap` moves each point that is tried.
+bisect_from_zero <- function(holds, top, absolute = 0, relative = 0,
+                             snap = identity) {
+  ends <- c(0, top)
+  while (diff(ends) > absolute + relative * ends[2]) {
+    middle <- snap(mean(ends))
+    ends[1 + holds(middle)] <- middle
+  }
+  ends[2]
+}
+
 # The ends of a loss's range.
 check_range <- function(range) {
   ends <- check_finite_numbers(range)

@@ -13,13 +13,11 @@ bet_gains <- function(x, counts, bets) {
 # The upper limit on the mean of the means of `n` values. By concavity, that
 # mean can stand for each of them. `gains` are those of `limit_bets`, or lower.
 product_limit <- function(gains, n, delta) {
-  ends <- c(0, 1)
-  while (diff(ends) > 1e-9 * ends[2]) {
-    logs <- gains - n * log1p(limit_bets * mean(ends))
-    holds <- mean(exp(logs + log(delta))) > 1 + 1e-6
-    ends[1 + holds] <- mean(ends)
+  is_rejected <- function(level) {
+    logs <- gains - n * log1p(limit_bets * level)
+    mean(exp(logs + log(delta))) > 1 + 1e-6
   }
-  ends[2]
+  bisect_from_zero(is_rejected, 1, relative = 1e-9)
 }
 
 # The `logs` of a sum of products after batch `k`, which has `n` values with

@@ -94,14 +94,7 @@ quantile_rank <- function(n, share, delta) {
 }
 
 # The least of 1 to `n` from which on `holds(k)`, or n + 1.
-least_rank <- function(n, holds) {
-  ends <- c(0, n + 1)
-  while (diff(ends) > 1) {
-    k <- floor(mean(ends))
-    ends[1 + holds(k)] <- k
-  }
-  ends[2]
-}
+least_rank <- function(n, holds) bisect_from_zero(holds, n + 1, 1, snap = floor)
 
 # The least `n` at which there is such a rank.
 rows_for_quantile <- function(share, delta) {

@@ -35,14 +35,12 @@ score_levels <- function(fraction, delta) {
   levels_at <- function(z) {
     stats::pnorm(-sqrt(z^2 - fraction * scores[fraction * scores^2 < z^2]^2))
   }
-  ends <- c(0, 50)
-  while (diff(ends) > 1e-6) {
-    levels <- levels_at(mean(ends))
+  is_within_delta <- function(z) {
+    levels <- levels_at(z)
     beyond <- 2 * stats::pnorm(-seq(0, length(levels)) / 4)
-    holds <- sum(-diff(beyond) * levels) + min(beyond) <= delta
-    ends[1 + holds] <- mean(ends)
+    sum(-diff(beyond) * levels) + min(beyond) <= delta
   }
-  levels_at(ends[2])
+  levels_at(bisect_from_zero(is_within_delta, 50, 1e-6))
 }
 
 # Exact upper limits on the shares that gave these `counts` out of `n`.
