@@ -73,8 +73,8 @@ gaussian_distribution <- function(mean, cov) {
 
 # `learned_from` records the rows behind a fitted posterior, so that it cannot
 # pass for a prior that is independent of them. See record_rows().
-new_gaussian <- function(mean, root, cov = covariance_of(root),
-                         learned_from = NULL) {
+new_gaussian <- function(mean, root, cov = covariance_of(root, threads),
+                         learned_from = NULL, threads = 1) {
   if (is.matrix(cov) && !is.null(names(mean))) {
     dimnames(cov) <- list(names(mean), names(mean))
   }

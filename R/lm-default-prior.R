@@ -63,9 +63,8 @@ default_prior <- function(model, triangle, design, level, intercept_sd, unit,
   )
   mean <- c(if (is_centred) level / root[1, 1], numeric(slopes))
   root <- root / c(if (is_centred) intercept_sd, rep(search$scale, slopes))
-  prior <- new_gaussian(
-    stats::setNames(mean, design$names), root, covariance_of(root, threads)
-  )
+  names(mean) <- design$names
+  prior <- new_gaussian(mean, root, threads = threads)
   prior$fitted_at <- model$lambda
   prior_sd <- sqrt(max(mean^2 + diag(prior$cov)))
   check_computable(prior_sd)
@@ -91,7 +90,7 @@ default_lm_prior <- function(model, triangle, rows, threads) {
 
 # The scale is chosen for the linear regression that has the likelihood's slopes
 # and mean curvature at the overall rate.
-default_glm_prior <- function(parts, outcome, design, threads) {
+default_glm_prior <- function(rows, outcome, threads) {
   n <- length(outcome$y)
   offset <- outcome$offset %||% 0
   events <- sum(outcome$y) + 0.5
@@ -99,15 +98,15 @@ default_glm_prior <- function(parts, outcome, design, threads) {
     log(events / n) - pool_evidence(offset)
   } else {
     rate <- events / (sum(outcome$trials %||% n) + 1)
-    stats::make.link(outcome$link)$linkfun(rate) - mean(offset)
+    glm_links[[outcome$link]]$score(rate) - mean(offset)
   }
   slopes <- glm_slopes(level + offset, outcome)
   weight <- mean(slopes$weight)
-  triangle <- reduce_rows(parts, n, slopes$pull / weight, threads)
+  triangle <- reduce_rows(rows$parts, n, slopes$pull / weight, threads)
   sds <- list(logit = c(10, 2.5), probit = c(10, 2.5) / 1.6, log = c(10, 1))
   sds <- sds[[outcome$link]]
   default_prior(
-    list(sigma = 1 / sqrt(weight), lambda = n), triangle, design, level, sds[1],
-    sds[2], 2.5, threads
+    list(sigma = 1 / sqrt(weight), lambda = n), triangle, rows$design, level,
+    sds[1], sds[2], 2.5, threads
   )
 }

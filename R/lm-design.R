@@ -148,13 +148,19 @@ some_terms <- function(terms, kept) {
   )
 }
 
-note_seen_levels <- function(design, predictors) {
+# The `rows` to be fitted, with their design's `parts` and their `fingerprint`.
+# Their `design` notes the levels that they have.
+rows_to_fit <- function(rows) {
+  design <- rows$design
   design$known <- design$seen
   for (j in which(lengths(design$seen) > 0)) {
-    counts <- tabulate(predictors[[j]], length(design$seen[[j]]))
+    counts <- tabulate(rows$predictors[[j]], length(design$seen[[j]]))
     design$seen[[j]] <- design$seen[[j]] | counts > 0
   }
-  design
+  rows$design <- design
+  rows$parts <- design_parts(design, rows$blueprint, rows$predictors)
+  rows$fingerprint <- fingerprint_rows(rows$predictors, rows$response)
+  rows
 }
 
 note_unused_levels <- function(predictors) {

@@ -137,15 +137,13 @@ bayes_lm <- function(formula, data, sigma = NULL, prior_sd = NULL, prior = NULL,
     model <- new_lm_model(sigma, prior_sd, prior, rows$design$names)
   }
   model$lambda <- lambda %||% as.double(length(rows$response))
-  fit_bayes_lm(rows, model, earlier, threads)
+  fit_bayes_lm(rows_to_fit(rows), model, earlier, threads)
 }
 
 fit_bayes_lm <- function(rows, model, earlier, threads) {
   n <- length(rows$response)
-  design <- note_seen_levels(rows$design, rows$predictors)
-  parts <- design_parts(design, rows$blueprint, rows$predictors)
   triangle <- sqrt(model$lambda / n) * reduce_rows(
-    parts, n, lm_target(rows), threads, progress_reporter("Fitting")
+    rows$parts, n, lm_target(rows), threads, progress_reporter("Fitting")
   )
   # A prior that was fitted elsewhere has left no record of its rows.
   mark <- model[["prior"]][["fitted_at"]]
@@ -153,12 +151,11 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
   solution <- solve_lm(
     triangle, model$prior, model$sigma, model$lambda, threads
   )
-  fitted <- design_scores(parts, n, solution$mean, rows$offset)
-  fingerprint <- fingerprint_rows(rows$predictors, rows$response)
+  fitted <- design_scores(rows$parts, n, solution$mean, rows$offset)
   posterior <- new_gaussian(
-    stats::setNames(solution$mean, design$names), solution$root,
-    covariance_of(solution$root, threads),
-    learned_from = record_rows(model$prior, fingerprint, rows$response)
+    stats::setNames(solution$mean, rows$design$names), solution$root,
+    learned_from = record_rows(model$prior, rows$fingerprint, rows$response),
+    threads = threads
   )
   posterior$fitted_at <- mark
   check_computable(posterior$cov)
@@ -168,9 +165,8 @@ fit_bayes_lm <- function(rows, model, earlier, threads) {
     prior_sd = model$prior_sd, slope_sd = model$slope_sd,
     chosen = model$chosen, dropped = rows$dropped,
     total = lm_total(own, triangle, model, earlier, threads),
-    fitted = fitted, residuals = rows$response - fitted,
-    design = design, blueprint = rows$blueprint, fingerprint = fingerprint
-  )), "bayes_lm")
+    fitted = fitted, residuals = rows$response - fitted
+  ), rows[c("design", "blueprint", "fingerprint")]), "bayes_lm")
 }
 
 evidence_fields <- c("log_evidence", "risk", "divergence")

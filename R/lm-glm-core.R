@@ -6,6 +6,16 @@
 #   trials  out of how many, or NULL for 1
 #   offset  added to each row's score, or NULL
 
+# For each link: the `name` of its regression, the `score` of an expected
+# outcome, and the `inverse` of that.
+glm_links <- list(
+  logit = list(
+    name = "logistic", score = stats::qlogis, inverse = stats::plogis
+  ),
+  probit = list(name = "probit", score = stats::qnorm, inverse = stats::pnorm),
+  log = list(name = "Poisson", score = log, inverse = exp)
+)
+
 # As sample_posterior(), for the mean negative log-likelihood.
 glm_posterior <- function(parts, n, outcome, prior, threads, particles = NULL) {
   if (length(prior$mean) > n) {
@@ -74,7 +84,7 @@ glm_mode <- function(parts, n, outcome, prior, threads) {
     mean <- mean + size * step$mean
     score <- score + size * change
   }
-  new_gaussian(mean, step$root, covariance_of(step$root, threads))
+  new_gaussian(mean, step$root, threads = threads)
 }
 
 # A Gaussian with about the posterior's mean and covariance, by expectation
@@ -107,16 +117,13 @@ glm_start <- function(parts, n, outcome, prior, threads) {
   skew <- drop(root %*% (mean - mode$mean))
   root <- root - skew %*% (skew %*% root) / (3 * max(sum(skew^2), 1))
   root <- reduce_rows(list(root), nrow(root), NULL, threads)
-  new_gaussian(mean, root, covariance_of(root, threads))
+  new_gaussian(mean, root, threads = threads)
 }
 
 # For each row, a finite score that nearly fits its outcome.
 outcome_scores <- function(outcome) {
-  if (outcome$link == "log") {
-    return(log(outcome$y + 0.5))
-  }
-  quantile <- if (outcome$link == "logit") stats::qlogis else stats::qnorm
-  quantile((outcome$y + 0.5) / ((outcome$trials %||% 1) + 1))
+  total <- if (outcome$link == "log") 1 else (outcome$trials %||% 1) + 1
+  glm_links[[outcome$link]]$score((outcome$y + 0.5) / total)
 }
 
 # The slope of each row's log-likelihood in its `score`, as `pull`, and its

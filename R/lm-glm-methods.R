@@ -119,8 +119,7 @@ glm_interval <- function(fit, rows, type, interval, tails) {
     return(do.call(cbind, lapply(tails, count_quantile, rates)))
   }
   ends <- scores(tails)
-  inverse <- list(logit = stats::plogis, probit = stats::pnorm, log = exp)
-  if (type == "response") ends[] <- inverse[[fit$link]](ends)
+  if (type == "response") ends[] <- glm_links[[fit$link]]$inverse(ends)
   ends
 }
 
@@ -144,10 +143,9 @@ count_quantile <- function(share, rates) {
 
 #' @export
 gibbs_heading.pacbayes_bayes_glm <- function(x) { # nolint
-  kind <- c(logit = "logistic", probit = "probit", log = "Poisson")[[x$link]]
   event <- x$blueprint[["classes"]][2]
   c(
-    paste("Bayesian", kind, "regression:", describe_lm(x)),
+    paste("Bayesian", glm_links[[x$link]]$name, "regression:", describe_lm(x)),
     describe_fit(x, if (!is.null(event)) paste("event", quote_typed(event))),
     evidence_lines(x)
   )

@@ -80,28 +80,23 @@ bayes_glm <- function(formula, data, family, prior_sd = NULL, prior = NULL, ...,
   rows <- read_regression(input, task)
   outcome <- glm_outcome(rows, link)
   n <- length(outcome$y)
-  design <- note_seen_levels(rows$design, rows$predictors)
-  parts <- design_parts(design, rows$blueprint, rows$predictors)
-  model <- given_prior(
-    prior_sd, prior, design$names, "a `gaussian_distribution()`"
-  )
-  if (is.null(model$prior)) {
-    model <- default_glm_prior(parts, outcome, design, threads)
-  }
-  names(model$prior$mean) <- design$names
-  fingerprint <- fingerprint_rows(rows$predictors, rows$response)
+  rows <- rows_to_fit(rows)
+  names <- rows$design$names
+  model <- given_prior(prior_sd, prior, names, "a `gaussian_distribution()`")
+  if (is.null(model$prior)) model <- default_glm_prior(rows, outcome, threads)
+  names(model$prior$mean) <- names
   fit <- new_object(c(
-    glm_posterior(parts, n, outcome, model$prior, threads, particles),
+    glm_posterior(rows$parts, n, outcome, model$prior, threads, particles),
     list(
       prior_sd = model$prior_sd, slope_sd = model$slope_sd,
-      lambda = as.double(n), link = link, n = n, dropped = rows$dropped,
-      design = design, blueprint = rows$blueprint, fingerprint = fingerprint,
-      learned_from = record_rows(model$prior, fingerprint, outcome$y)
-    )
+      lambda = as.double(n), link = link, n = n
+    ),
+    rows[c("dropped", "design", "blueprint", "fingerprint")],
+    list(learned_from = record_rows(model$prior, rows$fingerprint, outcome$y))
   ), c("bayes_glm", "gibbs"))
-  own <- lm_moments(fit, rows, NULL)
-  fit$scores <- own$mean
-  fit$fitted <- glm_response(fit, own, threads)
+  fit$scores <- design_scores(rows$parts, n, coef(fit), rows$offset)
+  rows$mean <- fit$scores
+  fit$fitted <- glm_response(fit, rows, threads)
   fit$residuals <- outcome$y / (outcome$trials %||% 1) - fit$fitted
   fit
 }
