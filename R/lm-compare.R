@@ -65,17 +65,15 @@ compare_evidence <- function(...) {
     written <- vector("list", length(fits))
   }
   if (length(fits) == 0) {
-    stop_pacbayes(
-      "{.arg ...} must hold at least one {evidence_makers}."
-    )
+    stop_pacbayes("{.arg ...} must hold at least one {evidence_makers}.")
   }
   fits <- Map(check_model, fits, paste0("..", seq_along(fits)))
   labels <- model_labels(fits, written)
   check_sure_evidence(fits, labels)
   regressions <- which(vapply(fits, has_design, TRUE))
+  first <- regressions[1]
   for (i in regressions[-1]) {
-    pair <- c(regressions[1], i)
-    check_same_responses(fits[[pair[1]]], fits[[i]], labels[pair])
+    check_same_responses(fits[[first]], fits[[i]], labels[c(first, i)])
   }
   totals <- lapply(unname(fits), function(x) x[["total"]] %||% x)
   column <- function(field) vapply(totals, function(x) x[[field]] %||% 0, 0)
@@ -134,14 +132,11 @@ check_same_responses <- function(a, b, labels) {
       i = "If a column has missing values, drop those rows before any fit."
     ))
   }
-  is_same <- function(record) {
-    responses <- lapply(list(a, b), function(fit) {
-      record(fit)$responses %||% list(n = 0, checksum = 0)
-    })
-    same_fingerprint(responses[[1]], responses[[2]])
-  }
-  if (!is_same(fit_record) || !are_same_outcomes(a, b) ||
-        !is_same(function(fit) first_prior(fit)[["learned_from"]])) {
+  responses <- function(record) record$responses %||% list(n = 0, checksum = 0)
+  own <- function(fit) responses(fit_record(fit))
+  earlier <- function(fit) responses(first_prior(fit)[["learned_from"]])
+  if (!same_fingerprint(own(a), own(b)) || !are_same_outcomes(a, b) ||
+        !same_fingerprint(earlier(a), earlier(b))) {
     stop_pacbayes(c(
       "Models {.val {labels}} were fitted to different rows or responses.",
       i = "Fit every model to the same response, untransformed, on the same

@@ -16,10 +16,9 @@ learn_design <- function(rows, intercept) {
   columns <- rows$blueprint$columns
   check_limit(sum(columns$width), "coefficients", "data")
   design <- if (is.matrix(rows$predictors)) {
-    names <- c(if (intercept) "(Intercept)", columns$name)
     list(
-      names = names, intercept = intercept, plain = seq_along(columns$name),
-      built = integer()
+      names = c(if (intercept) "(Intercept)", columns$name),
+      intercept = intercept, plain = seq_along(columns$name), built = integer()
     )
   } else {
     terms <- design_terms(rows$blueprint, intercept)

@@ -15,20 +15,14 @@ given_prior <- function(prior_sd, prior, names, expected) {
   if (!is.null(prior) && !is.null(prior_sd)) {
     stop_pacbayes("Give `prior_sd` or `prior`, not both.")
   }
-  if (!is.null(prior)) {
-    prior <- check_lm_prior(prior, names, expected)
-  } else if (!is.null(prior_sd)) {
+  if (!is.null(prior)) prior <- check_lm_prior(prior, names, expected)
+  if (!is.null(prior_sd)) {
     prior_sd <- check_prior_sd(prior_sd, names)
-    prior <- centred_prior(prior_sd, names)
+    mean <- stats::setNames(numeric(length(names)), names)
+    root <- diag(1 / prior_sd, length(names))
+    prior <- new_gaussian(mean, root, diag(prior_sd^2, length(names)))
   }
   list(prior_sd = prior_sd, prior = prior)
-}
-
-centred_prior <- function(sd, names) {
-  size <- length(names)
-  new_gaussian(
-    stats::setNames(numeric(size), names), diag(1 / sd, size), diag(sd^2, size)
-  )
 }
 
 check_prior_sd <- function(prior_sd, names) {
@@ -61,20 +55,16 @@ check_lm_prior <- function(prior, names, expected) {
 }
 
 choose_lm_model <- function(model, triangle, rows, threads) {
-  if (length(model$chosen) == 0) {
-    return(model)
-  }
   if (is.null(model$prior)) {
     fields <- default_lm_prior(model, triangle, rows, threads)
     model[names(fields)] <- fields
-    best <- fields$search
-  } else {
-    misfit <- drop(triangle %*% c(-model$prior$mean, 1))
-    best <- search_evidence(
-      model, triangle, misfit, model$prior$precision_root, threads
-    )
   }
   if (is.null(model$sigma)) {
+    # The search for the default prior has tried every `sigma` already.
+    best <- model$search %||% search_evidence(
+      model, triangle, drop(triangle %*% c(-model$prior$mean, 1)),
+      model$prior$precision_root, threads
+    )
     model$sigma <- best$sigma
     if (best$is_noiseless) {
       warn_pacbayes(c(

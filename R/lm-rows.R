@@ -13,21 +13,13 @@ lm_input <- function(formula, data, x, y, intercept) {
     )
   }
   check_interface(given)
-  list(
-    x = as_predictors(x %||% formula, given[1]), y = y %||% data,
-    intercept = intercept
-  )
-}
-
-as_predictors <- function(x, is_first) {
-  if (is.numeric(x) && is.null(dim(x))) {
-    return(matrix(x))
-  }
-  if (is_first && !is.matrix(x) && !is.data.frame(x)) {
+  x <- x %||% formula
+  if (is.numeric(x) && is.null(dim(x))) x <- matrix(x)
+  if (given[1] && !is.matrix(x) && !is.data.frame(x)) {
     expected <- "a formula like `y ~ x`, or a matrix of predictors"
     stop_argument("formula", expected, x)
   }
-  x
+  list(x = x, y = y %||% data, intercept = intercept)
 }
 
 read_regression <- function(input, task = "regression") {
