@@ -27,18 +27,23 @@ checked_error <- function(fit, problem) {
     return(Inf)
   }
   if (fit$std_error == Inf) {
-    spread <- signif(run_spread(fit$run_log_evidence), 2)
-    warn_runs(paste("their log evidences have a standard deviation of", spread))
-    return(Inf)
+    gap <- run_spread(fit$run_log_evidence)
+    reason <- "their log evidences have a standard deviation of"
+  } else {
+    gap <- find_shortfall(fit, problem)
+    if (gap <= most_disagreement) {
+      return(max(fit$std_error, gap))
+    }
+    reason <- "those that start from the draws of the others find a log evidence
+      that is higher by"
   }
-  shortfall <- find_shortfall(fit, problem)
-  if (shortfall <= most_disagreement) {
-    return(max(fit$std_error, shortfall))
-  }
-  warn_runs(paste(
-    "those that start from the draws of the others find a log evidence that is",
-    "higher by", signif(shortfall, 2)
-  ))
+  warn_pacbayes(c(
+    paste("The sampler's runs disagree:", reason, "{signif(gap, 2)}."),
+    i = "The evidence may be far too low and the draws unreliable, so the
+         standard error is `Inf`.",
+    i = "Try `particles = 2000`. If you set a {.arg start} or few {.arg moves},
+         leave them out."
+  ), class = "pacbayes_runs_disagree")
   Inf
 }
 
@@ -64,15 +69,4 @@ find_shortfall <- function(fit, problem) {
   excess <- pool_evidence(runs) - fit$log_evidence
   variance <- stats::var(exp(runs - pool_evidence(runs))) / length(runs)
   if (excess > 2 * sqrt(fit$std_error^2 + variance)) excess else 0
-}
-
-# `reason` is a plain clause.
-warn_runs <- function(reason) {
-  warn_pacbayes(c(
-    "The sampler's runs disagree: {reason}.",
-    i = "The evidence may be far too low and the draws unreliable, so the
-         standard error is `Inf`.",
-    i = "Try `particles = 2000`. If you set a {.arg start} or few {.arg moves},
-         leave them out."
-  ), class = "pacbayes_runs_disagree")
 }

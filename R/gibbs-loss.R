@@ -8,19 +8,41 @@
 watch_loss <- function(risk) {
   seen <- c(Inf, -Inf)
   ask <- function(draws) {
-    values <- batch_risks(risk, draws)
+    values <- with_context(
+      risk(draws), "`risk` failed on a matrix of parameter vectors."
+    )
+    is_numbers <- is.numeric(values) || is.logical(values)
+    if (!is_numbers || length(values) != nrow(draws)) {
+      stop_pacbayes(c(
+        "{.arg risk} must return one number for each of the {nrow(draws)} rows
+         that it gets, not {describe(values)}.",
+        i = "If `f` takes one parameter vector, use
+             `function(theta) apply(theta, 1, f)`."
+      ))
+    }
+    values <- as.double(values)
     finite <- values[is.finite(values)]
     seen <<- c(min(seen[1], finite), max(seen[2], finite))
     values
   }
-  list(
-    risks = function(draws, is_far) check_risks(ask(draws), draws, is_far),
-    explore = function(draws) {
-      values <- suppressWarnings(ask(draws))
-      replace(values, !is.finite(values), Inf)
-    },
-    range = function() seen
-  )
+  risks <- function(draws, is_far) {
+    values <- ask(draws)
+    if (anyNA(values)) values[is.na(values) & is_far] <- Inf
+    bad <- which(is.na(values) | values == -Inf)[1]
+    if (!is.na(bad)) {
+      stop_pacbayes(c(
+        "{.arg risk} must return numbers, but it gave {values[bad]} at
+         ({toString(signif(draws[bad, ], 4), width = 60)}).",
+        i = "Return `Inf` for parameters that are ruled out."
+      ))
+    }
+    values
+  }
+  explore <- function(draws) {
+    values <- suppressWarnings(ask(draws))
+    replace(values, !is.finite(values), Inf)
+  }
+  list(risks = risks, explore = explore, range = function() seen)
 }
 
 # Whether `size` of the `sample`'s draws get other risks when asked about again,
@@ -33,33 +55,4 @@ is_random_risk <- function(loss, sample, lambda, size) {
   is_random <- any(changes > 0.01, na.rm = TRUE)
   if (is_random) warn_pacbayes(random_risk_fault, "pacbayes_random_risk")
   is_random
-}
-
-batch_risks <- function(risk, draws) {
-  values <- with_context(
-    risk(draws), "`risk` failed on a matrix of parameter vectors."
-  )
-  if (!(is.numeric(values) || is.logical(values)) ||
-        length(values) != nrow(draws)) {
-    stop_pacbayes(c(
-      "{.arg risk} must return one number for each of the {nrow(draws)} rows
-       that it gets, not {describe(values)}.",
-      i = "If `f` takes one parameter vector, use
-           `function(theta) apply(theta, 1, f)`."
-    ))
-  }
-  as.double(values)
-}
-
-check_risks <- function(values, draws, is_far) {
-  if (anyNA(values)) values[is.na(values) & is_far] <- Inf
-  bad <- which(is.na(values) | values == -Inf)[1]
-  if (!is.na(bad)) {
-    stop_pacbayes(c(
-      "{.arg risk} must return numbers, but it gave {values[bad]} at
-       ({toString(signif(draws[bad, ], 4), width = 60)}).",
-      i = "Return `Inf` for parameters that are ruled out."
-    ))
-  }
-  values
 }

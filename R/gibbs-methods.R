@@ -101,9 +101,8 @@ print.pacbayes_gibbs <- function(x, ...) {
     cat(gibbs_heading(x), "", sep = "\n")
     print_rows(table)
   } else {
-    size <- format_count(length(x$posterior))
-    cat("Gibbs posterior over ", size, " hypotheses\n", sep = "")
-    cat(evidence_split(x), "\n\n", sep = "")
+    cat("Gibbs posterior over", format_count(nrow(table)), "hypotheses\n")
+    cat(evidence_split(x), "", sep = "\n")
     print_rows(table[order(-table$posterior), ], 10)
   }
   invisible(x)

@@ -132,15 +132,11 @@ gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
   check_dots(...)
   check_given(risk)
   lambda <- check_number(lambda, 0, Inf, open = c(FALSE, TRUE))
-  settings <- list(
-    particles = if (!is.null(particles)) {
-      check_count(particles, 2, limits$particles)
-    },
-    runs = check_count(runs, 2, limits$runs),
-    moves = if (!is.null(moves)) check_count(moves, 1, limits$moves)
-  )
+  particles <- check_particles(particles)
+  runs <- check_count(runs, 2, limits$runs)
+  if (!is.null(moves)) moves <- check_count(moves, 1, limits$moves)
   fields <- if (is.function(risk)) {
-    sample_posterior(risk, lambda, prior, start, settings)
+    sample_posterior(risk, lambda, prior, start, particles, runs, moves)
   } else {
     if (!is.null(start)) {
       expected <- "NULL for a vector of risks, whose posterior is exact"
@@ -155,6 +151,10 @@ gibbs_posterior <- function(risk, lambda, prior = NULL, start = NULL, ...,
     )
   }
   new_object(c(fields, list(lambda = lambda)), "gibbs")
+}
+
+check_particles <- function(particles) {
+  if (!is.null(particles)) check_count(particles, 2, limits$particles)
 }
 
 finite_posterior <- function(risk, lambda, prior) {

@@ -3,19 +3,17 @@
 # precision. A `problem` is a list of the `loss` from watch_loss(), `lambda`,
 # the `prior` and the core's settings.
 
-# `settings` may have `particles`, `runs` and `moves`. A pilot run chooses the
-# effort that they leave open.
-sample_posterior <- function(risk, lambda, prior, start, settings) {
+# A pilot run chooses the effort that `particles` and `moves` leave open.
+sample_posterior <- function(risk, lambda, prior, start, particles, runs = 16,
+                             moves = NULL) {
   expected <- "a `gaussian_distribution()` where `risk` is a function"
   prior <- check_gaussian(prior, expected)
   size <- check_limit(length(prior$mean), "coefficients", "prior")
-  particles <- settings[["particles"]]
   problem <- list(
     loss = watch_loss(risk), lambda = lambda, prior = prior,
     pilot = 2 * (particles %||% 500), least = particles %||% 250,
-    most = particles %||% 1000, runs = settings[["runs"]] %||% 16,
-    moves = settings[["moves"]] %||% min(20 + 8 * size, 300),
-    wants_draws = TRUE
+    most = particles %||% 1000, runs = runs,
+    moves = moves %||% min(20 + 8 * size, 300), wants_draws = TRUE
   )
   cells <- as.double(size) * problem$most * problem$runs
   check_limit(cells, "draw_cells", "particles")

@@ -14,6 +14,7 @@ find_start <- function(start, problem) {
     return(quietly(choose_start(problem)))
   }
   if (identical(start, "laplace")) {
+    # Its errors must reach the user, and refine_start() would silence them.
     laplace <- laplace_start(problem)
     return(refine_start(laplace, problem))
   }

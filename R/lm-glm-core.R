@@ -23,7 +23,7 @@ glm_posterior <- function(parts, n, outcome, prior, threads, particles = NULL) {
   }
   start <- glm_start(parts, n, outcome, prior, threads)
   risk <- glm_risk(parts, n, outcome, threads)
-  sample_posterior(risk, n, prior, start, list(particles = particles))
+  sample_posterior(risk, n, prior, start, particles)
 }
 
 # Where the prior is standard normal, the likelihood varies along `n` axes at

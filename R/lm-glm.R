@@ -72,9 +72,7 @@ bayes_glm <- function(formula, data, family, prior_sd = NULL, prior = NULL, ...,
     if (!missing(formula)) formula, if (!missing(data)) data, x, y, intercept
   )
   link <- check_family(family)
-  if (!is.null(particles)) {
-    particles <- check_count(particles, 2, limits$particles)
-  }
+  particles <- check_particles(particles)
   threads <- check_threads(threads)
   task <- if (link == "log") "regression" else "binomial"
   rows <- read_regression(input, task)
