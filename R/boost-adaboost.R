@@ -184,11 +184,11 @@ adaboost <- function(formula, data, rounds = NULL, depth = NULL,
     }
   }
   sets <- divide_rows(bridged, weights, plan$validation, weigh)
-  if (!identical(validation, "auto")) warn_unvalidated_classes(sets)
+  is_asked <- !is.null(validation) && !identical(validation, "auto")
+  if (is_asked) warn_unvalidated_classes(sets)
   boosted <- run_boosting(sets, voters, plan, threads)
   settings$depth <- boosted$depth
-  record <- join_records(training_record(bridged), sets$added)
-  new_adaboost(boosted, voters, settings, record)
+  new_adaboost(boosted, voters, settings, training_record(bridged, sets$added))
 }
 
 check_boost_settings <- function(rounds, depth, learning_rate) {
@@ -304,9 +304,7 @@ run_boosting <- function(sets, voters, plan, threads) {
   }
   if (!is.null(sets$held_out)) {
     colnames(boosted$validation$shift) <- classes
-    boosted$validation <- c(
-      sets$record, plan["patience"], boosted$validation
-    )
+    boosted$validation <- c(sets$record, plan["patience"], boosted$validation)
   }
   boosted
 }

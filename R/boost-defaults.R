@@ -27,8 +27,8 @@ plan_boosting <- function(settings, validation, patience, y, weights,
   depth <- default_depth(length(y), bits, !is.null(validation))
   defaults <- c(pace["max_rounds"], depth = depth, pace["learning_rate"])
   list(
-    settings = utils::modifyList(defaults, settings), validation = validation,
-    patience = patience %||% pace$patience,
+    settings = replace(defaults, names(settings), settings),
+    validation = validation, patience = patience %||% pace$patience,
     is_depth_free = is.null(settings$depth),
     is_cross_validated = all(
       is_auto, is.null(c(validation, settings$max_rounds)), !has_pool, n >= 50

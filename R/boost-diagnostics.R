@@ -47,7 +47,15 @@ boost_errors <- function(object, data, truth = NULL,
   object <- upgrade(object, "adaboost")
   check_given(data)
   threads <- check_threads(threads)
-  errors_on <- function(data) round_errors(object, data, truth, threads)
+  errors_on <- function(data) {
+    rows <- labelled_rows(object$blueprint, data, truth)
+    wrong <- with_core(cpp_boost_errors(
+      fit_trees(object), length(object$blueprint$classes), object$chosen,
+      object$weights, boost_calibration(object), rows$predictors, rows$class,
+      threads, progress_reporter("Predicting")
+    ))[best_rounds(object)]
+    data.frame(round = seq_along(wrong), error = wrong / length(rows$class))
+  }
   if (!is.list(data) || is.object(data)) {
     return(new_table(errors_on(data), "boost_errors"))
   }
@@ -57,16 +65,6 @@ boost_errors <- function(object, data, truth = NULL,
   errors <- do.call(rbind, unname(lapply(data, errors_on)))
   errors$data <- rep(factor(names(data), names(data)), each = object$rounds)
   new_table(errors, "boost_errors")
-}
-
-round_errors <- function(object, data, truth, threads) {
-  rows <- labelled_rows(object$blueprint, data, truth)
-  wrong <- with_core(cpp_boost_errors(
-    fit_trees(object), length(object$blueprint$classes), object$chosen,
-    object$weights, boost_calibration(object), rows$predictors, rows$class,
-    threads, progress_reporter("Predicting")
-  ))[best_rounds(object)]
-  data.frame(round = seq_along(wrong), error = wrong / length(rows$class))
 }
 
 #' @rdname boost_errors

@@ -4,15 +4,13 @@
 bridge_pool <- function(pool, first, second, is_xy) {
   blueprint <- pool$blueprint
   arg <- if (is_xy) "x" else "data"
+  if (!is_xy) check_formula(first)
+  data <- if (is_xy) as_rows(first, 1, blueprint$columns$name[1]) else second
+  data <- check_data(data, keep_matrix = is_xy, arg)
+  check_has_rows(data, arg)
   if (is_xy) {
-    data <- as_rows(first, name = blueprint$columns$name[1])
-    data <- check_data(data, TRUE, arg)
-    check_has_rows(data, arg)
     y <- check_y(second, nrow(data))
   } else {
-    check_formula(first)
-    data <- check_data(second, arg = arg)
-    check_has_rows(data, arg)
     check_pool_formula(first, data, blueprint)
     parsed <- parse_response(first, data)
     y <- parsed$y

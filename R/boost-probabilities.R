@@ -70,10 +70,9 @@ code_lengths <- function(object, n) {
   trees <- fit_trees(object)
   columns <- object$blueprint$columns
   levels <- rep(lengths(columns$levels), columns$width)
-  nodes <- log(length(levels)) + ifelse(
-    is.na(trees$threshold), log(2) * levels[trees$column],
-    log(min(n, 255))
-  )
+  sets <- log(2) * levels[trees$column]
+  cuts <- ifelse(is.na(trees$threshold), sets, log(min(n, 255)))
+  nodes <- log(length(levels)) + cuts
   nodes[is.na(trees$column)] <- log(length(object$blueprint$classes))
   sum_by(nodes, trees$tree, count_trees(trees))
 }

@@ -32,26 +32,26 @@ check_growth <- function(bridged, count, depth, rows, arg) {
   check_limit(cells, "histogram", "data")
   check_limit(2 * min(2^depth, rows, n) * count, "nodes", arg)
   for (j in which(n >= 20 & levels > 0.9 * n)) {
-    warn_identifier(bridged$predictors[[j]], columns$name[j])
+    if (sum(tabulate(bridged$predictors[[j]]) == 1) > 0.9 * n) {
+      warn_pacbayes(c(
+        "Column {.val {columns$name[j]}} has a different label in nearly every
+         row.",
+        i = "Trees can memorise the rows by it and learn nothing else. Leave it
+             out, or convert it if it holds numbers or dates."
+      ))
+    }
   }
 }
 
-warn_identifier <- function(x, name) {
-  if (sum(tabulate(x) == 1) > 0.9 * length(x)) {
-    warn_pacbayes(c(
-      "Column {.val {name}} has a different label in nearly every row.",
-      i = "Trees can memorise the rows by it and learn nothing else. Leave it
-           out, or convert it if it holds numbers or dates."
-    ))
-  }
-}
-
-# What every pool and fit records of the rows that made it.
-training_record <- function(bridged) {
+# What every pool and fit records of the rows that made it. `added` is the
+# record of any validation rows from elsewhere.
+training_record <- function(bridged, added = NULL) {
+  rows <- fingerprint_rows(bridged$predictors, bridged$response)
+  if (!is.null(added)) rows <- join_fingerprints(rows, added$fingerprint)
   list(
-    blueprint = bridged$blueprint,
-    fingerprint = fingerprint_rows(bridged$predictors, bridged$response),
-    n = length(bridged$response), dropped = bridged$dropped
+    blueprint = bridged$blueprint, fingerprint = rows,
+    n = sum(length(bridged$response), added$n),
+    dropped = sum(bridged$dropped, added$dropped)
   )
 }
 

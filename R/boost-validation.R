@@ -9,24 +9,23 @@
 divide_rows <- function(bridged, weights, validation, weigh) {
   classes <- bridged$blueprint$classes
   if (is.null(validation)) {
-    return(list(boosted = row_set(bridged, weights, classes)))
-  }
-  if (is.list(validation) || is.matrix(validation)) {
+    list(boosted = row_set(bridged, weights, classes))
+  } else if (is.list(validation) || is.matrix(validation)) {
     given <- read_validation(validation, bridged$blueprint, weigh)
     check_further_rows(given, bridged)
-    sets <- list(
+    added <- training_record(given)
+    list(
       boosted = row_set(bridged, weights, classes),
-      held_out = row_set(given, given$weights, classes),
-      added = training_record(given)
-    )
-    sets$record <- c(
-      sets$added[c("n", "fingerprint")],
-      list(rows = NULL, inputs = given$inputs)
+      held_out = row_set(given, given$weights, classes), added = added,
+      record = list(
+        n = added$n, fingerprint = added$fingerprint,
+        rows = NULL, inputs = given$inputs
+      )
     )
   } else {
     is_held <- draw_validation(bridged, weights, validation)
     held <- row_set(bridged, weights, classes, is_held)
-    sets <- list(
+    list(
       boosted = row_set(bridged, weights, classes, !is_held), held_out = held,
       record = list(
         n = sum(is_held), fingerprint = fingerprint_rows(held$x, held$y),
@@ -34,7 +33,6 @@ divide_rows <- function(bridged, weights, validation, weigh) {
       )
     )
   }
-  sets
 }
 
 # The set of the bridged rows that `is_in` marks, without those of weight 0.
@@ -162,9 +160,7 @@ stop_validation_kind <- function(validation) {
 }
 
 warn_unvalidated_classes <- function(sets) {
-  absent <- if (!is.null(sets$held_out)) {
-    setdiff(used_levels(sets$boosted$y), unique(sets$held_out$y))
-  }
+  absent <- setdiff(used_levels(sets$boosted$y), unique(sets$held_out$y))
   if (length(absent) > 0) {
     warn_pacbayes(c(
       "The validation rows lack {cli::qty(absent)}the class{?es}
@@ -173,18 +169,6 @@ warn_unvalidated_classes <- function(sets) {
            predicted."
     ), cause = "absent validation class")
   }
-}
-
-# The `record` of the training rows, with the validation rows that were `added`.
-join_records <- function(record, added) {
-  if (!is.null(added)) {
-    record$fingerprint <- join_fingerprints(
-      record$fingerprint, added$fingerprint
-    )
-    record$n <- record$n + added$n
-    record$dropped <- record$dropped + added$dropped
-  }
-  record
 }
 
 describe_validation <- function(fit) {

@@ -123,7 +123,10 @@ check_weights <- function(x, size = NULL, arg = caller_arg(x)) {
 
 # Refuses anything in `...`. Call it as `check_dots(...)`.
 check_dots <- function(...) {
-  given <- names(rlang::enquos(..., .named = TRUE, .ignore_empty = "all"))
+  # Quoting is slow, even where there is nothing to quote.
+  given <- if (...length() > 0) {
+    names(rlang::enquos(..., .named = TRUE, .ignore_empty = "all"))
+  }
   if (length(given) > 0) {
     stop_pacbayes("`...` must be empty, but it has {.arg {given}}.")
   }
