@@ -37,10 +37,7 @@ change_of_measure <- function(phi, posterior, prior = NULL, alpha = 1) {
 #' @export
 print.pacbayes_change_of_measure <- function(x, ...) {
   x <- upgrade(x, "change_of_measure")
-  cat(
-    "Change of measure at alpha = ", format(x$alpha), ": ",
-    format(x$lhs), " <= ", format(x$rhs), "\n",
-    sep = ""
-  )
+  writeLines(say("Change of measure at alpha = {format(x$alpha)}:
+                  {format(x$lhs)} <= {format(x$rhs)}"))
   invisible(x)
 }

@@ -4,8 +4,7 @@
 guard_custom <- function(fun, one_sided, arg) {
   # Arguments called `q` and `p` are matched by name, in either order.
   is_swapped <- identical(names(formals(fun))[1:2], c("p", "q"))
-  force(one_sided)
-  force(arg)
+  force(list(one_sided, arg))
   function(q, p) {
     value <- with_context(
       if (is_swapped) fun(p, q) else fun(q, p),

@@ -126,10 +126,8 @@ stop_covariance_size <- function(cov, size) {
 # triangular, so the inverse of U is the root of the precision.
 precision_root <- function(cov) {
   back <- rev(seq_len(nrow(cov)))
-  factor <- quietly(chol(cov[back, back]))
-  root <- if (!is.null(factor)) {
-    backsolve(t(factor)[back, back], diag(nrow(cov)))
-  }
+  factor <- quietly(t(chol(cov[back, back]))[back, back])
+  root <- if (!is.null(factor)) backsolve(factor, diag(nrow(cov)))
   if (is.null(root) || !all(is.finite(root), diag(root) > 0)) {
     stop_pacbayes("{.arg cov} must be positive definite.")
   }

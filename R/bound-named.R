@@ -39,15 +39,13 @@
 #' bound_catoni(1.3, divergence = 2, n = 1000, range = c(1, 4))
 #' @export
 bound_seeger <- function(risk, divergence, n, delta = 0.05) {
-  values <- check_bound(risk, divergence, n, delta)
-  invert_textbook(values, "kl", textbook_budget)
+  invert_textbook(check_bound(risk, divergence, n, delta), "kl")
 }
 
 #' @rdname bound_seeger
 #' @export
 bound_mcallester <- function(risk, divergence, n, delta = 0.05) {
-  values <- check_bound(risk, divergence, n, delta)
-  invert_textbook(values, "quadratic", textbook_budget)
+  invert_textbook(check_bound(risk, divergence, n, delta), "quadratic")
 }
 
 #' @rdname bound_seeger
@@ -89,7 +87,7 @@ textbook_budget <- function(divergence, n, delta) {
   (divergence + log(2 * sqrt(n)) - log(delta)) / n
 }
 
-invert_textbook <- function(values, type, budget) {
+invert_textbook <- function(values, type, budget = textbook_budget) {
   spec <- comparator_spec(as_comparator(type))
   where_complete(values, function(x) {
     cpp_invert(spec, x$risk, round_up(budget(x$divergence, x$n, x$delta)))

@@ -174,19 +174,23 @@ step_styles <- data.frame(
   linetype = c("solid", "62", "44", "26"), shape = c(0, 1, 5, 2)
 )
 
+# One legend, from a scale for each aesthetic that `styles` has values for.
+scale_styles <- function(styles, name, order, ...) {
+  lapply(names(styles), function(aesthetic) {
+    scale_discrete_manual(
+      aesthetic, ..., name = name,
+      values = styles[[aesthetic]], guide = guide_legend(order = order)
+    )
+  })
+}
+
 # One legend, which gives the bound of each of the `steps`.
 scale_steps <- function(steps) {
   steps <- steps[!duplicated(steps$step), ]
   styles <- step_styles[match(steps$step, step_styles$step), ]
   styles$colour <- unname(plot_colours[styles$colour])
-  lapply(c("colour", "linetype", "shape"), function(aesthetic) {
-    scale_discrete_manual(
-      aesthetic,
-      name = "Bound", values = styles[[aesthetic]], limits = styles$step,
-      labels = with_values(styles$step, steps$bound),
-      guide = guide_legend(order = 1)
-    )
-  })
+  labels <- with_values(styles$step, steps$bound)
+  scale_styles(styles[-1], "Bound", 1, limits = styles$step, labels = labels)
 }
 
 with_values <- function(names, values) sprintf("%s: %.3g", names, values)
@@ -202,11 +206,5 @@ gibbs_marks <- function(risk, true_risk) {
 # one even then.
 scale_gibbs_marks <- function(labels = waiver()) {
   styles <- list(alpha = c(0.2, 1), linewidth = c(1.8, 0.35))
-  lapply(names(styles), function(aesthetic) {
-    scale_discrete_manual(
-      aesthetic,
-      name = "Gibbs risk", values = styles[[aesthetic]], labels = labels,
-      guide = guide_legend(order = 2)
-    )
-  })
+  scale_styles(styles, "Gibbs risk", 2, labels = labels)
 }

@@ -72,14 +72,22 @@ bound_vote <- function(gibbs_risk, tandem_risk, divergence, n, n_pair,
   )
   check_pair_sizes(x, method)
   if (is_first) x[c("tandem_risk", "n_pair")] <- NULL
-  where_complete(x, function(x) {
-    switch(method,
-      first_order = pmin(1, 2 * gibbs_limit(x, x$delta)),
-      tandem = pmin(1, 4 * tandem_limit(x, x$delta)),
-      cantelli = textbook_cantelli(x),
-      c_bound = textbook_c_bound(x)
-    )
-  })
+  where_complete(x, function(x) textbook_vote(x, method))
+}
+
+textbook_vote <- function(x, method) {
+  delta <- if (method == "cantelli") x$delta / 2 else x$delta
+  limit <- function(risk, order, n, side = "upper") {
+    kl_inverse(risk, textbook_budget(order * x$divergence, n, delta), side)
+  }
+  gibbs <- function(side = "upper") limit(x$gibbs_risk, 1, x$n, side)
+  tandem <- function() limit(x$tandem_risk, 2, x$n_pair)
+  switch(method,
+    first_order = pmin(1, 2 * gibbs()),
+    tandem = pmin(1, 4 * tandem()),
+    cantelli = cpp_cantelli_bound(gibbs("lower"), gibbs(), tandem(), 0.5),
+    c_bound = textbook_c_bound(x)
+  )
 }
 
 check_pair_sizes <- function(x, method) {
@@ -96,22 +104,6 @@ check_pair_sizes <- function(x, method) {
       i = "Use `method = \"cantelli\"`."
     ))
   }
-}
-
-gibbs_limit <- function(x, delta, side = "upper") {
-  kl_inverse(x$gibbs_risk, textbook_budget(x$divergence, x$n, delta), side)
-}
-
-tandem_limit <- function(x, delta) {
-  kl_inverse(x$tandem_risk, textbook_budget(2 * x$divergence, x$n_pair, delta))
-}
-
-textbook_cantelli <- function(x) {
-  delta <- x$delta / 2
-  cpp_cantelli_bound(
-    gibbs_limit(x, delta, "lower"), gibbs_limit(x, delta),
-    tandem_limit(x, delta), 0.5
-  )
 }
 
 textbook_c_bound <- function(x) {
