@@ -37,10 +37,9 @@ plot_degrees <- function(table) {
   figure +
     mark_test_risks(table, panels[2]) +
     facet_wrap("panel", scales = "free_y") +
-    labs(y = NULL, subtitle = paste0(
-      "Highest evidence at degree ",
-      table$degree[which.max(table$log_evidence)],
-      ", least test risk at degree ", table$degree[which.min(table$test_risk)]
+    labs(y = NULL, subtitle = say(
+      "Highest evidence at degree {degree[which.max(log_evidence)]}, least test
+       risk at degree {degree[which.min(test_risk)]}", table
     ))
 }
 
@@ -56,9 +55,7 @@ mark_test_risks <- function(table, panel) {
   is_cut <- table$test_risk > top
   list(
     geom_blank(aes(y = 0), marks),
-    if (nrow(marks) > 1) {
-      geom_line(aes(group = 1), marks, colour = "grey60")
-    },
+    if (nrow(marks) > 1) geom_line(aes(group = 1), marks, colour = "grey60"),
     geom_point(data = marks, shape = ifelse(is_cut, 17, 16), size = 2),
     if (any(is_cut)) {
       geom_text(

@@ -28,10 +28,15 @@ autoplot.pacbayes_mushroom_experiment <- function(object, type = "steps", ...,
   if (type == "steps") {
     return(plot_steps(rows))
   }
-  label <- as.character(rows$comparator[1])
+  # The curve depends on the sample's empirical risk, so it shows one sample.
+  first <- rows[1, ]
+  label <- as.character(first$comparator)
   known <- as.list(attr(object, "comparators"))
   comparator <- as_comparator(known[[label]] %||% label, "object")
-  plot_curve(rows, comparator)
+  steps <- rows[rows$replicate == first$replicate, ]
+  plot_crossings(steps, first$risk, first$true_risk, comparator) +
+    labs(subtitle = say("{chartr('_', ' ', first$voters)},
+      {order_label(first$alpha)}, sample {first$replicate}"))
 }
 
 #' @rdname mushroom_experiment
@@ -43,8 +48,7 @@ select_rows <- function(rows, column, wanted, first_only) {
   present <- unique(rows[[column]])
   wanted <- wanted %||% present
   if (!is.atomic(wanted) || length(wanted) == 0 || !all(wanted %in% present)) {
-    expected <- paste("among", toString(present))
-    stop_argument(column, expected, wanted)
+    stop_argument(column, paste("among", toString(present)), wanted)
   }
   rows[rows[[column]] %in% if (first_only) wanted[1] else wanted, ]
 }
@@ -102,14 +106,4 @@ plot_steps <- function(rows) {
       legend.margin = ggplot2::margin(),
       legend.key.width = ggplot2::unit(2.5, "lines")
     )
-}
-
-# The curve depends on the sample's empirical risk, so it shows one sample only.
-plot_curve <- function(rows, comparator) {
-  first <- rows[rows$replicate == rows$replicate[1], ]
-  plot_crossings(first, first$risk[1], first$true_risk[1], comparator) +
-    labs(subtitle = paste0(
-      chartr("_", " ", first$voters[1]), ", ", order_label(first$alpha[1]),
-      ", sample ", first$replicate[1]
-    ))
 }
