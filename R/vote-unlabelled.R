@@ -76,9 +76,8 @@ rival_shares <- function(unlabelled, weights) {
       cpp_rival_shares(ballots$codes, weights, chosen, length(ballots$labels))
     )
   })
-  shares <- lapply(c(own = "own", other = "other"), function(name) {
-    unlist(lapply(parts, `[[`, name))
-  })
+  gather <- function(name) unlist(lapply(parts, `[[`, name))
+  shares <- list(own = gather("own"), other = gather("other"))
   shares$is_silent <- shares$own + shares$other == 0 | is.na(labels %||% 0)
   shares
 }
