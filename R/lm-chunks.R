@@ -16,13 +16,16 @@ read_next_chunk <- function(input, earlier) {
 }
 
 stop_undeclared <- function(name, columns) {
-  levels <- as.character(columns$levels[[match(name, columns$name)]])
-  shown <- toString(quote_labels(utils::head(levels, 4)))
   stop_pacbayes(c(
     "Column {.val {name}} has a level that the first chunk did not declare.",
     i = "Start again, with every level declared in the first chunk:
-         `factor(x, levels = c({shown}, ...))`."
+         `factor(x, levels = c({quote_levels(columns, name)}, ...))`."
   ))
+}
+
+quote_levels <- function(columns, name) {
+  levels <- as.character(columns$levels[[match(name, columns$name)]])
+  toString(quote_labels(utils::head(levels, 4)))
 }
 
 check_same_model <- function(input, earlier) {

@@ -13,13 +13,21 @@ lm_input <- function(formula, data, x, y, intercept) {
     )
   }
   check_interface(given)
-  x <- x %||% formula
-  if (is.numeric(x) && is.null(dim(x))) x <- matrix(x)
-  if (given[1] && !is.matrix(x) && !is.data.frame(x)) {
+  list(
+    x = as_predictors(x %||% formula, given[1]), y = y %||% data,
+    intercept = intercept
+  )
+}
+
+as_predictors <- function(x, is_first) {
+  if (is.numeric(x) && is.null(dim(x))) {
+    return(matrix(x))
+  }
+  if (is_first && !is.matrix(x) && !is.data.frame(x)) {
     expected <- "a formula like `y ~ x`, or a matrix of predictors"
     stop_argument("formula", expected, x)
   }
-  list(x = x, y = y %||% data, intercept = intercept)
+  x
 }
 
 read_regression <- function(input, task = "regression") {

@@ -157,7 +157,9 @@ print.pacbayes_votes <- function(x, ...) {
     say("Valid {tally$unit}s per voter:
          {span(format_count(range(tally$counts)))}"),
     if (length(risks) > 0) {
-      say("Error per voter: {span(paste0(signif(100 * range(risks), 3), '%'))}")
+      paste(
+        "Error per voter:", span(paste0(signif(100 * range(risks), 3), "%"))
+      )
     }
   ))
   invisible(x)
