@@ -73,8 +73,8 @@ gaussian_distribution <- function(mean, cov) {
 
 # `learned_from` records the rows behind a fitted posterior, so that it cannot
 # pass for a prior that is independent of them. See record_rows().
-new_gaussian <- function(mean, root, cov = covariance_of(root),
-                         learned_from = NULL) {
+new_gaussian <- function(mean, root, cov = covariance_of(root, threads),
+                         learned_from = NULL, threads = 1) {
   if (is.matrix(cov) && !is.null(names(mean))) {
     dimnames(cov) <- list(names(mean), names(mean))
   }
@@ -126,10 +126,8 @@ stop_covariance_size <- function(cov, size) {
 # triangular, so the inverse of U is the root of the precision.
 precision_root <- function(cov) {
   back <- rev(seq_len(nrow(cov)))
-  factor <- quietly(chol(cov[back, back]))
-  root <- if (!is.null(factor)) {
-    backsolve(t(factor)[back, back], diag(nrow(cov)))
-  }
+  factor <- quietly(t(chol(cov[back, back]))[back, back])
+  root <- if (!is.null(factor)) backsolve(factor, diag(nrow(cov)))
   if (is.null(root) || !all(is.finite(root), diag(root) > 0)) {
     stop_pacbayes("{.arg cov} must be positive definite.")
   }

@@ -16,10 +16,9 @@ learn_design <- function(rows, intercept) {
   columns <- rows$blueprint$columns
   check_limit(sum(columns$width), "coefficients", "data")
   design <- if (is.matrix(rows$predictors)) {
-    names <- c(if (intercept) "(Intercept)", columns$name)
     list(
-      names = names, intercept = intercept, plain = seq_along(columns$name),
-      built = integer()
+      names = c(if (intercept) "(Intercept)", columns$name),
+      intercept = intercept, plain = seq_along(columns$name), built = integer()
     )
   } else {
     terms <- design_terms(rows$blueprint, intercept)
@@ -148,13 +147,19 @@ some_terms <- function(terms, kept) {
   )
 }
 
-note_seen_levels <- function(design, predictors) {
+# The `rows` to be fitted, with their design's `parts` and their `fingerprint`.
+# Their `design` notes the levels that they have.
+rows_to_fit <- function(rows) {
+  design <- rows$design
   design$known <- design$seen
   for (j in which(lengths(design$seen) > 0)) {
-    counts <- tabulate(predictors[[j]], length(design$seen[[j]]))
+    counts <- tabulate(rows$predictors[[j]], length(design$seen[[j]]))
     design$seen[[j]] <- design$seen[[j]] | counts > 0
   }
-  design
+  rows$design <- design
+  rows$parts <- design_parts(design, rows$blueprint, rows$predictors)
+  rows$fingerprint <- fingerprint_rows(rows$predictors, rows$response)
+  rows
 }
 
 note_unused_levels <- function(predictors) {
