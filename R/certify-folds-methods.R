@@ -53,10 +53,3 @@ tidy.pacbayes_cross_vote <- function(x, ...) {
   }
   data.frame(fold = seq_along(x$models), n = tally$counts, risk = risk)
 }
-
-#' @rdname cross_vote
-#' @export
-augment.pacbayes_cross_vote <- function(x, newdata, ...) {
-  check_dots(...)
-  augment_rows(x, newdata)
-}

@@ -60,7 +60,7 @@ without_threshold <- function(label) sub(", threshold [^,]*$", ")", label)
 
 plot_decisions <- function(x) {
   table <- x$limits
-  panel <- limits_text(table, x[["by"]])$subgroup
+  panel <- limits_text(table, x)$subgroup
   columns <- ggplot2::wrap_dims(length(unique(table$subgroup)))[2]
   marks <- cbind(table[c("threshold", "treat_all")], drawn_limits(table, NA))
   marks$panel <- wrap_text(panel %||% "", 100 %/% columns)
@@ -107,7 +107,7 @@ plot_decisions <- function(x) {
 plot_trade_off <- function(x) {
   rates <- rev(names(x$trade_off))
   table <- x$limits[match(rates, x$limits$metric), ]
-  text <- limits_text(table, NULL)
+  text <- limits_text(table, x)
   ends <- limit_ends(table)
   marks <- data.frame(rbind(x$estimates[rates], x$bounds[rates]), key = c(
     paste(c("Observed", paste(rates, text$estimate)), collapse = "\n"),

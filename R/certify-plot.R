@@ -86,7 +86,7 @@ plot_intervals <- function(x, height) {
 # to name. Subgroups that are too many to name are sorted instead.
 interval_rows <- function(x) {
   table <- each_candidate(x$limits)
-  text <- limits_text(table, x[["by"]])
+  text <- limits_text(table, x)
   metric <- paste0(text$metric, if (x$is_compared) better_words(table$type))
   bound <- if (!all(table$is_best)) chartr("_", " ", table$method)
   inner <- trimws(paste(as_typed(text$subgroup %||% ""), bound))

@@ -11,7 +11,8 @@ format.pacbayes_certificate <- function(x, ...) {
   if (!identical(x$side, "both") || is.na(x$verdict)) {
     return(claim)
   }
-  paste(claim, sub(".*[.] (It is )", "\\1", x$limits$observed))
+  metric <- list(type = x$limits$type, reference = x[["reference"]])
+  paste(claim, verdict_sentence(metric, x$verdict, "both"))
 }
 
 joint_claim <- "all of these limits hold together"
@@ -60,7 +61,7 @@ report_of.pacbayes_certificate <- function(x) { # nolint
   }
   observed <- c(observed, "`summary()` has the terms of the bound.")
   list(
-    heading = heading, table = if (is_table) limits_text(table, x[["by"]]),
+    heading = heading, table = if (is_table) limits_text(table, x),
     notes = c(
       if (isFALSE(x$is_overlap_checked)) unchecked_note,
       if (!is_table) paste(observed, collapse = " "),
@@ -78,17 +79,16 @@ unchecked_note <- paste(
   "`data =`, with all of them, would check it."
 )
 
-limits_text <- function(table, by) {
+# Some of the limits of the certificate `x`, as a table of text.
+limits_text <- function(table, x) {
   named <- paste0(table$metric, ": ", table$label)
   estimates <- function(x, scale = table$scale) {
-    if (!all(is.na(x))) {
-      ifelse(is.na(x), "", mapply(format_estimate, x, scale))
-    }
+    if (!all(is.na(x))) ifelse(is.na(x), "", mapply(format_estimate, x, scale))
   }
   is_binned <- !is.null(table[["predicted"]])
   new_data_frame(without_nulls(list(
     subgroup = if (!is_binned && any(table$subgroup != "all")) {
-      paste0(if (!is.null(by)) paste(by, "= "), table$subgroup)
+      paste0(sprintf("%s = ", x[["by"]]), table$subgroup)
     },
     metric = ifelse(startsWith(table$label, table$metric), table$label, named),
     bin = if (is_binned) table$subgroup,
@@ -97,13 +97,14 @@ limits_text <- function(table, by) {
     limit = limit_text(table), n = format_count(table$n),
     "treat all" = estimates(table[["treat_all"]]),
     "mean size" = estimates(table[["mean_size"]], "number"),
-    verdict = if (!anyNA(table$verdict)) verdict_text(table)
+    verdict = if (!anyNA(table$verdict)) verdict_text(table, x[["reference"]])
   )))
 }
 
 # One side can show only one verdict, so "neither" would pass for a tie.
-verdict_text <- function(table) {
-  unshown <- sub(".*not shown to be (.*)[.]$", "not shown \\1", table$observed)
+verdict_text <- function(table, reference) {
+  metrics <- lapply(table$type, \(x) list(type = x, reference = reference))
+  unshown <- paste("not shown", mapply(possible_verdicts, metrics, table$side))
   is_unshown <- table$verdict == "neither" & table$side != "both"
   ifelse(is_unshown, unshown, table$verdict)
 }
@@ -123,7 +124,7 @@ limit_text <- function(table) {
 #' @rdname certificate
 #' @export
 print.pacbayes_certificate <- function(x, ...) {
-  write_report(report_of(upgrade(x, "certificate")))
+  write_report(report_of(upgrade(x, c("certificate", "monitor"))))
   invisible(x)
 }
 

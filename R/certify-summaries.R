@@ -27,10 +27,6 @@ glance.pacbayes_certificate <- function(x, ...) {
 #' @export
 augment.pacbayes_certificate <- function(x, newdata, ...) {
   check_dots(...)
-  augment_rows(x, newdata)
-}
-
-augment_rows <- function(x, newdata) {
   rows <- check_data(newdata)
   predicted <- predict(x, newdata)
   if (is.data.frame(predicted)) {
@@ -43,6 +39,10 @@ augment_rows <- function(x, newdata) {
   }
   rows
 }
+
+#' @rdname cross_vote
+#' @export
+augment.pacbayes_cross_vote <- augment.pacbayes_certificate
 
 #' @rdname certificate
 #' @param row.names,optional Ignored.

@@ -114,18 +114,21 @@ new_limit <- function(metric, found, subject, subgroup = "all", where = NULL,
   stopifnot(found$delta >= 0)
   limit <- claim_side(values, metric)
   claim <- metric_claim(metric, limit, subject, where)
+  clause <- if (found$unit == "group") group_clause(claim, found$is_restricted)
   sample <- found$sample %||% count_of(found$n, found$unit)
+  verdict <- metric_verdict(metric, limit)
   c(limit[names(limit) != "candidates"], found$beside, list(
     subgroup = subgroup, metric = metric$name %||% metric$type,
     type = metric$type, n = as.double(found$n), delta = sum(found$delta),
     risk = found$risk, divergence = as.double(found$divergence %||% 0),
     unanswered = as.double(found$unanswered %||% 0), unit = found$unit,
     label = metric[["label"]] %||% metric_label(metric),
-    scale = metric_scale(metric),
-    claim = paste0(claim, group_clause(found, claim)),
-    observed = metric_observation(metric, limit, sample),
-    verdict = metric_verdict(metric, limit),
-    is_main = TRUE, is_open = isTRUE(found$is_open),
+    scale = metric_scale(metric), claim = paste0(claim, clause),
+    observed = paste(collapse = " ", c(
+      metric_observation(metric, limit$estimate, sample),
+      verdict_sentence(metric, verdict, limit$side)
+    )),
+    verdict = verdict, is_main = TRUE, is_open = isTRUE(found$is_open),
     candidates = list(limit$candidates),
     notes = list(c(
       constant_note(metric, found, is.null(where)), found$notes,

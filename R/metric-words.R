@@ -4,6 +4,7 @@
 
 fill_words <- function(template, metric, ...) {
   words <- list2env(list(...))
+  format_cap <- if (metric$type == "mape") percent_setting else format_setting
   # A table has many limits, so only the words that are used are made.
   rlang::env_bind_lazy(
     words,
@@ -11,14 +12,9 @@ fill_words <- function(template, metric, ...) {
     threshold = toString(format_setting(metric$threshold)),
     noun = metric$noun %||% "probability",
     rule = metric$rule %||% at_least_rule(format_setting(metric$threshold)),
-    cap = if (metric$type == "mape") {
-      percent_setting(metric$cap)
-    } else {
-      format_setting(metric$cap)
-    },
     units = metric$units %||% "", bins = length(metric$breaks) - 1,
     tolerance = format_setting(metric$tolerance),
-    share = percent_setting(metric$share)
+    cap = format_cap(metric$cap), share = percent_setting(metric$share)
   )
   say(template, words)
 }
@@ -109,25 +105,27 @@ metric_verdict <- function(metric, limit) {
   c(direction_words(metric)[c(ends$upper < 0, ends$lower > 0)], "neither")[1]
 }
 
-verdict_sentence <- function(metric, limit) {
-  verdict <- metric_verdict(metric, limit)
-  if (is.na(verdict)) {
-    return("")
-  }
-  if (verdict != "neither") {
-    return(paste0("It is shown to be ", verdict, "."))
-  }
-  words <- sort(direction_words(metric)[limit$side != c("lower", "upper")])
-  paste0("It is not shown to be ", paste(words, collapse = " or "), ".")
+# What a limit on that `side` could show, as "better" or "better or worse".
+possible_verdicts <- function(metric, side) {
+  words <- direction_words(metric)[side != c("lower", "upper")]
+  paste(sort(words), collapse = " or ")
 }
 
-# What the rows of the `sample` showed, as a sentence or two.
-metric_observation <- function(metric, limit, sample) {
-  estimate <- limit$estimate
+# NULL without a `verdict`.
+verdict_sentence <- function(metric, verdict, side) {
+  if (verdict %in% "neither") {
+    paste0("It is not shown to be ", possible_verdicts(metric, side), ".")
+  } else if (!is.na(verdict)) {
+    paste0("It is shown to be ", verdict, ".")
+  }
+}
+
+# What the rows of the `sample` showed, as a sentence.
+metric_observation <- function(metric, estimate, sample) {
   scale <- metric_scale(metric)
   sample <- paste0(sample, ".")
   if (is.na(estimate)) {
-    return(trimws(paste("Based on", sample, verdict_sentence(metric, limit))))
+    return(paste("Based on", sample))
   }
   if (!is_difference(metric)) {
     is_count <- metric_entry(metric)$is_zero_one && scale == "percent" &&
@@ -135,19 +133,15 @@ metric_observation <- function(metric, limit, sample) {
     link <- if (is_count) "of" else "on"
     return(paste("Observed:", format_estimate(estimate, scale), link, sample))
   }
-  paste0(
-    "Its ", metric_entry(metric)$noun, " is ",
+  paste(
+    "Its", metric_entry(metric)$noun, "is",
     format_estimate(abs(estimate), scale),
-    if (estimate < 0) " lower" else " higher", " on these ", sample, " ",
-    verdict_sentence(metric, limit)
+    if (estimate < 0) "lower" else "higher", "on these", sample
   )
 }
 
-group_clause <- function(found, claim) {
-  if (found$unit != "group") {
-    return(NULL)
-  }
-  if (isTRUE(found$is_restricted)) {
+group_clause <- function(claim, is_restricted) {
+  if (isTRUE(is_restricted)) {
     ", each a random such row of a new group that has any"
   } else if (endsWith(claim, "cases")) {
     ", each a random row of a new group"
@@ -181,10 +175,8 @@ provisos <- function(metric, template) {
     },
     if (!is.null(metric$units)) "with errors measured in {units}",
     if (!is.null(metric$cap)) {
-      paste(
-        "if no", if (metric$type == "log_loss") "case" else "error",
-        "counts as more than {cap}"
-      )
+      what <- if (metric$type == "log_loss") "case" else "error"
+      paste("if no", what, "counts as more than {cap}")
     }
   )
 }

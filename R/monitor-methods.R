@@ -50,10 +50,7 @@ report_of.pacbayes_monitor <- function(x) { # nolint
 
 #' @rdname risk_monitor
 #' @export
-print.pacbayes_monitor <- function(x, ...) {
-  write_report(report_of(upgrade(x, "monitor")))
-  invisible(x)
-}
+print.pacbayes_monitor <- print.pacbayes_certificate
 
 #' @exportS3Method knitr::knit_print
 knit_print.pacbayes_monitor <- knit_print.pacbayes_certificate # nolint
