@@ -37,7 +37,7 @@ run_new_votes <- function(adapter, request) {
   unknown <- unknown_outcomes(judged, levels, NULL)
   warn_absent_classes(judged$truth, levels)
   sampling <- read_sampling(adapter, request, raw)
-  assumed <- c(sampling$assumed, unknown_assumption(unknown, judged$truth))
+  assumed <- c(sampling$assumed, unknown_assumption(unknown, judged))
   found <- vote_finding(
     cast_votes(vote$voters, judged), vote, request, "", own,
     if (is_forest) "the trees' hard vote" else adapter$subject,

@@ -244,3 +244,13 @@ test_that("arguments that do not apply are refused", {
     certify(votes(x$predictions, x$truth, x$valid)), "no valid row"
   )
 })
+
+test_that("a reweighted vote counts a class that it never saw as errors", {
+  set.seed(1)
+  fit <- adaboost(y ~ a + b, example_rows(200), 5)
+  new <- example_rows(200)
+  new$y <- replace(as.character(new$y), 1:40, "other")
+  certificate <- certify(fit, newdata = new, target = "best")
+  expect_gte(certificate$risk, 0.2)
+  expect_match(certificate$assumptions, "no class \"other\".*40 r", all = FALSE)
+})
