@@ -28,15 +28,9 @@ check_rows_were_read <- function(is_read) {
 
 # Refuses a model that knows the held-out rows in `is_apart`.
 check_fold_rows <- function(adapter, design, is_apart) {
-  traces <- if (any(is_apart)) adapter$seen$traces
-  judged <- if (length(traces) > 0) {
-    lapply(design[c("rows", "truth")], slice_rows, is_apart)
-  }
-  for (trace in traces) {
-    if (!is.null(trace$truth)) {
-      truth <- quietly(read_outcome(trace$truth, design$type, "y"))
-      trace["truth"] <- list(truth)
-    }
+  for (trace in if (any(is_apart)) adapter$seen$traces) {
+    judged <- lapply(design[c("rows", "truth")], slice_rows, is_apart)
+    trace <- with_outcomes(trace, trace$truth, design$type)
     relations <- relate_rows(trace, judged)
     # Repeats among its own rows cannot explain these, so many doubts will do.
     doubts <- max(0, unlist(lapply(relations, attr, "count")))

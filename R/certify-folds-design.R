@@ -48,7 +48,13 @@ read_design <- function(formula, data, groups) {
     design$rows[[hidden]] <- NULL
   }
   named <- variable_names(formula[[3]])
-  check_outside_columns(setdiff(named, c(names(data), ".")), home, data)
+  # A column outside `data` would not be split with it.
+  for (name in setdiff(named, c(names(data), "."))) {
+    value <- get0(name, home)
+    if (is.null(value) || NROW(value) == nrow(data)) {
+      stop_lost_columns(name, names(data), "data")
+    }
+  }
   if ("." %in% named) named <- formula_inputs(formula, design$rows)
   columns <- hashable_columns(design$rows, named)
   # A fold may lack the one value that shows a column to be misread, so the
@@ -65,9 +71,7 @@ read_outcomes <- function(response, data, groups, home) {
   if (is.call(response)) {
     check_fixed_response(response, data, home, values, "class")
   }
-  numbers <- if (may_be_measured(values)) {
-    read_outcome(values, "numeric", name)
-  }
+  numbers <- if (may_be_measured(values)) read_outcome(values, "numeric", name)
   known <- numbers[!is.na(numbers)]
   is_continuous <- has_fractions(known) ||
     length(unique(known)) > max(10, min(limits$classes, length(known) / 2))
@@ -95,14 +99,4 @@ without_group <- function(formula, data, name) {
     )
   }
   formula
-}
-
-# A column outside `data` would not be split with it.
-check_outside_columns <- function(names, home, data) {
-  for (name in names) {
-    value <- get0(name, home)
-    if (is.null(value) || NROW(value) == nrow(data)) {
-      stop_lost_columns(name, names(data), "data")
-    }
-  }
 }

@@ -14,15 +14,11 @@ fold_task <- function(design, fold, learner, arguments, predictor) {
     is_kept <- fold != k
     is_refit <- all(is_kept)
     training <- training_fold(design, is_kept, learner, !is.null(predictor))
+    values <- fold_arguments(arguments, design$kept, is_kept)
+    where <- if (is_refit) "on all the rows" else paste("without fold", k)
     fit <- with_context(
-      call_learner(
-        learner, design, training$rows,
-        fold_arguments(arguments, design$kept, is_kept)
-      ),
-      paste0(
-        "`learner` failed ",
-        if (is_refit) "on all the rows." else paste0("without fold ", k, ".")
-      )
+      call_learner(learner, design, training$rows, values),
+      paste0("`learner` failed ", where, ".")
     )
     adapter <- read_adapter(fit$model)
     if (is.null(predictor)) check_fold_type(adapter, design$type)
@@ -85,9 +81,8 @@ code_response <- function(y, labels, form) {
 fold_arguments <- function(arguments, kept, is_kept) {
   rows <- (kept %||% seq_along(is_kept))[is_kept]
   values <- arguments$values
-  values[arguments$are_split] <- lapply(
-    values[arguments$are_split], slice_rows, rows
-  )
+  are_split <- arguments$are_split
+  values[are_split] <- lapply(values[are_split], slice_rows, rows)
   lapply(values, function(x) {
     if (is.language(x) && !is.object(x)) call("quote", x) else x
   })
@@ -101,23 +96,19 @@ fold_arguments <- function(arguments, kept, is_kept) {
 call_learner <- function(learner, design, rows, arguments) {
   lapply(learner$packages, requireNamespace, quietly = TRUE)
   formula <- design$formula
-  fit <- list()
+  delayedAssign("y", eval(formula[[2]], rows, environment(formula)))
+  blueprint <- NULL
   given <- list(rows = rows)
   first <- list(formula, data = quote(rows))
   inputs <- if (!is.null(learner$by_columns)) plain_inputs(formula, rows)
   if (!is.null(inputs)) {
-    given <- list(
-      x = rows[inputs], y = eval(formula[[2]], rows, environment(formula))
-    )
+    given <- list(x = rows[inputs], y = y)
     first <- c(formula, x = quote(x), y = quote(y), learner$by_columns(formula))
   } else if (!is.null(learner$data)) {
     task <- if (design$type == "class") "classification" else "regression"
     bridged <- bridge_formula(formula, rows, task, needs_terms = FALSE)
-    fit$blueprint <- bridged$blueprint
-    given <- learner$data(
-      predictor_matrix(fit$blueprint, bridged$predictors),
-      eval(formula[[2]], rows, environment(formula))
-    )
+    blueprint <- bridged$blueprint
+    given <- learner$data(predictor_matrix(blueprint, bridged$predictors), y)
     symbols <- c("x", "y")[seq_along(given)]
     first <- stats::setNames(rlang::syms(symbols), names(given))
     names(given) <- symbols
@@ -129,10 +120,8 @@ call_learner <- function(learner, design, rows, arguments) {
     scope[[name]] <- arguments[[i]]
     arguments[[i]] <- as.name(name)
   }
-  fitting <- as.call(c(quote(learner), first, arguments))
-  fit["model"] <- list(eval(fitting, scope))
-  fit$is_read <- isTRUE(scope$.is_read)
-  fit
+  model <- eval(as.call(c(quote(learner), first, arguments)), scope)
+  list(model = model, is_read = isTRUE(scope$.is_read), blueprint = blueprint)
 }
 
 # Binds `name` in `scope`, and sets `.is_read` there when it is first used.
@@ -155,9 +144,8 @@ fold_predictor <- function(adapter, predictor, fit, design) {
     return(forest_predictor(voters, forest$cutoff))
   }
   # A learner may transform the response that it was given.
-  if (identical(read_scale(adapter$response)$outcome, design$formula[[2]])) {
-    adapter$undo <- read_scale(adapter$response)$undo
-  }
+  scale <- read_scale(adapter$response)
+  if (identical(scale$outcome, design$formula[[2]])) adapter$undo <- scale$undo
   runner <- model_predictor(adapter, predictor, truth, design$type)
   runner[c("blueprint", "classes", "hidden")] <- list(
     fit$blueprint, fit$classes, design$hidden

@@ -115,18 +115,16 @@ cross_vote <- function(formula, data, learner = adaboost, ..., predictor = NULL,
     design <- read_design(formula, data, groups)
     fold <- draw_folds(design, folds)
     fitted <- fit_folds(design, fold, refit, learner, arguments, predictor)
-    design <- fitted$design
-    fits <- fitted$fits[seq_len(folds)]
-    whole <- if (refit) fitted$fits[[folds + 1]]
-    is_numeric <- design$type == "numeric"
   })
+  design <- fitted$design
+  fits <- fitted$fits[seq_len(folds)]
+  whole <- if (refit) fitted$fits[[folds + 1]]
   if (is.null(groups)) check_repeats(design$columns, design$truth)
   check_fold_sizes(fits, fold, c(
     nrow(data), length(fold), sum(stats::complete.cases(design$columns))
   ))
-  found <- (if (is_numeric) fold_residuals else fold_votes)(
-    fits, fold, design
-  )
+  judge <- if (design$type == "numeric") fold_residuals else fold_votes
+  found <- judge(fits, fold, design)
   new_object(list(
     models = lapply(fits, `[[`, "model"), fold = fold, error = found$error,
     n = length(fold), votes = found$votes, residuals = found$residuals,
@@ -152,25 +150,22 @@ fit_folds <- function(design, fold, refit, learner, arguments, predictor) {
   if (design$type == "numeric" || is.null(design$numbers)) {
     return(fit(design))
   }
-  tryCatch(
-    {
-      fitted <- fit(design)
-      check_classes(design$truth, design$kind, design$name)
-      fitted
-    },
-    pacbayes_predicts_numbers = function(error) {
-      fit(replace(design, c("truth", "type"), list(design$numbers, "numeric")))
-    }
-  )
+  as_numbers <- function(error) {
+    fit(replace(design, c("truth", "type"), list(design$numbers, "numeric")))
+  }
+  fitted <- tryCatch(fit(design), pacbayes_predicts_numbers = as_numbers)
+  if (fitted$design$type == "class") {
+    check_classes(design$truth, design$kind, design$name)
+  }
+  fitted
 }
 
 # Each row's fold. Only the number of rows or groups is looked at.
 draw_folds <- function(design, folds) {
-  has_groups <- !is.null(design$groups)
   unit <- design$groups %||% seq_along(design$truth)
   unit <- match(unit, unique(unit))
   if (max(unit) < folds) {
-    noun <- if (has_groups) "groups" else "rows"
+    noun <- if (is.null(design$groups)) "rows" else "groups"
     expected <- paste0("at most the number of ", noun, " (", max(unit), ")")
     hint <- if (has_few_groups(design$groups)) subgroup_hint
     stop_argument("folds", expected, folds, hint)

@@ -71,10 +71,7 @@ request_seen <- function(adapter, request, is_fitted = FALSE) {
     } else if (is_column_name(request$truth, trace$rows)) {
       row_frame(trace$rows, request$truth)[[1]]
     }
-    read <- if (!is.null(values)) {
-      quietly(read_outcome(values, request$type, "truth"))
-    }
-    replace(trace, "truth", list(read))
+    with_outcomes(trace, values, request$type)
   })
   given <- if (NROW(data) > 0) {
     inputs <- compared_inputs(adapter, request)
@@ -85,6 +82,12 @@ request_seen <- function(adapter, request, is_fitted = FALSE) {
     new_trace(request$newdata, inputs = adapter$inputs, role = "apart")
   }
   new_seen(c(traces, list(given, fitted)), adapter$seen$n, adapter$seen$groups)
+}
+
+# The `trace` with these `values` as outcomes of that `type`, or else with none.
+with_outcomes <- function(trace, values, type) {
+  truth <- if (!is.null(values)) quietly(read_outcome(values, type, "truth"))
+  replace(trace, "truth", list(truth))
 }
 
 # A table of predictions can be compared with `data` only by that data's
