@@ -132,7 +132,7 @@ new_certificate <- function(request, found) {
     by = if (is_column_name(request$by, request$newdata)) request$by,
     reference = metric$reference,
     provisos = sampling_provisos(found$sampling, request$adapter),
-    is_overlap_checked = found$overlap$is_checked %||% NA,
+    is_overlap_checked = found$is_checked %||% NA,
     assumptions = all_assumptions(found, table$unit[1], request),
     posterior = found$posterior, predictor = found$predictor,
     prediction = found$type, origin = new_origin(request$adapter, seen, rows)

@@ -7,11 +7,8 @@ read_columns <- function(frame, optional, is_table) {
   names <- c(
     "truth", "groups", "by", "counts", "weights", "strata", "proxy", "batch"
   )
-  table <- if (is_table || !is.data.frame(optional$baseline)) {
-    rows
-  } else {
-    optional$baseline
-  }
+  is_baseline <- !is_table && is.data.frame(optional$baseline)
+  table <- if (is_baseline) optional$baseline else rows
   c(
     lapply(rlang::set_names(names), read_column_argument, frame, rows),
     list(estimate = read_column_argument("estimate", frame, table))
@@ -118,11 +115,7 @@ joint_subgroups <- function(names, by, rows) {
   if (length(names) + (!is.null(by)) < 2) {
     return(by %||% if (length(names) == 1) names)
   }
-  parts <- lapply(names, function(name) {
-    paste(name, "=", label_text(column_or_vector(name, rows, nrow(rows), "by")))
-  })
-  if (!is.null(by)) {
-    parts <- c(parts, list(column_or_vector(by, rows, nrow(rows), "by")))
-  }
-  do.call(paste, c(parts, sep = ", "))
+  read <- function(x) column_or_vector(x, rows, nrow(rows), "by")
+  parts <- lapply(names, \(name) paste(name, "=", label_text(read(name))))
+  do.call(paste, c(parts, if (!is.null(by)) list(read(by)), sep = ", "))
 }

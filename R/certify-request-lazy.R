@@ -57,15 +57,13 @@ run_parts <- function(route, request) {
     request$delta_per_try <- each * length(own)
     route$run(request$adapter, request)
   }, request$parts, split(metrics, vapply(metrics, `[[`, 0, "part")))
-  field <- function(x, name) lapply(x, `[[`, name)
-  limits <- do.call(c, field(found, "limits"))
-  place <- function(name, names = unlist(field(limits, name))) {
-    match(unlist(field(limits, name)), names)
-  }
-  predictors <- unique(field(found, "predictor"))
+  field <- function(x, name) unlist(lapply(x, `[[`, name), recursive = FALSE)
+  limits <- field(found, "limits")
+  subgroups <- field(limits, "subgroup")
+  places <- match(field(limits, "metric"), field(metrics, "name"))
+  predictors <- unique(lapply(found, `[[`, "predictor"))
   replace(found[[1]], c("limits", "assumptions", "predictor"), list(
-    limits[order(place("subgroup"), place("metric", field(metrics, "name")))],
-    unlist(field(found, "assumptions")),
-    if (length(predictors) == 1) predictors[[1]]
+    limits[order(match(subgroups, subgroups), places)],
+    field(found, "assumptions"), if (length(predictors) == 1) predictors[[1]]
   ))
 }

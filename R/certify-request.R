@@ -62,44 +62,40 @@ always_taken <- c("estimate", "scale", "split", "classes", "reading")
 
 # The arguments in the verb's `frame` that may be NULL, as are those it lacks.
 read_optional <- function(frame, adapter) {
-  checked <- function(name, check, value = frame[[name]]) {
-    if (!is.null(value)) check(value, arg = name)
+  checked <- function(name, check, ..., value = frame[[name]]) {
+    if (!is.null(value)) check(value, ..., arg = name)
   }
   with_rows <- function(rows, arg) check_has_rows(check_rows(rows, arg), arg)
   has_share <- "prior_share" %in% names(frame) &&
     !eval(quote(missing(prior_share)), frame)
   if (is.character(frame[["posterior"]])) {
-    choices <- c("tandem", "first_order", "margin")
-    check_choice(frame$posterior, choices, "posterior")
+    checked("posterior", check_choice, c("tandem", "first_order", "margin"))
   }
   is_table <- is_plain_table(adapter$object) && is.null(frame$predictor)
   brought <- if (is_table) adapter$object else adapter$newdata
   newdata <- frame$newdata %||% brought
   split <- if (is_split(newdata)) read_split(newdata)
   optional <- list(
-    data = checked("data", with_rows, frame$data %||% split$data),
-    newdata = checked("newdata", with_rows, split$newdata %||% newdata),
-    split = split,
-    unlabelled = checked("unlabelled", with_rows),
+    data = checked("data", with_rows, value = frame$data %||% split$data),
+    newdata = checked("newdata", with_rows, value = split$newdata %||% newdata),
+    split = split, unlabelled = checked("unlabelled", with_rows),
     predictor = checked("predictor", check_function),
     spread = checked("spread", check_function),
     baseline = as_table(frame[["baseline"]]),
-    side = checked("side", function(x, arg) {
-      check_choice(x, c("upper", "lower", "both"), arg)
-    }),
+    side = checked("side", check_choice, c("upper", "lower", "both")),
     reference = checked("reference", check_label),
     prior_share = if (has_share) {
       check_number(frame$prior_share, 0, 1, c(TRUE, TRUE), arg = "prior_share")
     }
   )
-  plain <- rlang::set_names(c(
+  plain <- c(
     "posterior", "prior", "scale", "max_weight", "prevalence", "classes",
     "reading"
-  ))
+  )
   columns <- read_columns(frame, optional, is_table)
   columns["groups"] <- list(columns$groups %||% split$groups)
   columns["by"] <- list(with_table_groups(columns$by, columns$groups, newdata))
-  c(optional, lapply(plain, function(name) frame[[name]]), columns)
+  c(optional, rlang::env_get_list(frame, plain, default = NULL), columns)
 }
 
 # The `...` in the verb's `frame`, as the settings of the `model`, whose names

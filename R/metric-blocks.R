@@ -34,7 +34,7 @@ with_unknown_events <- function(scores, units, strata) {
 limit_balanced <- function(scores, delta, units, strata, metric) {
   class <- scores[[1]]$class
   rows <- new_data_frame(list(
-    a = paired_loss(lapply(scores, `[[`, "loss")), b = rep(1, length(class)),
+    a = scored_loss(scores), b = rep(1, length(class)),
     count = rep_len(units$count %||% 1, length(class))
   ))
   samples <- split(rows, class)

@@ -59,15 +59,12 @@ counts_above <- function(scores, counts, stratum, cuts) {
 # What bound_metric() finds, where each stratum has so many `wrong` and `right`
 # cases in the metric's denominator.
 bound_counts <- function(metric, wrong, right, delta, stratum, strata) {
-  scores <- list(
-    loss = rep(c(1, 0), each = length(wrong)),
-    counted = if (metric$type != "share") rep(TRUE, 2 * length(wrong))
-  )
+  scores <- new_data_frame(list(loss = rep(c(1, 0), each = length(wrong))))
+  if (metric$type != "share") scores$counted <- TRUE
   names <- levels(stratum)
   units <- list(count = c(wrong, right), stratum = factor(rep(names, 2), names))
   units$tilt <- stratum_tilts(strata, units$stratum)
   sampling <- list(units = new_data_frame(units), strata = strata)
-  scores <- new_data_frame(without_nulls(scores))
   bound_metric(metric, list(scores), delta, sampling)
 }
 

@@ -52,11 +52,10 @@ score_sides <- function(runs, metric) {
   is_open <- function(run) {
     any(run$is_unknown, run$unanswered & (is_neutral || run$is_baseline))
   }
-  score <- function(x) with_cheap_scores(score_runs(runs, x), runs, x)
   list(
     is_open = !is_usual && any(vapply(runs, is_open, TRUE)),
-    scores = score(metric),
-    mirrored = if (!is_usual) score(mirror_metric(metric))
+    scores = score_runs(runs, metric),
+    mirrored = if (!is_usual) score_runs(runs, mirror_metric(metric))
   )
 }
 
@@ -93,8 +92,11 @@ paired_loss <- function(losses) {
   if (length(losses) == 1) losses[[1]] else (1 + losses[[1]] - losses[[2]]) / 2
 }
 
+# The same from a result of score_runs().
+scored_loss <- function(scores) paired_loss(lapply(scores, `[[`, "loss"))
+
 limit_ratio <- function(scores, delta, units, strata = NULL, metric = NULL) {
-  a <- paired_loss(lapply(scores, `[[`, "loss"))
+  a <- scored_loss(scores)
   b <- rep_len(as.double(scores[[1]][["counted"]] %||% 1), length(a))
   a <- a * b
   is_plain <- is.null(units$group %||% units$mass)
@@ -126,7 +128,18 @@ limit_ratio <- function(scores, delta, units, strata = NULL, metric = NULL) {
 limit_quantile <- function(scores, delta, units, strata, metric) {
   errors <- scores[[1]]$loss
   n <- sum(units$count %||% length(errors))
-  rank <- share_rank(errors, metric$share, delta, units, strata, metric)
+  # The least rank whose value is at least a `share` of the population's, except
+  # with chance `delta`. It is past the last if there is none.
+  rank <- if (is.null(strata)) {
+    quantile_rank(n, metric$share, delta)
+  } else {
+    least_rank(n, function(k) {
+      is_beyond <- errors > ranked_value(errors, units$count, k)
+      beyond <- list(list(loss = as.double(is_beyond)))
+      limit_ratio(beyond, delta, units, strata, metric)$candidates <
+        1 - metric$share
+    })
+  }
   ranks <- c(rank, max(1, ceiling(signif(n * metric$share, 15))))
   values <- ranked_value(errors, units$count, ranks)
   least <- rows_for_quantile(metric$share, delta)
@@ -135,18 +148,4 @@ limit_quantile <- function(scores, delta, units, strata, metric) {
     observed = values[2], needs = if (rank > n) max(n + 1, least),
     would_do_unstratified = n >= least
   )
-}
-
-# The least rank in `x` whose value is at least a `share` of the population's,
-# except with chance `delta`. It is past the last if there is none.
-share_rank <- function(x, share, delta, units, strata, metric) {
-  n <- sum(units$count %||% length(x))
-  if (is.null(strata)) {
-    return(quantile_rank(n, share, delta))
-  }
-  least_rank(n, function(k) {
-    beyond <- list(loss = as.double(x > ranked_value(x, units$count, k)))
-    limit_ratio(list(beyond), delta, units, strata, metric)$candidates <
-      1 - share
-  })
 }

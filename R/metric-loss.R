@@ -70,7 +70,8 @@ without_strays <- function(run, stray) {
 # The scores of one model's `runs`, or of a model's and its baseline's, as a
 # data frame for each. A row without a prediction, or with an unknown outcome,
 # counts against the claim: the model takes the worst loss, the baseline the
-# best. A loss that is no share is at its end there already.
+# best. A loss that is no share is at its end there already. A column `cheap`
+# has the scores against any proxy.
 #
 # A metric that `is_mirrored` is bounded from its other side, so its losses run
 # the other way. Such rows then count against that claim, but that a missing
@@ -81,7 +82,7 @@ score_runs <- function(runs, metric) {
   # What is only put in order is negated, and so keeps every digit.
   is_ranked <- identical(entry$score, score_ranks)
   top <- entry$worst == 1 && !is_ranked
-  lapply(runs, function(run) {
+  score <- function(run) {
     run$open <- which(run$unanswered | run$is_unknown)
     run$is_worst <- (run$is_baseline == is_mirrored) |
       is_mirrored & !entry$is_neutral & !run$open %in% which(run$is_unknown)
@@ -90,8 +91,11 @@ score_runs <- function(runs, metric) {
     if (is_mirrored) scores$loss <- top - scores$loss
     scores$unanswered <- run$unanswered & !run$is_baseline
     scores <- new_data_frame(without_nulls(scores))
-    if (run$is_rounded) worse_scores(scores, is_ranked) else scores
-  })
+    if (run$is_rounded) scores <- worse_scores(scores, is_ranked)
+    scores$cheap <- if (!is.null(run$cheap)) score(run$cheap)
+    scores
+  }
+  lapply(runs, score)
 }
 
 na_as <- function(x, value) if (anyNA(x)) replace(x, is.na(x), value) else x

@@ -199,13 +199,12 @@ as_metric <- function(x, settings = list(), arg = "metric") {
   if (is.list(x) && "input" %in% names(x)) {
     return(x)
   }
+  own <- NULL
   if (inherits(x, "pacbayes_metric")) {
     x <- upgrade(x, "metric", arg)
     own <- without_nulls(unclass(x)[names(setting_checks)])
     x <- x[["loss"]] %||% x[["alias"]] %||% x[["type"]]
-  } else if (is.character(x) || is.function(x)) {
-    own <- list()
-  } else {
+  } else if (!is.character(x) && !is.function(x)) {
     stop_argument(arg, "a name or a result of `metric()`", x)
   }
   type <- read_metric_name(x, arg)$type

@@ -79,22 +79,19 @@ true_chances <- function(run) {
     is_other <- run$truth != run$event
     return(abs(event_chances(probabilities, run$event) - is_other))
   }
+  columns <- colnames(probabilities)
   # The ends of a cell do not sum to 1.
-  if (!isTRUE(run$is_rounded) || ncol(probabilities) < 3) {
-    check_sums(rowSums(probabilities), colnames(probabilities))
+  if (!isTRUE(run$is_rounded) || length(columns) < 3) {
+    check_sums(rowSums(probabilities), columns)
   }
-  check_columns(colnames(probabilities), run$truth)
-  at <- match_labels(run$truth, colnames(probabilities))
-  true <- probabilities[seq_along(at) + length(at) * (at - 1)]
-  if (anyNA(at)) replace(true, is.na(at) & !run$unanswered, 0) else true
-}
-
-# A true class without a column, beside a column without rows, is misnamed.
-check_columns <- function(columns, truth) {
-  lost <- setdiff(used_levels(truth), columns)
-  if (length(lost) > 0 && !all(columns %in% levels(truth))) {
+  # A true class without a column, beside a column without rows, is misnamed.
+  lost <- setdiff(used_levels(run$truth), columns)
+  if (length(lost) > 0 && !all(columns %in% levels(run$truth))) {
     stop_no_chances(lost, columns)
   }
+  at <- match_labels(run$truth, columns)
+  true <- probabilities[seq_along(at) + length(at) * (at - 1)]
+  if (anyNA(at)) replace(true, is.na(at) & !run$unanswered, 0) else true
 }
 
 stop_no_chances <- function(classes, columns, noun = "probability") {

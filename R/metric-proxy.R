@@ -1,14 +1,5 @@
 # A few true labels beside many cheap ones: see ?certify_sampling.
 
-# The `scores` of the `runs`, each with its scores against the cheap labels.
-with_cheap_scores <- function(scores, runs, metric) {
-  if (is.null(runs[[1]]$cheap)) {
-    return(scores)
-  }
-  cheap <- score_runs(lapply(runs, `[[`, "cheap"), metric)
-  Map(function(own, cheap) replace(own, "cheap", list(cheap)), scores, cheap)
-}
-
 # As limit_ratio(). The labelled rows alone get a fifth of `delta`.
 limit_proxy <- function(scores, delta, units, strata, metric) {
   entry <- metric_entry(metric)
@@ -24,9 +15,7 @@ limit_proxy <- function(scores, delta, units, strata, metric) {
   own <- lapply(scores, slice_rows, is_labelled)
   found <- limit_ratio(own, delta / 5, slice_rows(units, is_labelled))
   cheap <- lapply(scores, `[[`, "cheap")
-  losses <- lapply(list(scores, cheap), function(x) {
-    paired_loss(lapply(x, `[[`, "loss"))
-  })
+  losses <- lapply(list(scores, cheap), scored_loss)
   counted <- lapply(list(scores, cheap), \(x) x[[1]][["counted"]] %||% TRUE)
   # Where the labels have no say in the denominator, it is a plain sample.
   is_mean <- is.null(scores[[1]][["counted"]]) || entry$skips_na
@@ -54,13 +43,11 @@ limit_proxy <- function(scores, delta, units, strata, metric) {
 # E(x - 0.8 y) + 0.8 E y, of which the labelled rows give the first part and the
 # others the second. Each `y` may be too high by its `slack`.
 proxy_mean <- function(x, y, slack, is_labelled, counts, delta) {
+  gaps <- pmin((x + 0.8 * (1 - y + slack)) / 1.8, 1)
   samples <- list(
-    list(a = pmin((x + 0.8 * (1 - y + slack)) / 1.8, 1), count = is_labelled),
-    list(a = y, count = !is_labelled)
+    list(a = gaps, b = 1, count = counts * is_labelled),
+    list(a = y, b = 1, count = counts * !is_labelled)
   )
-  samples <- lapply(samples, function(x) {
-    list(a = x$a, b = 1, count = x$count * counts)
-  })
   means <- vapply(samples, \(x) stats::weighted.mean(x$a, x$count), 0)
   shares <- c(1.8, 0.8) / 2.6
   found <- c(sum(shares * means), two_sample_limit(samples, shares, delta))

@@ -11,23 +11,23 @@ pick_threshold <- function(run, metric, share, delta, sampling) {
   units <- if (!is.null(sampling$units)) slice_rows(sampling$units, is_own)
   sign <- if (is_sensitivity) -1 else 1
   own <- worse_end(pmin(sign * chances, Inf, na.rm = TRUE), run)[is_own]
-  n <- sum(units$count %||% length(own))
   strata <- known_strata(sampling$strata, metric)
   if (isFALSE(strata$is_class)) stop_other_strata("A threshold", strata)
-  rank <- max(
-    share_rank(own, share, delta, units, strata, metric),
-    if (!is.null(strata$totals)) quantile_rank(n, share, delta)
-  )
-  if (rank > n) {
+  metric$share <- share
+  # The widest limit holds for either kind of split.
+  splits <- c(list(strata), if (!is.null(strata$totals)) list(NULL))
+  found <- lapply(splits, function(strata) {
+    limit_quantile(list(list(loss = own)), delta, units, strata, metric)
+  })
+  for (short in Filter(function(x) !is.null(x$needs), found)) {
     stop_pacbayes(c(
-      "A {rate} of {share} needs at least {format_count(max(n + 1,
-       rows_for_quantile(share, delta)))} rows that are {if (!is_sensitivity)
-       'not ' else ''}{.val {run$event}} at this {.arg delta}, but there
-       {cli::qty(n)}{?is/are} {n}.",
+      "A {rate} of {share} needs at least {format_count(short$needs)} rows that
+       are {if (!is_sensitivity) 'not ' else ''}{.val {run$event}} at this
+       {.arg delta}, but there {cli::qty(short$n)}{?is/are} {short$n}.",
       i = "Use more rows, or ask for less."
     ))
   }
-  edge <- sign * ranked_value(own, units$count, rank)
+  edge <- sign * max(vapply(found, `[[`, 0, "candidates"))
   if (is.infinite(edge)) {
     stop_pacbayes(
       "No threshold gives a {rate} of {share}, since {sum(is.infinite(own))}

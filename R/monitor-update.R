@@ -87,7 +87,7 @@ score_batches <- function(x, newdata, rows, batch) {
     metric = metric, reading = if (is.null(x$model)) request$adapter$arguments,
     classes = setdiff(levels(scored$truth), untrue),
     answers = union(x$answers, given_labels(answers$predicted)),
-    is_overlap_checked = scored$overlap$is_checked
+    is_overlap_checked = scored$is_checked
   )))
 }
 

@@ -59,8 +59,6 @@ run_folds <- function(adapter, request) {
 
 # Bits, rows by folds: the `flags` of each fold's own rows.
 fold_bits <- function(flags, fold) {
-  columns <- lapply(seq_len(max(fold)), function(k) {
-    pack_flags(flags & fold == k)
-  })
+  columns <- lapply(seq_len(max(fold)), \(k) pack_flags(flags & fold == k))
   do.call(cbind, columns)
 }

@@ -15,7 +15,7 @@ bound_lm_on_training <- function(fit, rows, request) {
   } else {
     list(
       first_order = new_family(fit$posterior, own$sd, 2^(-24:16 / 4), 2),
-      margin = margin_family(fit, rows, setting$n, request)
+      margin = margin_family(fit, rows, setting$n)
     )
   }
   bounds <- lapply(families, best_in_family, own$residual, fit$prior, setting)
@@ -40,7 +40,7 @@ lm_choices <- function(fit, rows) {
 }
 
 # The posteriors have the prior's shape, which the rows had no part in.
-margin_family <- function(fit, rows, n, request) {
+margin_family <- function(fit, rows, n) {
   gaussian <- fit$posterior
   shape <- c("cov", "precision_root")
   gaussian[shape] <- fit$prior[shape]

@@ -1,14 +1,19 @@
 # A regression's prior: what is assumed of it, and when it is refused.
 
-# A prior that was typed in has no record of its rows.
-refuse_copied_prior <- function(fit) {
-  if (is.null(fit$prior[["learned_from"]]) && is_centred_on_rows(fit)) {
+# Gives what remains to assume. A prior that was typed in has no record of its
+# rows, so it is tested for signs of these.
+check_fitted_prior <- function(fit) {
+  if (!is.null(fit$prior[["learned_from"]])) {
+    return("The earlier fit that serves as prior was made from other rows.")
+  }
+  if (is_centred_on_rows(fit)) {
     stop_seen(c(
       "The fit's {.arg prior} was learned from the same rows as {.arg data}.",
       i = "Learn the prior from other rows, leave {.arg prior} out,
            or certify on {.arg newdata}."
     ))
   }
+  "The prior was chosen without looking at these rows."
 }
 
 # Whether the prior's mean m was copied from a fit to these rows. Because of
@@ -39,11 +44,4 @@ is_centred_on_rows <- function(fit) {
   }
   is_tiny(gap, rank) ||
     is_tiny(gap - path * sum(gap * path) / sum(path^2), rank - 1)
-}
-
-prior_assumption <- function(fit) {
-  if (is.null(fit$prior[["learned_from"]])) {
-    return("The prior was chosen without looking at these rows.")
-  }
-  "The earlier fit that serves as prior was made from other rows."
 }

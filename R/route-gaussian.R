@@ -23,7 +23,7 @@ run_gaussian <- function(adapter, own, request) {
   is_lost <- !rows$kept & !is.na(judged$truth)
   check_answered(is_lost, own$rows, adapter$inputs)
   doubt <- check_new_rows(adapter$structure$prior, judged, "data")
-  refuse_copied_prior(fit)
+  assumed <- check_fitted_prior(fit)
   check_repeats(rows$predictors, rows$response, ungrouped_hint)
   found <- bound_lm_on_training(fit, rows, request)
   fixed <- fixed_predictor(adapter, own$rows, "numeric")
@@ -33,7 +33,7 @@ run_gaussian <- function(adapter, own, request) {
     list(new_limit(request$metrics[[1]], found, subject)),
     if (is_drawn) replace(fixed, "type", "draw") else fixed, "numeric",
     max(fit$dropped, rows$dropped),
-    c(linear_assumptions, prior_assumption(fit), doubt$assumption),
+    c(linear_assumptions, assumed, doubt$assumption),
     posterior = found$posterior
   )
 }

@@ -33,10 +33,7 @@ level_choices <- function(counts, n) {
 # `margin` deviations of failing. `price` is that of picking the scale.
 new_family <- function(gaussian, sd, scales, factor = 1, stretches = 1,
                        prior_scales = 1) {
-  list(
-    gaussian = gaussian, sd = sd, scales = scales, factor = factor,
-    stretches = stretches, prior_scales = prior_scales, margin = 0, price = 0
-  )
+  c(as.list(environment()), margin = 0, price = 0)
 }
 
 # The `family`, with a margin for `n` rows. That is measured in a draw's

@@ -28,10 +28,13 @@ run_linear <- function(adapter, own, request) {
   found <- bound_linear(
     adapter$structure, rows, is_prior, is_counted & !is_prior, request
   )
-  found <- c(found, list(
-    unit = "row", delta = request$delta_per_try, outcomes = rows["truth"]
-  ))
-  found <- c(found, linear_estimate(found, rows, is_counted, request))
+  found[c("unit", "delta")] <- list("row", request$delta_per_try)
+  found$outcomes <- rows["truth"]
+  found <- c(found, if (is_drawn) {
+    list(observed = found$risk)
+  } else {
+    linear_estimate(rows, is_counted, metric$tolerance)
+  })
   report_shortage(metric, found)
   fixed <- fixed_predictor(adapter, own$rows, request$type)
   subject <- adapter$subject
@@ -103,17 +106,15 @@ log_rows <- function(rows, coefficients, tolerance) {
   c(rows, list(residual = rows$outcomes - linear_scores(rows$x, coefficients)))
 }
 
-# The fields of `found` that tell of the predictor's own loss on the rows.
-linear_estimate <- function(found, rows, is_counted, request) {
-  if (request$target == "gibbs") {
-    return(list(observed = found$risk))
-  }
+# The fields of `found` that tell of the model's own loss on the rows. A
+# classifier has no `tolerance`.
+linear_estimate <- function(rows, is_counted, tolerance) {
   residual <- rows$residual[is_counted]
-  observed <- mean(if (request$type == "class") {
+  observed <- mean(if (is.null(tolerance)) {
     # A score of 0 gives the first class.
     residual < 0 | residual == 0 & rows$outcomes[is_counted] > 0
   } else {
-    miss_losses(residual, NULL, request$metrics[[1]]$tolerance)
+    miss_losses(residual, NULL, tolerance)
   })
   list(observed = observed, sample = count_of(length(residual), "training row"))
 }

@@ -38,7 +38,7 @@ run_new_draws <- function(adapter, request) {
   new_finding(
     list(new_limit(metric, found, drawn_subject)),
     replace(model$predictor, "type", "draw"), "numeric", scored$dropped,
-    scored$assumptions, scored$overlap, model$posterior
+    scored$assumptions, scored$is_checked, model$posterior
   )
 }
 

@@ -26,8 +26,6 @@ run_new_rows <- function(adapter, request) {
   subgroups <- read_subgroups(scored, request)
   # A subgroup that is one stratum is a random sample of it.
   if (is_one_stratum(subgroups, scored, request)) scored$strata <- NULL
-  check_reference(metrics[[1]]$reference, subgroups)
-  count <- length(metrics) * max(1, length(subgroups))
   limits <- Map(
     limit_metric, metrics, scored$answers,
     MoreArgs = list(scored, subgroups, request$delta_per_try / length(metrics))
@@ -35,14 +33,13 @@ run_new_rows <- function(adapter, request) {
   by_subgroup <- do.call(Map, c(list, unname(limits)))
   strata <- lapply(metrics, known_strata, strata = scored$strata)
   is_tied <- !is.null(scored$groups) || any(lengths(strata) > 0)
+  chosen <- c(
+    "The metrics and subgroups were chosen without looking at these rows.",
+    if (!is.null(subgroups) && is_tied) "New cases have no other subgroups."
+  )
   scored_finding(
     unlist(by_subgroup, recursive = FALSE), scored, metrics,
-    assumptions = if (count > 1) {
-      c(
-        "The metrics and subgroups were chosen without looking at these rows.",
-        if (!is.null(subgroups) && is_tied) "New cases have no other subgroups."
-      )
-    }
+    if (max(length(metrics), length(subgroups)) > 1) chosen
   )
 }
 
@@ -61,6 +58,7 @@ check_metric_groups <- function(metric, request) {
 # A list of the limits on one `metric`, which share `delta`: in each of the
 # named `subgroups`, which are lists of rows, or else on all the rows.
 limit_metric <- function(metric, answers, scored, subgroups, delta) {
+  if (!is.null(metric$reference)) check_reference(metric$reference, subgroups)
   runs <- lapply(answers, read_run, scored$truth, metric)
   metric$noun <- runs[[1]]$noun
   metric$breaks <- metric_breaks(metric, count_independent(scored))
@@ -96,7 +94,7 @@ limit_metric <- function(metric, answers, scored, subgroups, delta) {
 # that the `metrics` judge, or if they judge none, their probabilities or
 # numbers. Where they judge several kinds of labels, there is none.
 scored_finding <- function(limits, scored, metrics, assumptions, details = NULL,
-                           ...) {
+                           is_fitted = FALSE) {
   models <- lapply(scored$answers, `[[`, 1)
   predictors <- Map(function(model, metric) {
     predictor <- model$predictor
@@ -115,8 +113,8 @@ scored_finding <- function(limits, scored, metrics, assumptions, details = NULL,
   predictors <- unique(predictors[types == type])
   new_finding(
     limits, if (length(predictors) == 1) predictors[[1]], type, scored$dropped,
-    c(scored$assumptions, assumptions), scored$overlap, models[[1]]$posterior,
-    details = c(details, size = count_independent(scored)), sampling = scored,
-    ...
+    c(scored$assumptions, assumptions), scored$is_checked,
+    models[[1]]$posterior, c(details, size = count_independent(scored)),
+    is_fitted, scored
   )
 }

@@ -41,7 +41,7 @@ run_new_votes <- function(adapter, request) {
   found <- vote_finding(
     cast_votes(vote$voters, judged), vote, request, "", own,
     if (is_forest) "the trees' hard vote" else adapter$subject,
-    c(checked$assumptions, vote$assumptions, assumed), checked,
+    c(checked$assumptions, vote$assumptions, assumed), checked$is_checked,
     strata = plain_strata(sampling, request$metrics[[1]])
   )
   found$predictor <- wrap_predictor(adapter, found$predictor, raw$rows, "class")

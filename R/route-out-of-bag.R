@@ -40,18 +40,13 @@ run_out_of_bag <- function(adapter, own, request) {
   if (length(stored) == length(truth)) {
     votes$own_errors <- replace(label_losses(stored, truth), is.na(stored), NA)
   }
-  vote <- list(
-    voters = hard_voters(voters), posterior = uniform_weights(voters$count),
-    noun = "tree"
-  )
-  subject <- forest_subject(voters, verdict)
+  vote <- forest_vote(forest, voters, verdict, "data")
   vote_finding(
     votes, vote, request, "out-of-bag", NULL,
-    if (has_shares(voters)) "the trees' hard vote" else subject,
+    if (has_shares(voters)) "the trees' hard vote" else vote$subject,
     unlabelled = unlabelled, c(
       bag_assumption, hidden, if (has_shares(voters)) hard_vote_assumption,
-      import_assumptions(forest, voters, verdict, "data"),
-      factor_assumptions(voters, may_lack_levels, request)
+      vote$assumptions, factor_assumptions(voters, may_lack_levels, request)
     )
   )
 }
@@ -119,9 +114,8 @@ grown_positions <- function(forest, data) {
     }
   }
   if (length(kept) != forest$rows) {
-    stop_other_rows(paste(
-      "Give its", count_of(forest$rows, "row"), "in the same order."
-    ))
+    count <- count_of(forest$rows, "row")
+    stop_other_rows(paste("Give its", count, "in the same order."))
   }
   kept
 }

@@ -1,7 +1,8 @@
 # A stated prevalence: see ?certify_sampling.
 
 # The classes as strata, at the shares that the user states.
-stated_strata <- function(name, request, judged, weighing) {
+stated_strata <- function(adapter, request, judged, weighing) {
+  name <- truth_name(request$truth, adapter$response)
   split_strata <- request$strata %||% request$split$strata
   is_mixed <- !is.null(judged$groups %||% weighing$mass) ||
     is.character(split_strata) && !identical(split_strata, name)

@@ -11,24 +11,20 @@ read_sampling <- function(adapter, request, judged) {
   if (!is.null(judged$cases)) {
     weighing$counts <- judged$cases * weighing$counts %||% 1
   }
-  units <- new_units(judged$groups, weighing$counts, weighing$mass)
-  if (!is.null(request$proxy)) {
-    units <- units %||% new_data_frame(n = length(judged$truth))
-    units$is_labelled <- judged$is_labelled
+  strata <- if (!is.null(request$prevalence)) {
+    stated_strata(adapter, request, judged, weighing)
+  } else if (is.null(request$proxy)) {
+    read_strata(adapter, request, judged, weighing)
   }
-  strata <- if (is.null(request$prevalence)) {
-    if (is.null(request$proxy)) read_strata(adapter, request, judged, weighing)
-  } else {
-    name <- truth_name(request$truth, adapter$response)
-    stated_strata(name, request, judged, weighing)
-  }
-  if (!is.null(strata$totals %||% strata$shares)) {
-    units <- units %||% new_data_frame(n = length(strata$of))
-    units$stratum <- strata$of
-    units$tilt <- stratum_tilts(strata, strata$of)
-  }
+  units <- without_nulls(c(
+    new_units(judged$groups, weighing$counts, weighing$mass),
+    list(is_labelled = judged$is_labelled),
+    if (!is.null(strata$totals %||% strata$shares)) {
+      list(stratum = strata$of, tilt = stratum_tilts(strata, strata$of))
+    }
+  ))
   list(
-    units = units, strata = strata,
+    units = if (length(units) > 0) new_data_frame(units), strata = strata,
     provisos = c(weighing$proviso, strata$proviso),
     is_weighed = length(weighing) > 0,
     assumed = c(

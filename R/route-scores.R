@@ -1,9 +1,10 @@
 # Rows that a model has never seen are scored once. Every verb works from that.
 
-# The rows of request_rows(), with the fields of read_sampling(), their
-# `overlap` with the training rows, the `assumptions`, and the `answers`. Those
-# have, for each metric, a list of what answer_rows() gives for the model and
-# for any baseline. Metrics that need the same predictions share them.
+# The rows of request_rows(), with the fields of read_sampling(), whether their
+# overlap with the training rows `is_checked`, the `assumptions`, and the
+# `answers`. Those have, for each metric, a list of what answer_rows() gives for
+# the model and for any baseline. Metrics that need the same predictions share
+# them.
 score_rows <- function(adapter, request) {
   judged <- request_rows(adapter, request, "newdata")
   models <- list(score_model(adapter, request$predictor, judged, request))
@@ -18,7 +19,7 @@ score_rows <- function(adapter, request) {
   }
   scored <- c(judged, sampling, list(
     answers = do.call(Map, c(list, field("answers"))),
-    overlap = list(is_checked = all(unlist(field("is_checked")))),
+    is_checked = all(unlist(field("is_checked"))),
     assumptions = c(unlist(field("assumptions")), sampling$assumed)
   ))
   if (!is.null(request$proxy)) check_proxy(scored)

@@ -26,20 +26,17 @@ is_one_stratum <- function(subgroups, scored, request) {
 # The strata that bear on a bound of voters or of draws, which has no proof for
 # rows of uneven weight, nor for groups or other ratios within strata.
 plain_strata <- function(sampling, metric) {
-  if (sampling$is_weighed) {
-    stop_pacbayes(c(
-      "Rows with frequency weights can judge only the model as it is.",
-      i = "Leave out {.arg target}, {.arg posterior} and {.arg prior}."
-    ))
-  }
   strata <- known_strata(sampling$strata, metric)
   is_ratio <- isFALSE(strata$is_class) &&
     is.function(metric_entry(metric)$vote_rows)
-  if (is_ratio || !is.null(strata) && !is.null(sampling$units$group)) {
-    stop_pacbayes(c(
-      "With these strata, only the model as it is has a limit.",
-      i = "Leave out {.arg target}, {.arg posterior} and {.arg prior}."
-    ))
+  obstacle <- if (sampling$is_weighed) {
+    "Rows with frequency weights can judge only the model as it is."
+  } else if (is_ratio || !is.null(strata) && !is.null(sampling$units$group)) {
+    "With these strata, only the model as it is has a limit."
+  }
+  if (!is.null(obstacle)) {
+    hint <- "Leave out {.arg target}, {.arg posterior} and {.arg prior}."
+    stop_pacbayes(c(obstacle, i = hint))
   }
   strata
 }

@@ -18,9 +18,19 @@ read_strata <- function(adapter, request, judged, weighing) {
   }
   column <- strata_column(asked, adapter, request, judged)
   old <- training_strata(column, adapter, request)
+  new <- seq_along(column$values)
   count <- function(breaks = request$split$breaks %||% 4, labels = 5) {
     of <- as_strata(vctrs::vec_c(column$values, old$values), breaks, labels)
-    count_strata(of, column, old, judged, weighing, request)
+    sizes <- count_units(of[new], judged$groups, weighing$counts)
+    totals <- if (!is.null(old)) {
+      groups <- training_groups(old$rows, judged, request)
+      counts <- training_counts(old$rows, weighing$name)
+      sizes + count_units(of[-new], groups, counts)
+    }
+    new_strata(
+      of[new], sizes, column$name, column$is_class, totals,
+      is_binned = attr(of, "is_binned")
+    )
   }
   if (is.null(asked)) {
     guess_strata(count, is.numeric(column$values), request$split)
@@ -59,22 +69,6 @@ check_strata <- function(strata, role, split) {
     ))
   }
   strata
-}
-
-# `of` has the strata of the `judged` rows, and then of any `old` ones.
-count_strata <- function(of, column, old, judged, weighing, request) {
-  new <- of[seq_along(column$values)]
-  sizes <- count_units(new, judged$groups, weighing$counts)
-  totals <- if (!is.null(old)) {
-    sizes + count_units(
-      of[-seq_along(new)], training_groups(old$rows, judged, request),
-      training_counts(old$rows, weighing$name)
-    )
-  }
-  new_strata(
-    new, sizes, column$name, column$is_class, totals,
-    is_binned = attr(of, "is_binned")
-  )
 }
 
 # The `values` of the column that was `asked` for, or else of the outcome. If

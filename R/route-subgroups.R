@@ -25,9 +25,6 @@ read_subgroups <- function(judged, request) {
 }
 
 check_reference <- function(reference, subgroups) {
-  if (is.null(reference)) {
-    return()
-  }
   if (length(subgroups) < 2) {
     stop_pacbayes(
       "{.arg reference} needs {.arg by}, with at least two subgroups."

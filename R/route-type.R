@@ -32,11 +32,11 @@ vote_targets <- c("model", "gibbs", "best")
 
 # What a route found: a list of `limits` from new_limit(), the `predictor` that
 # they are about, the `type` of its answers, and how many rows were `dropped`.
-# `assumptions` are plain sentences. `overlap` is from check_new_rows(), and
+# `assumptions` are plain sentences. `is_checked` is from check_new_rows(), and
 # `details` are further fields for the certificate. With `is_fitted`, the new
 # rows have shaped the predictor. `sampling` is from read_sampling().
 new_finding <- function(limits, predictor, type, dropped = 0,
-                        assumptions = NULL, overlap = NULL, posterior = NULL,
+                        assumptions = NULL, is_checked = NULL, posterior = NULL,
                         details = NULL, is_fitted = FALSE, sampling = NULL) {
   as.list(environment())
 }

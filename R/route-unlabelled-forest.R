@@ -51,10 +51,9 @@ check_like_rows <- function(forest, voters, x, new) {
   }
   has_both <- length(own) > 0 && length(other) > 0
   if (has_both && (is_below(own, other) || is_below(other, own))) {
-    stop_unlike_rows(paste(
-      "Two trees disagree on", format_estimate(mean(other), "percent"),
-      "of them, and on", format_estimate(mean(own), "percent"),
-      "of the out-of-bag rows."
+    stop_unlike_rows(say(
+      "Two trees disagree on {format_estimate(mean(other), 'percent')} of them,
+       and on {format_estimate(mean(own), 'percent')} of the out-of-bag rows."
     ))
   }
 }

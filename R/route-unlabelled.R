@@ -1,7 +1,7 @@
 # NULL, or the request's `unlabelled` rows after every check, as the engine gets
-# them. That is what vote-unlabelled.R needs but for the voters, with their
-# `overlap` with the training rows, their `assumptions`, and whether each row
-# `is_complete` before any preprocessing.
+# them. That is what vote-unlabelled.R needs but for the voters, with whether
+# their overlap with the training rows `is_checked`, their `assumptions`, and
+# whether each row `is_complete` before any preprocessing.
 read_unlabelled <- function(adapter, request) {
   rows <- request$unlabelled
   if (is.null(rows)) {
@@ -37,7 +37,8 @@ read_unlabelled <- function(adapter, request) {
   }
   list(
     rows = engine_rows(adapter, rows), groups = groups, factors = 1,
-    is_complete = is_complete_row(rows, adapter$inputs), overlap = overlap,
+    is_complete = is_complete_row(rows, adapter$inputs),
+    is_checked = overlap$is_checked,
     assumptions = c(unlabelled_assumption, overlap$assumption)
   )
 }

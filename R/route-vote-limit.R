@@ -8,7 +8,7 @@
 # and the `subject` are those of the vote with those weights. `unlabelled` is
 # from read_unlabelled(), and `strata` from plain_strata().
 vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
-                         overlap = unlabelled$overlap, unlabelled = NULL,
+                         is_checked = unlabelled$is_checked, unlabelled = NULL,
                          strata = NULL) {
   metric <- request$metrics[[1]]
   is_fixed <- !isTRUE(vote$is_learned)
@@ -39,7 +39,7 @@ vote_finding <- function(votes, vote, request, kind, own, subject, assumptions,
       vote_predictor(vote$voters, weights, request$target == "gibbs"),
     request$type, votes$dropped,
     c(assumptions, unlabelled$assumptions, weight_assumptions(request)),
-    overlap, if (request$target != "refit") weights,
+    is_checked, if (request$target != "refit") weights,
     details = c(found$details, list(voter = if (is_best) which.max(weights))),
     is_fitted = is_best || !is.null(request$posterior)
   )
@@ -138,10 +138,8 @@ check_target <- function(request) {
   }
   is_for_vote <- rlang::is_string(request$posterior, c("tandem", "margin"))
   if (request$target == "gibbs" && is_for_vote) {
-    refuse_arguments(
-      request, "posterior",
-      "Those weights are for a vote. For a drawn voter, use \"first_order\"."
-    )
+    refuse_arguments(request, "posterior", "Those weights are for a vote. For a
+      drawn voter, use \"first_order\".")
   }
 }
 
@@ -162,14 +160,11 @@ is_judged <- function(tally, votes, request) {
 vote_subject <- function(request, weights, subject, noun) {
   best <- which.max(weights)
   name <- c(names(best)[nzchar(names(best))], paste("number", best))[1]
+  reweighted <- paste0("the reweighted vote of the ", noun, "s")
   switch(request$target,
     best = paste0("the best ", noun, " (", name, ")"),
     gibbs = paste("a", noun, "drawn from the posterior"),
-    if (is.null(request$posterior)) {
-      subject
-    } else {
-      paste0("the reweighted vote of the ", noun, "s")
-    }
+    if (is.null(request$posterior)) subject else reweighted
   )
 }
 
