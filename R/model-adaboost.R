@@ -5,16 +5,16 @@
 model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # nolint
   object <- upgrade(object, "adaboost")
   blueprint <- object$blueprint
-  way <- function(type) function(newdata) predict(object, newdata, type, rounds)
+  way <- predict_ways(object)
   is_ordered <- blueprint$response_kind == "ordered"
   posterior <- boost_posterior(object, rounds)
   kept <- first_rounds(object, rounds)
   traces <- boost_traces(object)
   adapter_fields(
-    class = way("class"), prob = way("prob"), settings = "rounds",
+    class = way("class", rounds), prob = way("prob", rounds),
     levels = blueprint$levels, is_ordered = is_ordered, model = object,
     n = object$n - rows_given_apart(object), seen = new_seen(traces),
-    has_case_weights = object[["has_case_weights"]],
+    has_case_weights = object[["has_case_weights"]], settings = "rounds",
     takes_new_labels = TRUE, assumptions = learned_assumption(blueprint),
     structure = new_structure(
       "pool",

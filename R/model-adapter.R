@@ -97,21 +97,24 @@ model_adapter.default <- function(object, ...) {
   generic <- if (!is.null(home) && isNamespaceLoaded(home)) {
     get0("predict", asNamespace(home), "function")
   }
-  ask <- function(newdata, ...) {
-    rows <- blank_unseen(newdata, model_field(object, "xlevels"))
-    (generic %||% predict)(object, rows, ...)
-  }
+  known <- function(rows) blank_unseen(rows, model_field(object, "xlevels"))
+  way <- predict_ways(object, known, generic %||% predict)
   adapter_fields(
-    class = function(newdata) {
-      labels <- ask(newdata)
-      if (is.list(labels)) labels[["class"]] %||% labels else labels
-    },
-    prob = function(newdata) as.matrix(ask(newdata, type = "prob")),
-    numeric = ask, has_types = FALSE,
+    class = way(then = \(x) if (is.list(x)) x[["class"]] %||% x else x),
+    prob = way(type = "prob", then = as.matrix), numeric = way(),
+    has_types = FALSE, levels = attr(object, "ylevels"),
     obstacle = if (predicts_link(object)) "link",
-    fields = formula_fields(model_terms(object), model_field(object, "model")),
-    levels = attr(object, "ylevels")
+    fields = formula_fields(model_terms(object), model_field(object, "model"))
   )
+}
+
+# The ways in which a model predicts. `way(...)` is the function of rows that
+# calls its predict() with those arguments, on what `prepare` makes of the rows,
+# and `then` converts the answer.
+predict_ways <- function(object, prepare = identity, generic = predict) {
+  function(..., then = identity) {
+    function(newdata) then(generic(object, prepare(newdata), ...))
+  }
 }
 
 # What a method returns, for a model that predicts by the functions `class`,
@@ -123,8 +126,7 @@ adapter_fields <- function(..., class = NULL, prob = NULL, numeric = NULL,
   if (is.null(class) && !is.null(prob)) {
     class <- function(newdata) likeliest_class(prob(newdata))
   }
-  ways <- list(class = class, prob = prob, numeric = numeric)
-  ways <- without_nulls(ways)
+  ways <- without_nulls(list(class = class, prob = prob, numeric = numeric))
   predict <- function(newdata, type = names(ways)[1]) {
     values <- ways[[check_choice(type, names(ways))]](newdata)
     if (type == "prob") values else unname(as_column(values))

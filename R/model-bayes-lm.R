@@ -38,7 +38,7 @@ model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
 #' @export
 model_adapter.pacbayes_bayes_glm <- function(object, ...) { # nolint
   object <- upgrade(object, "bayes_glm")
-  way <- function(type) function(newdata) predict(object, newdata, type)
+  way <- predict_ways(object)
   classes <- glm_classes(object)
   has_trials <- object$blueprint$task == "shares"
   fields <- regression_fields(object)

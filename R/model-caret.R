@@ -1,6 +1,7 @@
 #' @export
 model_adapter.train <- function(object, ...) { # nolint
   is_classifier <- object$modelType == "Classification"
+  has_chances <- is_classifier && !is.null(object$modelInfo$prob)
   recipe <- object[["recipe"]]
   fields <- if (is.null(recipe)) {
     formula_fields(object[["terms"]])
@@ -17,13 +18,11 @@ model_adapter.train <- function(object, ...) { # nolint
   if (is.name(outcome) && any(is_outcome)) {
     colnames(rows)[is_outcome] <- as.character(outcome)
   }
-  way <- function(type) function(newdata) predict(object, newdata, type = type)
+  way <- predict_ways(object)
   adapter_fields(
-    class = if (is_classifier) way("raw"),
-    prob = if (is_classifier && !is.null(object$modelInfo$prob)) {
-      function(newdata) as.matrix(way("prob")(newdata))
-    },
-    numeric = if (!is_classifier) way("raw"),
+    class = if (is_classifier) way(type = "raw"),
+    prob = if (has_chances) way(type = "prob", then = as.matrix),
+    numeric = if (!is_classifier) way(type = "raw"),
     levels = if (is_classifier) as.character(object$levels),
     is_ordered = attr(object$levels, "ordered"),
     training_rows = rows, n = nrow(rows), model = caret_without_rows(object),
@@ -45,17 +44,12 @@ caret_without_rows <- function(object) {
 
 #' @export
 model_adapter.knn3 <- function(object, ...) { # nolint
-  terms <- model_terms(object)
   inputs <- colnames(object$learn$X)
-  way <- function(type) {
-    function(newdata) {
-      predict(object, model_rows(newdata, terms, object$xlevels, inputs), type)
-    }
-  }
+  way <- formula_ways(object, inputs)
   adapter_fields(
     class = way("class"), prob = way("prob"), levels = levels(object$learn$y),
     n = length(object$learn$y), model = object,
-    fields = c(formula_fields(terms), list(inputs = inputs))
+    fields = formula_fields(model_terms(object), columns = inputs)
   )
 }
 

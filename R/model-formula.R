@@ -16,10 +16,11 @@ model_terms <- function(model) {
 }
 
 # The fields of an adapter that follow from the `terms`, which may be NULL, and
-# from the model `frame` if the fit kept it.
-formula_fields <- function(terms, frame = NULL) {
+# from the model `frame` if the fit kept it. A fit without terms may still name
+# the `columns` that it reads.
+formula_fields <- function(terms, frame = NULL, columns = NULL) {
   if (is.null(terms)) {
-    return(list())
+    return(without_nulls(list(inputs = columns)))
   }
   variables <- attr(terms, "predvars") %||% attr(terms, "variables")
   inputs <- variable_names(unclass(terms)[[3]])
@@ -87,13 +88,15 @@ model_columns <- function(rows, inputs, takes_frame = FALSE) {
   if (is.data.frame(rows) && !takes_frame) as.matrix(rows) else rows
 }
 
-# The rows for a model that was fitted either by a formula, whose `terms` it
-# has, or to a matrix with the columns `inputs`.
-model_rows <- function(rows, terms, levels, inputs) {
-  if (is.null(terms)) {
-    return(model_columns(rows, inputs))
+# The predict_ways() of a model that was fitted either by a formula, whose
+# factors had these `levels`, or to a matrix with the columns `inputs`.
+formula_ways <- function(object, inputs = NULL, levels = object$xlevels, ...) {
+  prepare <- if (is.null(model_terms(object))) {
+    function(rows) model_columns(rows, inputs)
+  } else {
+    function(rows) row_frame(blank_unseen(rows, levels))
   }
-  row_frame(blank_unseen(rows, levels))
+  predict_ways(object, prepare, ...)
 }
 
 # The arguments of a stored call, without the quosures that some wrappers pass.

@@ -28,9 +28,7 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
     },
     seen = new_seen(list(gbm_rows(object))),
     model = replace(without_rows(object, 2), "data", list(NULL)),
-    fields = c(
-      formula_fields(object[["Terms"]]), list(inputs = object$var.names)
-    )
+    fields = formula_fields(object[["Terms"]], columns = object$var.names)
   )
 }
 

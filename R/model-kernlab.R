@@ -1,22 +1,17 @@
 #' @export
 model_adapter.ksvm <- function(object, ...) { # nolint
-  terms <- model_terms(object)
   x <- kernlab::xmatrix(object)
   inputs <- colnames(if (is.list(x)) x[[1]] else x)
-  ask <- function(newdata, ...) {
-    kernlab::predict(object, model_rows(newdata, terms, NULL, inputs), ...)
-  }
+  way <- formula_ways(object, inputs, NULL, generic = kernlab::predict)
   is_classifier <- endsWith(kernlab::type(object), "svc")
+  has_chances <- is_classifier && !is.null(kernlab::prob.model(object)[[1]])
   classes <- if (is_classifier) kernlab::lev(object)
   adapter_fields(
-    class = if (is_classifier) ask,
-    prob = if (is_classifier && !is.null(kernlab::prob.model(object)[[1]])) {
-      function(newdata) ask(newdata, type = "probabilities")
-    },
-    numeric = if (!is_classifier) ask,
+    class = if (is_classifier) way(), numeric = if (!is_classifier) way(),
+    prob = if (has_chances) way(type = "probabilities"),
     levels = if (length(classes) > 1) label_text(classes),
     n = NROW(kernlab::ymatrix(object)),
-    fields = c(formula_fields(terms), list(inputs = inputs))
+    fields = formula_fields(model_terms(object), columns = inputs)
   )
 }
 

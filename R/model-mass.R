@@ -1,15 +1,12 @@
 #' @export
 model_adapter.lda <- function(object, ...) { # nolint
-  terms <- model_terms(object)
   inputs <- colnames(object$means)
-  ask <- function(newdata) {
-    predict(object, model_rows(newdata, terms, object$xlevels, inputs))
-  }
+  way <- formula_ways(object, inputs)
   adapter_fields(
-    class = function(newdata) ask(newdata)$class,
-    prob = function(newdata) ask(newdata)$posterior, levels = object$lev,
+    class = way(then = \(x) x$class), prob = way(then = \(x) x$posterior),
+    levels = object$lev, n = object$N,
     outcomes = rep(names(object$counts), object$counts),
-    n = object$N, fields = c(formula_fields(terms), list(inputs = inputs))
+    fields = formula_fields(model_terms(object), columns = inputs)
   )
 }
 
@@ -18,12 +15,9 @@ model_adapter.qda <- model_adapter.lda # nolint
 
 #' @export
 model_adapter.polr <- function(object, ...) { # nolint
-  ask <- function(newdata, type) {
-    predict(object, model_rows(newdata, object$terms, object$xlevels), type)
-  }
+  way <- formula_ways(object)
   adapter_fields(
-    class = function(newdata) ask(newdata, "class"),
-    prob = chances_of(function(newdata) ask(newdata, "probs"), object$lev),
+    class = way("class"), prob = chances_of(way("probs"), object$lev),
     levels = object$lev, n = nrow(object$fitted.values),
     fields = formula_fields(object$terms, object[["model"]])
   )

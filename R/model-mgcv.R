@@ -15,17 +15,13 @@ model_adapter.gam <- function(object, ...) { # nolint
   # `xlevels` lacks the factors inside smooths.
   levels <- lapply(Filter(is.factor, object$var.summary), levels)
   levels <- c(object$xlevels, levels)
-  respond <- function(newdata) {
-    rows <- model_rows(newdata, object$terms, levels[unique(names(levels))])
-    # bam() would round each column to a grid that depends on the batch.
-    object$dinfo <- NULL
-    predict(object, rows, type = "response")
-  }
+  # bam() would round each column to a grid that depends on the batch.
+  object$dinfo <- NULL
+  way <- formula_ways(object, levels = levels[unique(names(levels))])
+  has_chances <- length(classes) == max(2, length(codes))
   adapter_fields(
-    prob = if (length(classes) == max(2, length(codes))) {
-      chances_of(respond, classes)
-    },
-    numeric = if (is.null(codes)) respond,
+    prob = if (has_chances) chances_of(way(type = "response"), classes),
+    numeric = if (is.null(codes)) way(type = "response"),
     levels = classes, is_ordered = is.ordered(object$model[[1]]),
     n = nrow(object$model),
     obstacle = if (family$family == "Cox PH") {

@@ -15,11 +15,8 @@ model_adapter.Learner <- function(object, ...) { # nolint
   }
   respond <- function(newdata) ask(newdata)$response
   adapter_fields(
-    class = if (is_classifier) respond,
-    prob = if (object$predict_type == "prob") {
-      function(newdata) ask(newdata)$prob
-    },
-    numeric = if (!is_classifier) respond,
+    class = if (is_classifier) respond, numeric = if (!is_classifier) respond,
+    prob = if (object$predict_type == "prob") function(rows) ask(rows)$prob,
     response = if (length(target) == 1) as.name(target),
     levels = if (is_classifier) task$levels(target)[[1]],
     inputs = task$feature_names,

@@ -8,19 +8,14 @@ model_adapter.nnet <- function(object, ...) { # nolint
   } else {
     colnames(outputs)
   }
-  terms <- model_terms(object)
-  ask <- function(newdata, type) {
-    predict(object, model_rows(newdata, terms, object$xlevels, NULL), type)
-  }
-  raw <- if (inherits(object, "multinom")) "probs" else "raw"
+  way <- formula_ways(object)
+  raw <- way(if (inherits(object, "multinom")) "probs" else "raw")
+  label <- way("class", then = function(labels) factor(labels, classes))
   adapter_fields(
-    class = if (!is.null(object[["lev"]])) {
-      function(newdata) factor(ask(newdata, "class"), classes)
-    },
-    prob = chances_of(function(newdata) ask(newdata, raw), classes),
-    numeric = if (is.null(classes)) function(newdata) ask(newdata, raw),
+    class = if (!is.null(object[["lev"]])) label,
+    prob = chances_of(raw, classes), numeric = if (is.null(classes)) raw,
     levels = classes, n = NROW(outputs),
-    fields = formula_fields(terms, object[["model"]])
+    fields = formula_fields(model_terms(object), object[["model"]])
   )
 }
 

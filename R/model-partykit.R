@@ -2,21 +2,16 @@
 model_adapter.constparty <- function(object, ...) { # nolint
   frame <- model_field(object, "data")
   y <- model_field(object, "fitted")[["(response)"]]
-  terms <- model_terms(object)
   levels <- lapply(Filter(is.factor, frame[-1]), levels)
-  way <- function(type) {
-    function(newdata) {
-      predict(object, model_rows(newdata, terms, levels), type = type)
-    }
-  }
+  way <- formula_ways(object, levels = levels)
   adapter_fields(
-    class = if (is.factor(y)) way("response"),
-    prob = if (is.factor(y)) way("prob"),
-    numeric = if (!is.factor(y)) way("response"),
+    class = if (is.factor(y)) way(type = "response"),
+    prob = if (is.factor(y)) way(type = "prob"),
+    numeric = if (!is.factor(y)) way(type = "response"),
     obstacle = if (inherits(y, "Surv")) "censored",
     levels = levels(y), is_ordered = is.ordered(y), n = NROW(y),
     model = without_rows(replace(object, c("update", "trafo"), list(NULL)), 1),
-    fields = formula_fields(terms, frame)
+    fields = formula_fields(model_terms(object), frame)
   )
 }
 

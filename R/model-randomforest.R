@@ -2,11 +2,11 @@
 model_adapter.randomForest <- function(object, ...) { # nolint
   is_classifier <- object$type == "classification"
   inputs <- rownames(object$importance)
-  way <- function(type) function(newdata) ask_breiman(object, newdata, type)
+  way <- predict_ways(object)
   import <- function(labels) import_breiman(object)
   adapter_fields(
     class = if (is_classifier) way("response"),
-    prob = if (is_classifier) way("prob"),
+    prob = if (is_classifier) way("prob", then = unclass),
     numeric = if (!is_classifier) way("response"),
     levels = if (is_classifier) as.character(object$classes),
     is_ordered = is.ordered(object$y), outcomes = if (is_classifier) object$y,
@@ -15,17 +15,12 @@ model_adapter.randomForest <- function(object, ...) { # nolint
     },
     fields = c(
       forest_fields(if (is_classifier) import, length(object$y)),
-      formula_fields(object[["terms"]]), list(inputs = inputs)
+      formula_fields(object[["terms"]], columns = inputs)
     )
   )
 }
 
 package_learners$randomForest <- list(response = "factor", is_strict = TRUE)
-
-ask_breiman <- function(object, rows, type) {
-  values <- predict(object, rows, type = type)
-  if (type == "prob") unclass(values) else values
-}
 
 import_breiman <- function(object) {
   check_has_trees(object, "keep.forest")
@@ -49,7 +44,7 @@ import_breiman <- function(object) {
     routes_missing = FALSE, routes_unseen = FALSE,
     own_classes = function(trees, rows) {
       part <- some_breiman_trees(object, trees)
-      match_labels(ask_breiman(part, rows, "response"), classes)
+      match_labels(predict(part, rows, type = "response"), classes)
     }
   ))
 }

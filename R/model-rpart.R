@@ -2,12 +2,7 @@
 model_adapter.rpart <- function(object, ...) { # nolint
   classes <- attr(object, "ylevels")
   # Surrogate splits route a row whose label is blanked.
-  way <- function(type) {
-    function(newdata) {
-      rows <- model_rows(newdata, object$terms, attr(object, "xlevels"))
-      predict(object, rows, type = type)
-    }
-  }
+  way <- formula_ways(object, levels = attr(object, "xlevels"))
   is_classifier <- !is.null(classes)
   adapter_fields(
     class = if (is_classifier) way("class"),

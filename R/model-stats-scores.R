@@ -62,7 +62,7 @@ has_offset <- function(object) {
 score_design <- function(object, rows, arg, widen) {
   build <- function() {
     terms <- stats::delete.response(object$terms)
-    rows <- model_rows(rows, terms, object$xlevels)
+    rows <- row_frame(blank_unseen(rows, object$xlevels))
     frame <- stats::model.frame(
       terms, rows,
       na.action = stats::na.pass, xlev = object$xlevels

@@ -1,9 +1,8 @@
 #' @export
 model_adapter.lm <- function(object, ...) { # nolint
+  way <- formula_ways(object)
   adapter_fields(
-    numeric = function(newdata) {
-      predict(object, model_rows(newdata, object$terms, object$xlevels))
-    },
+    numeric = way(),
     fields = c(linear_fields(object, object[["model"]]), score_fields(object))
   )
 }
@@ -13,10 +12,7 @@ model_adapter.glm <- function(object, ...) { # nolint
   frame <- object[["model"]] %||%
     quietly(stats::model.frame(object$terms, object$data))
   classes <- binomial_classes(object, frame)
-  respond <- function(newdata) {
-    rows <- model_rows(newdata, object$terms, object$xlevels)
-    predict(object, rows, type = "response")
-  }
+  respond <- formula_ways(object)(type = "response")
   adapter_fields(
     prob = if (length(classes) == 2) chances_of(respond, classes),
     numeric = respond, levels = classes, is_ordered = is.ordered(frame[[1]]),
