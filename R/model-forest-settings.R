@@ -9,13 +9,13 @@ watch <- function(breaks, reason, is_strict = TRUE) {
   list(breaks = breaks, reason = reason, is_strict = is_strict)
 }
 
-watch_weights <- function() {
-  watch(function(x) length(unique(x)) > 1, "draws the bags by case weights")
-}
+watch_weights <- watch(
+  function(x) length(unique(x)) > 1, "draws the bags by case weights"
+)
 
-watch_class_sizes <- function() {
-  watch(function(x) length(x) > 1, "draws the bags class by class", FALSE)
-}
+watch_class_sizes <- watch(
+  function(x) length(x) > 1, "draws the bags class by class", FALSE
+)
 
 refuse_out_of_bag <- function(reason) {
   stop_pacbayes(c(
@@ -25,8 +25,8 @@ refuse_out_of_bag <- function(reason) {
   ), class = "pacbayes_no_out_of_bag")
 }
 
-# Refuses `watched` settings that break the rule, and returns the names of those
-# that the call hides. `home` is where the user's variables are.
+# Refuses `watched` settings that break the rule, and gives the assumption about
+# those that the call hides. `home` is where the user's variables are.
 check_forest_call <- function(object, watched, home) {
   arguments <- call_arguments(object)
   hidden <- character()
@@ -40,7 +40,13 @@ check_forest_call <- function(object, watched, home) {
     if (verdict == "hidden") hidden <- c(hidden, name)
   }
   has_dots <- any(vapply(arguments, identical, TRUE, quote(...)))
-  if (has_dots || length(arguments) == 0) names(watched) else hidden
+  if (has_dots || length(arguments) == 0) hidden <- names(watched)
+  if (length(hidden) > 0) {
+    say("The forest's call does not show the value of
+         `{paste(hidden, collapse = '`, `')}`. It is assumed that none was
+         learned from the rows, or asks for case weights, per-class sampling,
+         label-ordered factors or split regularisation.")
+  }
 }
 
 # Gives "breaks", "fine" or "hidden". A variable may have changed since the fit,
@@ -57,15 +63,4 @@ judge_setting <- function(expr, setting, home) {
     return(if (!is_dot && breaks(home)) "breaks" else "hidden")
   }
   if (setting$is_strict) "breaks" else "hidden"
-}
-
-hidden_assumption <- function(hidden) {
-  if (length(hidden) > 0) {
-    paste0(
-      "The forest's call does not show the value of ",
-      toString(paste0("`", hidden, "`")), ". It is assumed that none was ",
-      "learned from the rows, or asks for case weights, per-class sampling, ",
-      "label-ordered factors or split regularisation."
-    )
-  }
 }

@@ -20,7 +20,7 @@ breiman_bag_fields <- function(object, cutoff) {
       hidden <- check_forest_call(object, breiman_settings(), home)
       check_breiman_fit(object, cutoff, columns)
       check_redrawn_bags(bags, truth)
-      c(hidden_assumption(hidden), if (is_combined) combined_assumption)
+      c(hidden, if (is_combined) combined_assumption)
     }
   )
 }
@@ -30,7 +30,7 @@ combined_assumption <- "That holds for every forest that was combined into this
 
 breiman_settings <- function() {
   list(
-    weights = watch_weights(), sampsize = watch_class_sizes(),
+    weights = watch_weights, sampsize = watch_class_sizes,
     strata = watch(Negate(is.null), "draws the bags by strata")
   )
 }

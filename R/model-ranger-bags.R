@@ -15,7 +15,7 @@ ranger_bag_fields <- function(object, classes) {
     check_fit = function(columns, truth, home) {
       hidden <- check_forest_call(object, ranger_settings(), home)
       check_ranger_fit(object, columns)
-      hidden_assumption(hidden)
+      hidden
     }
   )
 }
@@ -23,7 +23,7 @@ ranger_bag_fields <- function(object, classes) {
 ranger_settings <- function() {
   never <- function(x) FALSE
   list(
-    case.weights = watch_weights(), sample.fraction = watch_class_sizes(),
+    case.weights = watch_weights, sample.fraction = watch_class_sizes,
     inbag = watch(Negate(is.null), "sets the bags by hand"),
     holdout = watch(isTRUE, "holds rows out by their weights"),
     respect.unordered.factors = watch(
