@@ -13,8 +13,8 @@ check_batches <- function(predictor, rows, predicted) {
   if (is.null(predicted) || is.null(quietly(answer(some)))) {
     predicted <- suppressMessages(suppressWarnings(answer(rows)))
   }
-  has_chances <- "prob" %in% adapter$types && is_bare_model(predictor) &&
-    !is.matrix(predicted)
+  is_bare <- is.null(predictor[["predictor"]] %||% predictor[["blueprint"]])
+  has_chances <- "prob" %in% adapter$types && is_bare && !is.matrix(predicted)
   is_dependent <- depends_on_batch(answer, rows, predicted) ||
     has_chances && depends_on_batch(chances, some, quietly(chances(some)), 2)
   if (is_dependent) {
@@ -33,9 +33,4 @@ is_rowwise_predictor <- function(predictor) {
   !inherits(predictor, "pacbayes_run_model") ||
     is.null(predictor[["predictor"]] %||% predictor[["blueprint"]]$terms) &&
       isTRUE(held_adapter(predictor)$is_rowwise)
-}
-
-# Whether the rows go straight to the adapter's own `predict`.
-is_bare_model <- function(predictor) {
-  is.null(predictor[["predictor"]] %||% predictor[["blueprint"]])
 }

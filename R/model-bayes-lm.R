@@ -7,14 +7,11 @@
 #' @export
 model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
   object <- upgrade(object, "bayes_lm")
-  moments <- function(newdata, with_sd) predict_lm(object, newdata, with_sd)
   predict <- function(newdata, type = "numeric") {
-    if (identical(type, "draw")) {
-      drawn <- moments(newdata, TRUE)
-      return(drawn$mean + drawn$sd * stats::rnorm(length(drawn$mean)))
-    }
-    check_choice(type, "numeric")
-    moments(newdata, FALSE)$mean
+    is_drawn <- identical(type, "draw")
+    if (!is_drawn) check_choice(type, "numeric")
+    at <- predict_lm(object, newdata, is_drawn)
+    if (is_drawn) at$mean + at$sd * stats::rnorm(length(at$mean)) else at$mean
   }
   fields <- regression_fields(object)
   is_fitted <- "prior_sd" %in% object$chosen ||
@@ -28,7 +25,7 @@ model_adapter.pacbayes_bayes_lm <- function(object, ...) { # nolint
     structure = new_structure(
       c(if (is_fitted) "linear" else "gaussian", "draws"),
       fit = object, posterior = object$posterior, prior = prior,
-      spread = function(rows) moments(rows, TRUE)$sd,
+      spread = function(rows) predict_lm(object, rows, TRUE)$sd,
       !!!regression_score(object, "identity", fields$seen)
     ),
     subject = "this model's prediction (the posterior mean)"
@@ -42,6 +39,7 @@ model_adapter.pacbayes_bayes_glm <- function(object, ...) { # nolint
   classes <- glm_classes(object)
   has_trials <- object$blueprint$task == "shares"
   fields <- regression_fields(object)
+  score <- if (!has_trials) regression_score(object, object$link, fields$seen)
   adapter_fields(
     class = if (!is.null(classes)) way("class"),
     prob = chances_of(way("response"), classes), numeric = way("response"),
@@ -49,11 +47,7 @@ model_adapter.pacbayes_bayes_glm <- function(object, ...) { # nolint
     hint = "A Poisson model predicts counts: give a `tolerance`.",
     rows_hint = if (has_trials) "To be certified on its training rows, the fit
       needs a row for each trial.",
-    structure = if (!has_trials) {
-      new_structure(
-        "linear", !!!regression_score(object, object$link, fields$seen)
-      )
-    },
+    structure = if (!has_trials) new_structure("linear", !!!score),
     fields = fields
   )
 }
@@ -87,9 +81,8 @@ regression_score <- function(fit, link, seen) {
       )
     },
     check_fit = function(own) {
-      if (length(blueprint[["learned"]]) > 0) {
-        stop_learned_basis(blueprint$learned)
-      }
+      learned <- blueprint[["learned"]]
+      if (length(learned) > 0) stop_learned_basis(learned)
       judged <- list(rows = own$rows, truth = own$truth()$values)
       check_same_rows(seen, judged, NULL)
       list(inputs = blueprint[["inputs"]])
@@ -111,21 +104,17 @@ regression_traces <- function(blueprint, record,
     rows <- keep_rows(rows, is_kept)
     c(rows, list(rows = rows$predictors, truth = rows$response, kept = is_kept))
   }
+  trace <- function(...) {
+    new_trace(..., process = complete, form = "bridged", made = made)
+  }
+  responses <- record$responses
+  has_responses <- function(rows, y) is_seen(compare_rows(responses, NULL, y))
+  is_distinct <- isTRUE(mean(as.double(responses$counts)) <= 2)
   list(
     if (!is.null(record$rows)) {
-      new_trace(
-        fingerprint = record$rows, checksums = record$chunks,
-        process = complete, form = "bridged", made = made
-      )
+      trace(fingerprint = record$rows, checksums = record$chunks)
     },
-    if (isTRUE(mean(as.double(record$responses$counts)) <= 2)) {
-      new_trace(
-        recognises = function(rows, truth) {
-          is_seen(compare_rows(record$responses, NULL, truth))
-        },
-        process = complete, form = "bridged", made = made
-      )
-    }
+    if (is_distinct) trace(recognises = has_responses)
   )
 }
 

@@ -10,17 +10,18 @@ model_adapter.pacbayes_cross_vote <- function(object, ..., is_refit = FALSE) { #
   predictor <- if (is_refit) refit else folds
   run <- function(newdata) run_predictor(predictor, newdata)
   is_median <- is_regression(object)
-  kind <- if (is_median) "median" else "vote"
   count <- length(object$models)
+  kind <- if (is_median) "median" else "vote"
+  parts <- fold_predictors(object)
   trace <- function(name, ...) {
     new_trace(inputs = object$inputs, fingerprint = object[[name]], ...)
   }
   traces <- c(
     list(trace("fingerprint"), trace("input_fingerprint", has_truth = FALSE)),
-    held_traces(list(predictors = c(fold_predictors(object), list(refit))))
+    held_traces(list(predictors = c(parts, list(refit))))
   )
   groups <- record_groups(object[["group_name"]], object$votes$groups)
-  parts <- if (is_refit) list(refit) else fold_predictors(object)
+  if (is_refit) parts <- list(refit)
   adapter_fields(
     class = if (!is_median) run, numeric = if (is_median) run,
     hint = if (is_refit) refit_hint else if (!is_median) folds_hint,

@@ -44,9 +44,12 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
   )
 }
 
+# Its metrics get xgboost's names, such as "merror" for "multi_error".
 lightgbm_logs <- function(object) {
   sets <- unname(Filter(is.list, object$record_evals))
-  lapply(unlist(sets, recursive = FALSE), function(log) unlist(log$eval))
+  logs <- lapply(unlist(sets, recursive = FALSE), \(log) unlist(log$eval))
+  names <- sub("^binary_", "", sub("^multi_", "m", names(logs)))
+  stats::setNames(logs, sub("^l1$", "mae", names))
 }
 
 #' @export

@@ -44,16 +44,13 @@ run_predictor.pacbayes_run_parameters <- function(predictor, newdata) { # nolint
   joined <- with_context(
     vctrs::vec_c(!!!answers), "`predictor` must always give one type."
   )
-  if (is.matrix(joined)) colnames(joined) <- common_columns(answers)
-  vctrs::vec_slice(joined, order(unlist(groups$loc)))
-}
-
-common_columns <- function(matrices) {
-  names <- unique(lapply(matrices, colnames))
-  if (length(names) > 1) {
-    stop_pacbayes("{.arg predictor} must always give the same columns.")
+  if (is.matrix(joined)) {
+    if (length(unique(lapply(answers, colnames))) > 1) {
+      stop_pacbayes("{.arg predictor} must always give the same columns.")
+    }
+    colnames(joined) <- colnames(answers[[1]])
   }
-  names[[1]]
+  vctrs::vec_slice(joined, order(unlist(groups$loc)))
 }
 
 draw_by_weight <- function(weights, count) {

@@ -100,20 +100,14 @@ register_engine <- function() {
     predictor_indicators = "none", compute_intercept = FALSE,
     remove_intercept = FALSE, allow_sparse_x = FALSE
   ))
-  predictions <- list(
-    class = engine_prediction(), raw = engine_prediction(),
-    prob = engine_prediction(type = "prob", post = all_class_columns)
-  )
-  for (type in names(predictions)) {
-    register(parsnip::set_pred, type = type, value = predictions[[type]])
+  inputs <- alist(object = object$fit, newdata = new_data)
+  for (type in c("class", "raw", "prob")) {
+    register(parsnip::set_pred, type = type, value = list(
+      pre = NULL, post = if (type == "prob") all_class_columns,
+      func = c(fun = "predict"),
+      args = c(inputs, type = if (type == "prob") "prob")
+    ))
   }
-}
-
-engine_prediction <- function(..., post = NULL) {
-  list(
-    pre = NULL, post = post, func = c(fun = "predict"),
-    args = list(object = quote(object$fit), newdata = quote(new_data), ...)
-  )
 }
 
 # parsnip wants a column for every level, also those that training never saw.

@@ -38,13 +38,10 @@ tidymodel_fields <- function(object, fit, wrapped, model, ...) {
 }
 
 learning_terms <- function(formula) {
-  if (!inherits(formula, "formula")) {
-    return(character())
+  variables <- if (inherits(formula, "formula")) {
+    term_variables(stats::terms(formula, allowDotAsName = TRUE))
   }
-  terms <- stats::terms(formula, allowDotAsName = TRUE)
-  variables <- term_variables(terms)
-  is_learned <- !vapply(variables, is_rowwise, TRUE, list())
-  vapply(variables[is_learned], deparse1, "")
+  vapply(Filter(\(x) !is_rowwise(x, list()), variables), deparse1, "")
 }
 
 #' @export

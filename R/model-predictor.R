@@ -39,11 +39,9 @@ model_predictor <- function(adapter, predictor, truth, type) {
 
 # A user's `predictor` may turn the model's codes into other labels.
 known_levels <- function(adapter, predictor, truth) {
-  is_alike <- all(levels(truth) %in% adapter$levels) ||
-    all(adapter$levels %in% levels(truth))
-  if (is.null(predictor) || is_alike) {
-    adapter$levels
-  }
+  own <- adapter$levels
+  is_alike <- all(levels(truth) %in% own) || all(own %in% levels(truth))
+  if (is.null(predictor) || is_alike) own
 }
 
 method_packages <- function(model) {
@@ -127,15 +125,11 @@ known_rows <- function(rows, factors) {
 
 # A stored predictor reads its model's adapter at each call. An opened one
 # carries it.
-open_predictor <- function(predictor) {
-  attr(predictor, "opened") <- NULL
-  structure(predictor, opened = held_adapter(predictor))
+held_adapter <- function(predictor) {
+  attr(predictor, "opened") %||% load_adapter(predictor)
 }
 
-held_adapter <- function(predictor) {
-  if (!is.null(attr(predictor, "opened"))) {
-    return(attr(predictor, "opened"))
-  }
+load_adapter <- function(predictor) {
   with_context(
     lapply(predictor[["packages"]], loadNamespace),
     "A package that the model needs could not be loaded."

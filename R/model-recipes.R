@@ -85,9 +85,7 @@ may_hide_rows <- function(recipe) {
 }
 
 removed_columns <- function(recipe) {
-  unlist(lapply(recipe$steps, function(step) {
-    if (inherits(step, "step_rm")) step$removals
-  }))
+  unlist(lapply(recipe$steps, \(x) if (inherits(x, "step_rm")) x$removals))
 }
 
 # The names of the steps that may have learned from the training `rows`.

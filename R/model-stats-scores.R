@@ -92,9 +92,8 @@ check_score_terms <- function(object, rows) {
     ))
   }
   variables <- c(term_variables(object$terms), object$call$offset)
-  terms <- structure(list(), predvars = as.call(c(quote(list), variables)))
   constants <- formula_constants(
-    terms, colnames(rows), nrow(rows), environment(object$terms)
+    variables, colnames(rows), nrow(rows), environment(object$terms)
   )
   read <- unlist(lapply(variables[-1], data_variables, constants))
   lost <- setdiff(read, colnames(rows))

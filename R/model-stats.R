@@ -53,11 +53,10 @@ glm_rows <- function(object) {
 }
 
 linear_fields <- function(object, frame) {
+  is_plain <- class(object)[1] %in% c("lm", "glm", "aov")
   c(formula_fields(object$terms, frame), list(
     n = if (is.numeric(object$residuals)) NROW(object$residuals),
-    model = if (class(object)[1] %in% c("lm", "glm", "aov")) {
-      trim_linear(object, frame)
-    }
+    model = if (is_plain) trim_linear(object, frame)
   ))
 }
 

@@ -52,22 +52,14 @@ replays_log <- function(scores, name, answers, y) {
     NROW(unique(predicted)) >= 8
 }
 
-# Of predictions `p` and outcomes `y`, by xgboost's names and by lightgbm's.
-logged_metrics <- local({
-  of_class <- function(p, y) p[cbind(seq_along(y), y + 1)]
-  metrics <- list(
-    rmse = function(p, y) sqrt(mean((p - y)^2)),
-    l2 = function(p, y) mean((p - y)^2),
-    mae = function(p, y) mean(abs(p - y)),
-    logloss = function(p, y) -mean(log(of_class(cbind(1 - p, p), y))),
-    mlogloss = function(p, y) -mean(log(of_class(p, y))),
-    error = function(p, y) mean((p > 0.5) != y),
-    merror = function(p, y) mean(max.col(p, "first") != y + 1),
-    auc = function(p, y) (mean(rank(p)[y == 1]) - (sum(y) + 1) / 2) / sum(1 - y)
-  )
-  aliases <- c(
-    l1 = "mae", binary_logloss = "logloss", multi_logloss = "mlogloss",
-    binary_error = "error", multi_error = "merror"
-  )
-  c(metrics, lapply(aliases, function(name) metrics[[name]]))
-})
+# Of predictions `p` and outcomes `y`, by xgboost's names where it has them.
+logged_metrics <- list(
+  rmse = function(p, y) sqrt(mean((p - y)^2)),
+  l2 = function(p, y) mean((p - y)^2),
+  mae = function(p, y) mean(abs(p - y)),
+  logloss = function(p, y) logged_metrics$mlogloss(cbind(1 - p, p), y),
+  mlogloss = function(p, y) -mean(log(p[cbind(seq_along(y), y + 1)])),
+  error = function(p, y) mean((p > 0.5) != y),
+  merror = function(p, y) mean(max.col(p, "first") != y + 1),
+  auc = function(p, y) (mean(rank(p)[y == 1]) - (sum(y) + 1) / 2) / sum(1 - y)
+)

@@ -65,7 +65,8 @@ keep_predictor <- function(live, rows, predicted, lean = lean_model) {
     copy <- replace(live, c("model", "predictor"), list(
       model, keep_values(live[["predictor"]])
     ))
-    if (identical(model, adapter$object)) copy else open_predictor(copy)
+    is_same <- identical(model, adapter$object)
+    structure(copy, opened = if (is_same) adapter else load_adapter(copy))
   }
   is_whole <- identical(lean_model(adapter), adapter$object) ||
     !is.null(live[["predictor"]]) && reads_model(live$predictor)

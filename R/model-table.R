@@ -54,10 +54,8 @@ table_columns <- function(rows, names, type) {
   if (type == "class") {
     return(columns)
   }
-  for (name in names) {
-    if (!is_numbers(columns[[name]])) {
-      stop_not_numeric(columns[[name]], "prediction", name)
-    }
+  for (name in names(Filter(Negate(is_numbers), columns))) {
+    stop_not_numeric(columns[[name]], "prediction", name)
   }
   values <- vapply(columns, plain_column, numeric(nrow(columns)))
   dim(values) <- dim(columns)
@@ -100,21 +98,19 @@ check_one_model <- function(rows) {
   }
   marks <- c(pooling_marks, Filter(is_resample, c("id", "id2")))
   numbers <- c(".row", "rowIndex", "row_ids")
+  # caret names no resample where each row was left out in turn.
+  is_left_out <- all(c("obs", "rowIndex") %in% names(rows)) &&
+    !"Resample" %in% names(rows)
   signs <- c(
     Filter(function(name) NROW(unique(rows[[name]])) > 1, marks),
     Filter(function(name) anyDuplicated(rows[[name]]) > 0, numbers),
     if (all(is_tuned) && !"id" %in% names(rows)) ".config",
-    # caret names no resample where each row was left out in turn.
-    if (identical(caret_columns %in% names(rows), c(TRUE, TRUE, FALSE))) {
-      "rowIndex"
-    }
+    if (is_left_out) "rowIndex"
   )
   for (sign in signs) stop_pooled(paste("The column", quote_labels(sign)))
 }
 
 pooling_marks <- c(".config", "wflow_id", ".iter", "Resample")
-
-caret_columns <- c("obs", "rowIndex", "Resample")
 
 stop_pooled <- function(sign) {
   stop_pacbayes(c(

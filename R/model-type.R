@@ -40,17 +40,13 @@ kind_tests <- list(
 )
 
 # The adapter of `object` at its `arguments`, which are the model's settings.
+# It has every field, and the `object` and `arguments` behind them.
 read_adapter <- function(object, arguments = list()) {
   force(object)
   fields <- with_context(
     do.call(function(...) model_adapter(object, ...), as.list(arguments)),
     "`object` could not be read. Is it a fitted model?"
   )
-  new_adapter(fields, object, arguments)
-}
-
-# It has every field, and the `object` and `arguments` behind them.
-new_adapter <- function(fields, object, arguments = list()) {
   check_adapter_fields(fields)
   adapter <- lapply(rlang::set_names(names(adapter_kinds)), function(name) {
     fields[[name]]
@@ -87,8 +83,7 @@ check_adapter_fields <- function(fields) {
   for (name in union("predict", names(without_nulls(fields)))) {
     kind <- adapter_kinds[[name]]
     if (!kind_tests[[kind]](fields[[name]])) {
-      arg <- paste0("model_adapter()$", name)
-      stop_argument(arg, kind, fields[[name]])
+      stop_argument(paste0("model_adapter()$", name), kind, fields[[name]])
     }
   }
 }
@@ -101,10 +96,8 @@ adapter_seen <- function(adapter) {
     truth <- if (any(variable_names(adapter$response) %in% colnames(rows))) {
       quietly(evaluate_response(adapter$response, rows, adapter$home))
     }
-    traces <- c(
-      list(new_trace(rows, truth, adapter$inputs)),
-      Filter(Negate(has_rows), traces)
-    )
+    raw <- new_trace(rows, truth, adapter$inputs)
+    traces <- c(list(raw), Filter(Negate(has_rows), traces))
   }
   new_seen(traces, adapter$seen$n %||% adapter$n, adapter$seen$groups)
 }
