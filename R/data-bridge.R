@@ -17,8 +17,7 @@
 bridge_formula <- function(formula, data, task,
                            needs_terms = task != "classification") {
   check_formula(formula)
-  data <- check_data(data)
-  check_has_rows(data, "data")
+  data <- check_has_rows(check_data(data), "data")
   inputs <- if (!needs_terms) plain_inputs(formula, data)
   if (!is.null(inputs)) {
     check_unique_names(names(data), inputs, "data")
@@ -30,16 +29,14 @@ bridge_formula <- function(formula, data, task,
   parsed <- parse_formula(formula, data)
   frame <- parsed$frame
   offsets <- attr(attr(frame, "terms"), "offset")
-  blueprint <- c(parsed$blueprint, list(response_name = names(frame)[1]))
   offset <- read_offset(frame)
   predictors <- new_data_frame(unclass(frame)[-c(1, offsets)], nrow(frame))
-  finish_bridge(predictors, frame[[1]], offset, blueprint, task)
+  finish_bridge(predictors, frame[[1]], offset, parsed$blueprint, task)
 }
 
 bridge_xy <- function(x, y, task) {
   check_given(x)
-  x <- check_data(as_rows(x), TRUE, "x")
-  check_has_rows(x, "x")
+  x <- check_has_rows(check_data(as_rows(x), TRUE, "x"), "x")
   y <- check_y(y, nrow(x))
   inputs <- if (has_names(colnames(x))) colnames(x)
   check_unique_names(inputs, inputs, "x")
@@ -47,27 +44,25 @@ bridge_xy <- function(x, y, task) {
   finish_bridge(x, y, NULL, blueprint, task)
 }
 
-finish_bridge <- function(predictors, response, offset, blueprint, task) {
+finish_bridge <- function(predictors, y, offset, blueprint, task) {
   check_limit(ncol(predictors), "columns", "data")
-  blueprint$response_kind <- column_kind(response)
+  name <- blueprint$response_name
+  blueprint$response_kind <- column_kind(y)
   if (task == "binomial") {
-    task <- if (NCOL(response) == 2) "shares" else "classification"
+    task <- if (NCOL(y) == 2) "shares" else "classification"
   }
-  given <- response
-  response <- read_response(response, task, blueprint$response_name)
-  rows <- drop_unlabelled(predictors, response, blueprint$response_name)
+  response <- read_response(y, task, name)
+  rows <- drop_unlabelled(predictors, response, name)
   if (task == "classification") {
     blueprint$levels <- levels(response)
-    rows$response <- check_classes(
-      rows$response, blueprint$response_kind, blueprint$response_name
-    )
+    rows$response <- check_classes(rows$response, blueprint$response_kind, name)
     blueprint$classes <- levels(rows$response)
   }
   encoded <- learn_columns(rows$predictors)
   blueprint[c("task", "columns")] <- list(task, encoded$columns)
   rows$predictors <- encoded$predictors
   kept <- rows$kept %||% TRUE
-  if (task == "shares") rows$trials <- unname(rowSums(given))[kept]
+  if (task == "shares") rows$trials <- unname(rowSums(y))[kept]
   c(rows, list(offset = offset[kept], blueprint = blueprint))
 }
 

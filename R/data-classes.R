@@ -10,7 +10,7 @@ check_classes <- function(y, kind, name) {
        {.val {classes}}."
     )
   }
-  if (kind %in% c("numeric", "character")) {
+  if (kind %in% c("numeric", "character") && length(classes) > 10) {
     check_not_continuous(classes, length(y), kind, name)
   }
   check_limit(length(classes), "classes", name)
@@ -22,9 +22,6 @@ check_classes <- function(y, kind, name) {
 # Whole numbers, or numbers read as text, can be measurements as well as labels.
 check_not_continuous <- function(classes, rows, kind, name) {
   count <- length(classes)
-  if (count <= 10) {
-    return(invisible())
-  }
   is_numeral <- kind == "numeric" ||
     mean(grepl(numeral_pattern, label_keys(classes), perl = TRUE)) >= 0.8
   message <- c(
@@ -122,17 +119,17 @@ stop_missing_mark <- function(mark, judged) {
 # that no row has. Where rows and model both tell two such labels apart, as "a"
 # from "A", they are meant.
 check_spelling <- function(present, known, stray) {
-  keys <- function(labels) label_codes(label_keys(labels))
-  if (anyDuplicated(keys(intersect(present, known)))) {
+  labels <- union(present, known)
+  keys <- label_codes(label_keys(labels))
+  if (anyDuplicated(keys[labels %in% intersect(present, known)])) {
     return(warn_similar_labels(present, "truth"))
   }
-  labels <- union(present, known)
-  is_twin <- keys(labels) %in% keys(labels)[duplicated(keys(labels))]
-  for (label in intersect(c(stray, setdiff(present, known)), labels[is_twin])) {
+  twins <- labels[keys %in% keys[duplicated(keys)]]
+  for (label in intersect(c(stray, setdiff(present, known)), twins)) {
     stop_pacbayes(c(
       "The {if (label %in% stray) 'prediction' else 'outcome'}
-       {quote_labels(label)} is {quote_labels(setdiff(labels[keys(labels) ==
-       keys(label)], label)[1])} but for case or spaces.",
+       {quote_labels(label)} is {quote_labels(setdiff(labels[keys ==
+       keys[match(label, labels)]], label)[1])} but for case or spaces.",
       i = "Spell them alike, as with `tolower()` and `trimws()`. If they are two
            classes, give them names that differ by more."
     ))

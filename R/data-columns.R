@@ -48,9 +48,6 @@ column_names <- function(names, width) {
 
 # What a column of times counts once it is numbers, or "" for any other column.
 time_unit <- function(x) {
-  if (!is.object(x) || is.factor(x)) {
-    return("")
-  }
   if (inherits(x, "difftime")) {
     return(units(x))
   }
@@ -102,27 +99,18 @@ factor_kind <- function(x) {
   if (!is_sound) "unusable" else if (is.ordered(x)) "ordered" else "factor"
 }
 
+# Dates count in days, times in seconds, and durations in their own unit.
 learn_column <- function(x, kind, name) {
-  if (kind == "unusable") {
-    stop_pacbayes(
+  switch(kind,
+    numeric = check_finite(plain_column(x), name),
+    logical = as.logical(x),
+    character = as_labels(x, name),
+    unusable = stop_pacbayes(
       "Column {.val {name}} must hold numbers, dates or labels, not
        {describe(x)}."
-    )
-  }
-  if (kind == "numeric") {
-    return(numeric_column(x, name))
-  }
-  if (kind == "logical") {
-    return(as.logical(x))
-  }
-  if (kind == "character") as_labels(x, name) else x
-}
-
-# Dates count in days, times in seconds, and durations in their own unit.
-numeric_column <- function(x, name) {
-  x <- plain_column(x)
-  check_finite(x, name)
-  x
+    ),
+    x
+  )
 }
 
 check_finite <- function(x, names) {
@@ -134,6 +122,7 @@ check_finite <- function(x, names) {
       i = "Replace infinite values with a number or with `NA`."
     ))
   }
+  x
 }
 
 replay_columns <- function(data, columns, arg) {
@@ -204,7 +193,7 @@ replay_numbers <- function(x, kind, column) {
   }
   unit <- time_unit(x)
   if (unit == column$unit || !nzchar(unit) || !nzchar(column$unit)) {
-    numeric_column(x, column$name)
+    check_finite(plain_column(x), column$name)
   }
 }
 

@@ -26,7 +26,7 @@ parse_formula <- function(formula, data) {
   attr(terms, "predvars") <- as.call(
     c(quote(list), replace(variables, calls, fixed))
   )
-  constants <- formula_constants(terms, names(data), nrow(data), home)
+  constants <- formula_constants(unname(fixed), names(data), nrow(data), home)
   environment(terms) <- baseenv()
   predictors <- stats::delete.response(terms)
   is_learned <- !vapply(variables[calls], is_rowwise, TRUE, constants)
@@ -34,7 +34,7 @@ parse_formula <- function(formula, data) {
     terms = predictors, response = attr(terms, "predvars")[[2]],
     constants = constants,
     inputs = data_variables(attr(predictors, "predvars"), constants),
-    learned = names(frame)[calls[is_learned]]
+    learned = names(frame)[calls[is_learned]], response_name = names(frame)[1]
   ))
 }
 
@@ -69,19 +69,18 @@ blank_declared <- function(data) {
 parse_response <- function(formula, data) {
   formula[[3]] <- 1
   parsed <- parse_formula(formula, data)
-  blueprint <- parsed$blueprint[c("response", "constants", "learned")]
-  blueprint$response_name <- names(parsed$frame)[1]
-  list(y = parsed$frame[[1]], blueprint = blueprint)
+  fields <- c("response", "constants", "learned", "response_name")
+  list(y = parsed$frame[[1]], blueprint = parsed$blueprint[fields])
 }
 
 read_offset <- function(frame) {
   with_context(stats::model.offset(frame), "The offset must be numeric.")
 }
 
-# The functions and settings that the terms take from outside the data and
+# The functions and settings that the `variables` take from outside the data and
 # base R. A vector with a value for each row is a column, not a setting.
-formula_constants <- function(terms, columns, rows, home) {
-  calls <- Filter(is.call, as.list(attr(terms, "predvars"))[-1])
+formula_constants <- function(variables, columns, rows, home) {
+  calls <- Filter(is.call, variables)
   values <- unique(unlist(lapply(calls, variable_names)))
   functions <- setdiff(unlist(lapply(calls, all.names)), values)
   found <- c(

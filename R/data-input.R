@@ -74,12 +74,7 @@ check_formula <- function(formula) {
 check_y <- function(y, rows) {
   check_given(y)
   if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
-  if (NROW(y) != rows) {
-    stop_pacbayes(
-      "{.arg y} must have one value for each of the {rows} row{?s} of
-       {.arg x}, not {NROW(y)}."
-    )
-  }
+  check_one_per_row(y, rows, "y")
   y
 }
 

@@ -12,9 +12,7 @@ read_response <- function(y, task, name) {
   if (!(is.numeric(y) || is.logical(y)) || NCOL(y) != 1) {
     stop_not_numeric(y, "response", name)
   }
-  y <- as.double(plain_column(y))
-  check_finite(y, name)
-  y
+  check_finite(as.double(plain_column(y)), name)
 }
 
 check_counted <- function(y, name) {

@@ -17,8 +17,7 @@ pair_rows <- function(old, new) {
   if (is_single) sides <- lapply(sides, single_precision)
   is_wide <- any(vapply(sides, isS4, TRUE)) && ncol(sides$new) > 500
   sides <- lapply(sides, if (is_wide) project_rows else row_frame)
-  pairs <- Map(pair_columns, sides$new, sides$old)
-  pairs <- without_nulls(pairs)
+  pairs <- without_nulls(Map(pair_columns, sides$new, sides$old))
   if (length(pairs) > 0) {
     lapply(c(old = "old", new = "new"), function(side) {
       new_data_frame(lapply(pairs, `[[`, side), nrow(sides[[side]]))

@@ -33,15 +33,12 @@ is_rowwise <- function(expr, constants) {
 # The value of `expr` if it needs no data, or else NULL.
 constant_value <- function(expr, constants) {
   if (all(variable_names(expr) %in% c(names(constants), "T", "F"))) {
-    tryCatch(eval(expr, constants, baseenv()), error = function(error) NULL)
+    quietly(eval(expr, constants, baseenv()))
   }
 }
 
 # A single number of breaks spreads them over the range of the batch.
 has_fixed_breaks <- function(expr, constants) {
-  breaks <- tryCatch(
-    match.call(base::cut.default, expr)$breaks,
-    error = function(error) NULL
-  )
+  breaks <- quietly(match.call(base::cut.default, expr)$breaks)
   length(constant_value(breaks, constants)) > 1
 }

@@ -48,11 +48,10 @@ trace_view <- function(trace, judged) {
   if (is.null(view) || has_rows(trace)) {
     return(view)
   }
-  if (!is.null(trace$inputs)) {
-    view$rows <- input_columns(view$rows, trace$inputs)
-  }
-  is_lost <- !is.null(trace$inputs) &&
-    (length(trace$inputs) == 0 || !identical(names(view$rows), trace$inputs))
+  inputs <- trace$inputs
+  if (!is.null(inputs)) view$rows <- input_columns(view$rows, inputs)
+  is_lost <- !is.null(inputs) &&
+    (length(inputs) == 0 || !identical(names(view$rows), inputs))
   if (!trace$has_truth) view$truth <- NULL
   if (!is_lost && trace$has_truth == !is.null(view$truth)) view
 }
@@ -128,22 +127,16 @@ stop_copied_rows <- function(arg) {
 cross_vote_hint <- "`cross_vote()` uses every row both to train and to certify."
 
 stop_seen <- function(message, .envir = parent.frame()) {
-  stop_pacbayes(
-    message,
-    class = "pacbayes_seen_rows", .envir = .envir
-  )
+  stop_pacbayes(message, class = "pacbayes_seen_rows", .envir = .envir)
 }
 
 # Whether every row that made the model is in the `sets` that `judged` was
 # compared with.
 is_all_compared <- function(seen, sets, judged) {
   data <- traces_of(seen, "given")
-  is_in_data <- function(trace) {
-    is.null(trace$fingerprint) ||
-      length(data) > 0 && holds_trace(data[[1]], trace)
-  }
   are_in_data <- function(role) {
-    all(vapply(traces_of(seen, role), is_in_data, TRUE))
+    traces <- Filter(\(x) !is.null(x$fingerprint), traces_of(seen, role))
+    all(vapply(traces, \(x) length(data) > 0 && holds_trace(data[[1]], x), NA))
   }
   is_whole <- function(set) {
     has_inputs(set, judged) && switch(set$role,
