@@ -22,7 +22,7 @@ model_adapter.gbm <- function(object, ..., n.trees = NULL) { # nolint
     prob = if (loss != "huberized") chances_of(ask, classes),
     numeric = if (is.null(classes)) ask,
     levels = classes, n = object$nTrain, settings = "n.trees",
-    obstacle = if (loss == "coxph") "censored" else if (has_offset) "offset",
+    obstacle = first_obstacle(censored = loss == "coxph", offset = has_offset),
     caveats = if (is.null(n.trees) && isTRUE(object$train.fraction < 1)) {
       stopping_caveat
     },

@@ -26,8 +26,10 @@ model_adapter.glmnet <- function(object, ..., s = NULL, classes = NULL) { # noli
     prob = chances_of(ask, classes), numeric = if (is.null(classes)) ask,
     levels = classes, inputs = rownames(beta), n = path$nobs,
     settings = c("s", if (is_binomial) "classes"),
-    is_rowwise = !has_user_predict(object),
-    lacks_classes = lacks_classes, obstacle = glmnet_obstacle(path)
+    is_rowwise = !has_user_predict(object), lacks_classes = lacks_classes,
+    obstacle = first_obstacle(
+      censored = inherits(path, "coxnet"), offset = path$offset
+    )
   )
 }
 
@@ -37,10 +39,6 @@ two_classes <- function(classes) {
     stop_argument("classes", "two different labels", classes)
   }
   labels
-}
-
-glmnet_obstacle <- function(path) {
-  if (inherits(path, "coxnet")) "censored" else if (path$offset) "offset"
 }
 
 #' @export

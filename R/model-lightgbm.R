@@ -32,11 +32,10 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     prob = chances_of(ask, classes),
     numeric = if (!is_classifier) ask, levels = classes, inputs = inputs,
     has_case_weights = has_field("weight"),
-    obstacle = if (setting("objective")[1] %in% c(NA, "custom")) {
-      "objective"
-    } else if (has_field("init_score")) {
-      "offset"
-    },
+    obstacle = first_obstacle(
+      objective = setting("objective")[1] %in% c(NA, "custom"),
+      offset = has_field("init_score")
+    ),
     # It predicts with the best round on `valids` even if it did not stop there.
     fields = if (isTRUE(object$best_iter > 0)) {
       stopping_fields(lightgbm_logs(object), ask, classes)

@@ -24,11 +24,10 @@ model_adapter.gam <- function(object, ...) { # nolint
     numeric = if (is.null(codes)) way(type = "response"),
     levels = classes, is_ordered = is.ordered(object$model[[1]]),
     n = nrow(object$model),
-    obstacle = if (family$family == "Cox PH") {
-      "censored"
-    } else if ("(offset)" %in% names(object$model)) {
-      "offset"
-    },
+    obstacle = first_obstacle(
+      censored = family$family == "Cox PH",
+      offset = "(offset)" %in% names(object$model)
+    ),
     fields = formula_fields(object$terms, object$model)
   )
 }

@@ -31,6 +31,12 @@ obstacles <- list(
   )
 )
 
+# The name of the first of these flags that is true, or NULL.
+first_obstacle <- function(...) {
+  applies <- list(...)
+  Find(function(name) applies[[name]], names(applies))
+}
+
 check_obstacle <- function(adapter) {
   if (!is.null(adapter$obstacle)) stop_pacbayes(obstacles[[adapter$obstacle]])
 }

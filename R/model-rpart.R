@@ -8,11 +8,9 @@ model_adapter.rpart <- function(object, ...) { # nolint
     class = if (is_classifier) way("class"),
     prob = if (is_classifier) way("prob"),
     numeric = if (!is_classifier) way("vector"),
-    obstacle = if (object$method == "exp") {
-      "censored"
-    } else if (has_offset(object)) {
-      "offset"
-    },
+    obstacle = first_obstacle(
+      censored = object$method == "exp", offset = has_offset(object)
+    ),
     levels = classes, n = length(object$where), takes_new_labels = TRUE,
     outcomes = if (is_classifier) classes[object[["y"]]],
     is_ordered = attr(object$terms, "dataClasses")[[1]] == "ordered",

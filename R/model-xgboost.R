@@ -58,13 +58,10 @@ xgboost_obstacle <- function(object, learner) {
     is_called_with(object, "objective") ||
       is.null(params$base_score) && identical(base, "5E-1")
   )
-  if (startsWith(learner$objective$name, "survival:")) {
-    "censored"
-  } else if (is_called_with(object, "base_margin")) {
-    "offset"
-  } else if (is_custom) {
-    "objective"
-  }
+  first_obstacle(
+    censored = startsWith(learner$objective$name, "survival:"),
+    offset = is_called_with(object, "base_margin"), objective = is_custom
+  )
 }
 
 package_learners$xgboost <- function(names, arguments) {
