@@ -1,11 +1,6 @@
 # Formulas, for the bridge. A blueprint keeps no environment, which could hold
 # the training data: it keeps only the values that the formula names.
 
-# The variables of `expr` that must come from the data.
-data_variables <- function(expr, constants) {
-  setdiff(variable_names(expr), names(constants))
-}
-
 # The model frame of `formula` in `data`, and its part of the blueprint.
 parse_formula <- function(formula, data) {
   home <- environment(formula) %||% globalenv()
@@ -29,11 +24,12 @@ parse_formula <- function(formula, data) {
   constants <- formula_constants(unname(fixed), names(data), nrow(data), home)
   environment(terms) <- baseenv()
   predictors <- stats::delete.response(terms)
+  read <- variable_names(attr(predictors, "predvars"))
   is_learned <- !vapply(variables[calls], is_rowwise, TRUE, constants)
   list(frame = frame, blueprint = list(
     terms = predictors, response = attr(terms, "predvars")[[2]],
     constants = constants,
-    inputs = data_variables(attr(predictors, "predvars"), constants),
+    inputs = setdiff(read, names(constants)),
     learned = names(frame)[calls[is_learned]], response_name = names(frame)[1]
   ))
 }

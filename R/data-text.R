@@ -57,7 +57,13 @@ warn_numbers_as_text <- function(x, name, is_text) {
     sum(is_numeral) >= 2
   }
   if (is_misread) {
-    warn_as_text(name, odd_value(levels(x)), sum(is_date) > sum(is_numeral) / 2)
+    are_dates <- sum(is_date) > sum(is_numeral) / 2
+    warn_pacbayes(c(
+      "Column {.val {name}} looks like {if (are_dates) 'dates' else 'numbers'}
+       read as text, with values such as {.val {odd_value(levels(x))}} in it. It
+       is used as a factor.",
+      i = if (are_dates) "Convert it with `as.Date()`." else reading_hint
+    ), cause = paste("text in", name))
   }
 }
 
@@ -66,15 +72,6 @@ odd_value <- function(labels) {
   text <- setdiff(clean_text(as.character(labels)), c("", NA))
   is_odd <- is.na(suppressWarnings(as.double(text)))
   c(text[is_odd & !grepl("[0-9]", text)], text[is_odd], text, "")[1]
-}
-
-warn_as_text <- function(name, example, is_date) {
-  warn_pacbayes(c(
-    "Column {.val {name}} looks like {if (is_date) 'dates' else 'numbers'} read
-     as text, with values such as {.val {example}} in it. It is used
-     as a factor.",
-    i = if (is_date) "Convert it with `as.Date()`." else reading_hint
-  ), cause = paste("text in", name))
 }
 
 warn_similar_labels <- function(labels, name) {

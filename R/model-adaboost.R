@@ -15,7 +15,11 @@ model_adapter.pacbayes_adaboost <- function(object, ..., rounds = NULL) { # noli
     levels = blueprint$levels, is_ordered = is_ordered, model = object,
     n = object$n - rows_given_apart(object), seen = new_seen(traces),
     has_case_weights = object[["has_case_weights"]], settings = "rounds",
-    takes_new_labels = TRUE, assumptions = learned_assumption(blueprint),
+    takes_new_labels = TRUE,
+    assumptions = if (length(blueprint[["learned"]]) > 0) {
+      say("In prediction, each row's value of {toString(blueprint$learned)} does
+           not depend on the other rows.")
+    },
     structure = new_structure(
       "pool",
       posterior = posterior, noun = "voter", prior = new_seen(traces["pool"]),
@@ -38,13 +42,6 @@ blueprint_fields <- function(blueprint) {
     inputs = blueprint[["inputs"]], is_own = TRUE,
     is_rowwise = all(vapply(variables, is.name, TRUE))
   )
-}
-
-learned_assumption <- function(blueprint) {
-  if (length(blueprint[["learned"]]) > 0) {
-    say("In prediction, each row's value of {toString(blueprint$learned)} does
-         not depend on the other rows.")
-  }
 }
 
 # Validation rows that were no part of the data, so that neither a wrapper nor

@@ -10,8 +10,9 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     line <- lines[startsWith(lines, paste0(name, "="))][1]
     strsplit(sub("^[^=]*=", "", line), " ")[[1]]
   }
-  objectives <- c("binary", "cross_entropy", "multiclass", "multiclassova")
-  is_classifier <- setting("objective")[1] %in% objectives
+  objective <- setting("objective")[1]
+  is_classifier <- objective %in%
+    c("binary", "cross_entropy", "multiclass", "multiclassova")
   count <- max(2, as.integer(setting("num_class")))
   classes <- if (is_classifier) {
     object$data_processor$factor_levels %||% label_text(seq_len(count) - 1)
@@ -33,7 +34,7 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     numeric = if (!is_classifier) ask, levels = classes, inputs = inputs,
     has_case_weights = has_field("weight"),
     obstacle = first_obstacle(
-      objective = setting("objective")[1] %in% c(NA, "custom"),
+      objective = objective %in% c(NA, "custom"),
       offset = has_field("init_score")
     ),
     # It predicts with the best round on `valids` even if it did not stop there.

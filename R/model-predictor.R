@@ -147,7 +147,9 @@ load_adapter <- function(predictor) {
 # A label, a number or a row of probabilities for each row.
 ask_model <- function(predictor, rows) {
   adapter <- held_adapter(predictor)
+  model <- predictor[["model"]]
   own <- predictor[["predictor"]]
+  type <- predictor$type
   blueprint <- predictor[["blueprint"]]
   if (!is.null(blueprint)) {
     replayed <- bridge_replay(blueprint, rows)$predictors
@@ -155,17 +157,13 @@ ask_model <- function(predictor, rows) {
   }
   ask <- function(rows) {
     values <- with_context(
-      if (is.null(own)) {
-        adapter$predict(rows, predictor$type)
-      } else {
-        own(predictor[["model"]], rows)
-      },
+      if (is.null(own)) adapter$predict(rows, type) else own(model, rows),
       "The model could not predict. If it needs a `predictor`, give one."
     )
-    if (predictor$type == "prob") {
+    if (type == "prob") {
       return(check_chances(values, nrow(rows), predictor))
     }
-    check_predicted(as_column(values), nrow(rows), predictor$type)
+    check_predicted(as_column(values), nrow(rows), type)
   }
   tryCatch(ask(rows), pacbayes_error = function(error) {
     ask_complete_rows(ask, rows, adapter$inputs, predictor, error) %||%

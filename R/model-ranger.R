@@ -1,6 +1,7 @@
 #' @export
 model_adapter.ranger <- function(object, ...) { # nolint
   forest <- object[["forest"]]
+  inputs <- forest$independent.variable.names
   is_soft <- object$treetype == "Probability estimation"
   is_classifier <- is_soft || object$treetype == "Classification"
   classes <- if (is_classifier) ranger_classes(forest)
@@ -12,14 +13,11 @@ model_adapter.ranger <- function(object, ...) { # nolint
       function(newdata) factor(label_text(ask(newdata)), classes)
     },
     prob = if (is_soft) ask, numeric = if (!is_classifier) ask,
-    response = ranger_response(object), levels = classes,
+    response = ranger_response(object), levels = classes, inputs = inputs,
     find_response = function(rows, home) {
-      confirm_response(
-        object, object[["dependent.variable.name"]],
-        forest$independent.variable.names, rows, home
-      )
+      recorded <- object[["dependent.variable.name"]]
+      confirm_response(object, recorded, inputs, rows, home)
     },
-    inputs = forest$independent.variable.names,
     outcomes = if (is.table(tallied)) rep(rownames(tallied), rowSums(tallied)),
     obstacle = if (object$treetype == "Survival") "censored",
     hint = if (is_classifier) ranger_hint else forest_hint,

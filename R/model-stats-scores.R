@@ -95,7 +95,8 @@ check_score_terms <- function(object, rows) {
   constants <- formula_constants(
     variables, colnames(rows), nrow(rows), environment(object$terms)
   )
-  read <- unlist(lapply(variables[-1], data_variables, constants))
+  read <- unlist(lapply(variables[-1], variable_names))
+  read <- read[!read %in% names(constants)]
   lost <- setdiff(read, colnames(rows))
   if (length(lost) > 0) {
     stop_pacbayes(c(

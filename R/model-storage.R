@@ -62,9 +62,8 @@ keep_predictor <- function(live, rows, predicted, lean = lean_model) {
   adapter <- attr(live, "opened")
   copy_with <- function(model) {
     model <- keep_values(model, colnames(rows))
-    copy <- replace(live, c("model", "predictor"), list(
-      model, keep_values(live[["predictor"]])
-    ))
+    own <- keep_values(live[["predictor"]])
+    copy <- replace(live, c("model", "predictor"), list(model, own))
     is_same <- identical(model, adapter$object)
     structure(copy, opened = if (is_same) adapter else load_adapter(copy))
   }
