@@ -113,7 +113,11 @@ model_adapter.default <- function(object, ...) {
 # and `then` converts the answer.
 predict_ways <- function(object, prepare = identity, generic = predict) {
   function(..., then = identity) {
-    function(newdata) then(generic(object, prepare(newdata), ...))
+    function(newdata) {
+      # Made first, since a method may catch errors or read its own call.
+      rows <- prepare(newdata)
+      then(generic(object, rows, ...))
+    }
   }
 }
 

@@ -10,18 +10,17 @@ model_adapter.pacbayes_cross_vote <- function(object, ..., is_refit = FALSE) { #
   predictor <- if (is_refit) refit else folds
   run <- function(newdata) run_predictor(predictor, newdata)
   is_median <- is_regression(object)
-  count <- length(object$models)
   kind <- if (is_median) "median" else "vote"
-  parts <- fold_predictors(object)
+  count <- length(object$models)
   trace <- function(name, ...) {
     new_trace(inputs = object$inputs, fingerprint = object[[name]], ...)
   }
   traces <- c(
     list(trace("fingerprint"), trace("input_fingerprint", has_truth = FALSE)),
-    held_traces(list(predictors = c(parts, list(refit))))
+    held_traces(list(predictors = c(fold_predictors(object), list(refit))))
   )
   groups <- record_groups(object[["group_name"]], object$votes$groups)
-  if (is_refit) parts <- list(refit)
+  parts <- if (is_refit) list(refit) else fold_predictors(object)
   adapter_fields(
     class = if (!is_median) run, numeric = if (is_median) run,
     hint = if (is_refit) refit_hint else if (!is_median) folds_hint,

@@ -5,9 +5,9 @@ model_adapter.randomForest <- function(object, ...) { # nolint
   way <- predict_ways(object)
   import <- function(labels) import_breiman(object)
   adapter_fields(
-    class = if (is_classifier) way("response"),
-    prob = if (is_classifier) way("prob", then = unclass),
-    numeric = if (!is_classifier) way("response"),
+    class = if (is_classifier) way(type = "response"),
+    prob = if (is_classifier) way(type = "prob", then = unclass),
+    numeric = if (!is_classifier) way(type = "response"),
     levels = if (is_classifier) as.character(object$classes),
     is_ordered = is.ordered(object$y), outcomes = if (is_classifier) object$y,
     find_response = function(rows, home) {

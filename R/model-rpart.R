@@ -5,9 +5,9 @@ model_adapter.rpart <- function(object, ...) { # nolint
   way <- formula_ways(object, levels = attr(object, "xlevels"))
   is_classifier <- !is.null(classes)
   adapter_fields(
-    class = if (is_classifier) way("class"),
-    prob = if (is_classifier) way("prob"),
-    numeric = if (!is_classifier) way("vector"),
+    class = if (is_classifier) way(type = "class"),
+    prob = if (is_classifier) way(type = "prob"),
+    numeric = if (!is_classifier) way(type = "vector"),
     obstacle = first_obstacle(
       censored = object$method == "exp", offset = has_offset(object)
     ),
