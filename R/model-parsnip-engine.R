@@ -100,7 +100,7 @@ register_engine <- function() {
     predictor_indicators = "none", compute_intercept = FALSE,
     remove_intercept = FALSE, allow_sparse_x = FALSE
   ))
-  inputs <- alist(object = object$fit, newdata = new_data)
+  inputs <- list(object = quote(object$fit), newdata = quote(new_data))
   for (type in c("class", "raw", "prob")) {
     register(parsnip::set_pred, type = type, value = list(
       pre = NULL, post = if (type == "prob") all_class_columns,
