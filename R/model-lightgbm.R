@@ -10,8 +10,9 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     line <- lines[startsWith(lines, paste0(name, "="))][1]
     strsplit(sub("^[^=]*=", "", line), " ")[[1]]
   }
-  objectives <- c("binary", "cross_entropy", "multiclass", "multiclassova")
-  is_classifier <- setting("objective")[1] %in% objectives
+  objective <- setting("objective")[1]
+  is_classifier <- objective %in%
+    c("binary", "cross_entropy", "multiclass", "multiclassova")
   count <- max(2, as.integer(setting("num_class")))
   classes <- if (is_classifier) {
     object$data_processor$factor_levels %||% label_text(seq_len(count) - 1)
@@ -32,11 +33,10 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
     prob = chances_of(ask, classes),
     numeric = if (!is_classifier) ask, levels = classes, inputs = inputs,
     has_case_weights = has_field("weight"),
-    obstacle = if (setting("objective")[1] %in% c(NA, "custom")) {
-      "objective"
-    } else if (has_field("init_score")) {
-      "offset"
-    },
+    obstacle = first_obstacle(
+      objective = objective %in% c(NA, "custom"),
+      offset = has_field("init_score")
+    ),
     # It predicts with the best round on `valids` even if it did not stop there.
     fields = if (isTRUE(object$best_iter > 0)) {
       stopping_fields(lightgbm_logs(object), ask, classes)
@@ -44,9 +44,12 @@ model_adapter.lgb.Booster <- function(object, ...) { # nolint
   )
 }
 
+# Its metrics get xgboost's names, such as "merror" for "multi_error".
 lightgbm_logs <- function(object) {
   sets <- unname(Filter(is.list, object$record_evals))
-  lapply(unlist(sets, recursive = FALSE), function(log) unlist(log$eval))
+  logs <- lapply(unlist(sets, recursive = FALSE), \(log) unlist(log$eval))
+  names <- sub("^binary_", "", sub("^multi_", "m", names(logs)))
+  stats::setNames(logs, sub("^l1$", "mae", names))
 }
 
 #' @export

@@ -39,11 +39,9 @@ model_predictor <- function(adapter, predictor, truth, type) {
 
 # A user's `predictor` may turn the model's codes into other labels.
 known_levels <- function(adapter, predictor, truth) {
-  is_alike <- all(levels(truth) %in% adapter$levels) ||
-    all(adapter$levels %in% levels(truth))
-  if (is.null(predictor) || is_alike) {
-    adapter$levels
-  }
+  own <- adapter$levels
+  is_alike <- all(levels(truth) %in% own) || all(own %in% levels(truth))
+  if (is.null(predictor) || is_alike) own
 }
 
 method_packages <- function(model) {
@@ -127,15 +125,11 @@ known_rows <- function(rows, factors) {
 
 # A stored predictor reads its model's adapter at each call. An opened one
 # carries it.
-open_predictor <- function(predictor) {
-  attr(predictor, "opened") <- NULL
-  structure(predictor, opened = held_adapter(predictor))
+held_adapter <- function(predictor) {
+  attr(predictor, "opened") %||% load_adapter(predictor)
 }
 
-held_adapter <- function(predictor) {
-  if (!is.null(attr(predictor, "opened"))) {
-    return(attr(predictor, "opened"))
-  }
+load_adapter <- function(predictor) {
   with_context(
     lapply(predictor[["packages"]], loadNamespace),
     "A package that the model needs could not be loaded."
@@ -153,7 +147,9 @@ held_adapter <- function(predictor) {
 # A label, a number or a row of probabilities for each row.
 ask_model <- function(predictor, rows) {
   adapter <- held_adapter(predictor)
+  model <- predictor[["model"]]
   own <- predictor[["predictor"]]
+  type <- predictor$type
   blueprint <- predictor[["blueprint"]]
   if (!is.null(blueprint)) {
     replayed <- bridge_replay(blueprint, rows)$predictors
@@ -161,17 +157,13 @@ ask_model <- function(predictor, rows) {
   }
   ask <- function(rows) {
     values <- with_context(
-      if (is.null(own)) {
-        adapter$predict(rows, predictor$type)
-      } else {
-        own(predictor[["model"]], rows)
-      },
+      if (is.null(own)) adapter$predict(rows, type) else own(model, rows),
       "The model could not predict. If it needs a `predictor`, give one."
     )
-    if (predictor$type == "prob") {
+    if (type == "prob") {
       return(check_chances(values, nrow(rows), predictor))
     }
-    check_predicted(as_column(values), nrow(rows), predictor$type)
+    check_predicted(as_column(values), nrow(rows), type)
   }
   tryCatch(ask(rows), pacbayes_error = function(error) {
     ask_complete_rows(ask, rows, adapter$inputs, predictor, error) %||%

@@ -2,22 +2,15 @@
 model_adapter.rpart <- function(object, ...) { # nolint
   classes <- attr(object, "ylevels")
   # Surrogate splits route a row whose label is blanked.
-  way <- function(type) {
-    function(newdata) {
-      rows <- model_rows(newdata, object$terms, attr(object, "xlevels"))
-      predict(object, rows, type = type)
-    }
-  }
+  way <- formula_ways(object, levels = attr(object, "xlevels"))
   is_classifier <- !is.null(classes)
   adapter_fields(
-    class = if (is_classifier) way("class"),
-    prob = if (is_classifier) way("prob"),
-    numeric = if (!is_classifier) way("vector"),
-    obstacle = if (object$method == "exp") {
-      "censored"
-    } else if (has_offset(object)) {
-      "offset"
-    },
+    class = if (is_classifier) way(type = "class"),
+    prob = if (is_classifier) way(type = "prob"),
+    numeric = if (!is_classifier) way(type = "vector"),
+    obstacle = first_obstacle(
+      censored = object$method == "exp", offset = has_offset(object)
+    ),
     levels = classes, n = length(object$where), takes_new_labels = TRUE,
     outcomes = if (is_classifier) classes[object[["y"]]],
     is_ordered = attr(object$terms, "dataClasses")[[1]] == "ordered",

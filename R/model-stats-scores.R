@@ -62,7 +62,7 @@ has_offset <- function(object) {
 score_design <- function(object, rows, arg, widen) {
   build <- function() {
     terms <- stats::delete.response(object$terms)
-    rows <- model_rows(rows, terms, object$xlevels)
+    rows <- row_frame(blank_unseen(rows, object$xlevels))
     frame <- stats::model.frame(
       terms, rows,
       na.action = stats::na.pass, xlev = object$xlevels
@@ -92,11 +92,11 @@ check_score_terms <- function(object, rows) {
     ))
   }
   variables <- c(term_variables(object$terms), object$call$offset)
-  terms <- structure(list(), predvars = as.call(c(quote(list), variables)))
   constants <- formula_constants(
-    terms, colnames(rows), nrow(rows), environment(object$terms)
+    variables, colnames(rows), nrow(rows), environment(object$terms)
   )
-  read <- unlist(lapply(variables[-1], data_variables, constants))
+  read <- unlist(lapply(variables[-1], variable_names))
+  read <- read[!read %in% names(constants)]
   lost <- setdiff(read, colnames(rows))
   if (length(lost) > 0) {
     stop_pacbayes(c(
