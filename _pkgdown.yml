@@ -7,6 +7,7 @@ articles:
     contents:
       - pacbayes
       - validation-report
+      - production
       - adapters
       - boost-your-data
       - bounds
@@ -31,6 +32,7 @@ reference:
       - certificate
       - metric
       - rows_needed
+      - risk_monitor
       - cross_vote
       - votes
       - model_adapter

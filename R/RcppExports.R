@@ -161,6 +161,10 @@ cpp_hash_rows <- function(columns, rows) {
     .Call(`_pacbayes_cpp_hash_rows`, columns, rows)
 }
 
+cpp_measure_rarity <- function(columns, is_first) {
+    .Call(`_pacbayes_cpp_measure_rarity`, columns, is_first)
+}
+
 cpp_fingerprint <- function(columns, rows, size) {
     .Call(`_pacbayes_cpp_fingerprint`, columns, rows, size)
 }

@@ -52,8 +52,7 @@
 #'
 #' `predict()` gives a character matrix of labels, with a row for each row of
 #' `newdata` and a column for each voter.
-#' @source Begin, Germain, Laviolette and Roy (2016), PAC-Bayesian bounds based
-#'   on the Renyi divergence, AISTATS, for bounds on a vote over a pool.
+#' @references `r cite_sources("begin2016")`
 #' @examples
 #' stumps <- stump_voters(class ~ ., mushroom)
 #' stumps

@@ -17,12 +17,12 @@
 #' `delta / k`. `lambda` is the one that the evidence was computed at, and every
 #' row's loss lies in `range`. A log-likelihood has no range unless you clip it,
 #' so the evidence of [bayes_lm()] does not qualify. A [gibbs_posterior()] is
-#' refused where it shows that one of these fails: see [certify_gibbs].
+#' refused where it shows that one of these fails: see [certify_training].
 #'
 #' An unbiased estimate may stand in for \eqn{Z}, such as the one that
 #' [gibbs_posterior()] samples. `delta` then covers the sampler's luck too. The
 #' same number bounds the risk of the weighted draws, and that of one draw; see
-#' [certify_gibbs]. Each of those three statements has its own `delta`.
+#' [certify_training]. Each of those three statements has its own `delta`.
 #'
 #' @section Accuracy:
 #' Computed in log space, and rounded up.

@@ -4,7 +4,7 @@
 #' largest \eqn{p} with
 #' \deqn{\Pr(Binomial(n, p) \le errors) \ge \delta.}{
 #'   Pr(Binomial(n, p) <= errors) >= delta.}
-#' Where it applies, it is tighter than any PAC-Bayes bound.
+#' Where it applies, prefer it to a PAC-Bayes bound.
 #'
 #' @section Assumptions:
 #' The predictor was fixed before any of the `n` rows was seen, the rows are

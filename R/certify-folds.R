@@ -8,10 +8,10 @@
 #' @details
 #' The \eqn{K} models are voters with equal weights, each valid on its own fold.
 #' Their mean true error \eqn{G} is bounded from the cross-validation error,
-#' with \eqn{n} the size of the smallest fold (see [certify_votes]). The vote is
-#' wrong only if at least `ceiling(K / 2)` models are, so its error is at most
-#' `G * K / ceiling(K / 2)`. That is `1.5 * G` for three folds. An even number
-#' makes the factor 2, and more folds make \eqn{n} smaller.
+#' with \eqn{n} the size of the smallest fold (see [certify_training]). The vote
+#' is wrong only if at least `ceiling(K / 2)` models are, so its error is at
+#' most `G * K / ceiling(K / 2)`. That is `1.5 * G` for three folds. An even
+#' number makes the factor 2, and more folds make \eqn{n} smaller.
 #'
 #' The certificate covers this vote only, and not averaged probabilities. It
 #' needs no `data`. With `newdata`, the vote gets the test-set bound instead.
@@ -19,15 +19,15 @@
 #' With `refit = TRUE`, the learner is also fitted to all the rows. The folds
 #' alone say nothing of that model, but `certify(fit, target = "refit")`
 #' certifies it on `newdata`, or for a classifier with the help of `unlabelled`
-#' rows: see [certify_unlabelled]. `predict()` on that certificate runs it.
+#' rows: see [certify_training]. `predict()` on that certificate runs it.
 #'
 #' Whatever is learned from data (scaling, imputation, tuning) must happen
 #' inside `learner`. It gets only the levels of a predictor that its own rows
-#' have. Trees route a row with another label; any other model counts as wrong
-#' on it. A model whose answer for a row changes with the other rows is refused,
-#' and so is one that was plainly fitted to more than its `data`, or never read
-#' it. Oversample inside `learner` too: copied rows are refused, as in
-#' [certify()]. Folds are not stratified, as that would look at the labels.
+#' have. Trees still predict a row with another label; any other model counts as
+#' wrong on it. A model whose answer for a row changes with the other rows is
+#' refused, and so is one that was plainly fitted to more than its `data`, or
+#' never read it. Oversample inside `learner` too: copied rows are refused, as
+#' in [certify()]. Folds are not stratified, as that would look at the labels.
 #'
 #' With `groups`, whole groups go to folds, a group's mean error is the loss,
 #' and \eqn{n} counts groups.

@@ -71,37 +71,15 @@ class_numbers <- function(truth) {
   }
 }
 
-# For each row: its `first` equal row, its `class`, the `chance` that another
-# has the same measurements, were the `columns` independent, and how many of its
-# values are `precise`: of over six digits, in a column that tells rows apart.
+# The `columns`, and for each row its `first` equal row, its `class`, and the
+# `chance` and `precise` of src/support/repeats.h.
 describe_rows <- function(x, response, first, class) {
-  n <- length(first)
-  rows <- list(
-    columns = single_columns(hashed_columns(x, response)), first = first,
-    class = class, chance = rep(1, n), precise = numeric(n)
+  columns <- hashed_columns(x, response)
+  numbers <- Filter(is.numeric, columns)
+  c(
+    list(columns = columns, first = first, class = class),
+    with_core(cpp_measure_rarity(numbers, first == seq_along(first)))
   )
-  is_first <- first == seq_len(n)
-  most <- 0.9 * sum(is_first)
-  taken <- 0
-  for (x in Filter(is.numeric, rows$columns)) {
-    value <- vctrs::vec_duplicate_id(x)
-    counts <- tabulate(value, n)
-    # Measurements are the first 50 columns of at least 20 different numbers.
-    distinct <- sum(counts > 0L)
-    if (distinct < 20) next
-    counts <- counts[value]
-    is_own <- if (distinct > most) tabulate(value[is_first], n)[value] == 1
-    if (sum(is_own[is_first]) > most) {
-      # A common value, such as an imputed mean, is no measurement of its row.
-      is_precise <- is_own & counts <= max(5, n / 20) & is.finite(x) &
-        x != round(x) & abs(x - signif(x, 6)) > 1e-9 * abs(x)
-      rows$precise <- rows$precise + is_precise
-    }
-    rows$chance <- rows$chance * counts / n
-    taken <- taken + 1
-    if (taken == 50) break
-  }
-  rows
 }
 
 # The vectors in a list of vectors and matrices, with at most 50 from a matrix.
@@ -152,7 +130,8 @@ is_oversampled <- function(rows, is_twin, n) {
   is_crowded <- function(k) {
     i <- classes[[k]]
     others <- n * mean(rows$class == k) * (rows$precise[i] == 0)
-    chance <- twin_chance(lapply(utils::head(rows$columns, 200), `[`, i))
+    columns <- utils::head(single_columns(rows$columns), 200)
+    chance <- twin_chance(lapply(columns, `[`, i))
     stats::pbinom(lone[k], size[k], mean(exp(-others * chance)) / 2) > 1e-5
   }
   # Where nearly all rows have twins, copies cannot be told from chance.

@@ -7,7 +7,7 @@
 #' The curves use the constants as published. The Catoni and sub-Gaussian curves
 #' take the loss to lie in \eqn{[1, 4]}, which it does not. The sub-gamma
 #' constants are averages over the prior, where [bound_subgamma()] needs them to
-#' hold for every hypothesis. For a guarantee, see [certify_bayes_lm].
+#' hold for every hypothesis. For a guarantee, see [certify_training].
 #'
 #' @details
 #' There are \eqn{d = 20} standard normal predictors, true coefficients of norm

@@ -11,7 +11,7 @@
 #' \eqn{-\ln Z}. With the mean negative log-likelihood as risk and `lambda` the
 #' number of rows, \eqn{Q} is the Bayesian posterior and \eqn{Z} the marginal
 #' likelihood, which [compare_evidence()] takes. For a bounded loss,
-#' [certify()][certify_gibbs] draws one hypothesis and bounds its true risk,
+#' [certify()][certify_training] draws one hypothesis and bounds its true risk,
 #' provided that `lambda` and the prior were fixed without looking at the rows.
 #'
 #' @section The sampler:

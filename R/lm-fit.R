@@ -16,7 +16,7 @@
 #'   \frac{|y - Xw|^2 + tr(X'X A^{-1})}{2 n \sigma^2},}
 #' and the evidence \eqn{Z} meets \eqn{-\ln Z = n q + KL(Q \| P)}. The
 #' intervals and the evidence assume independent Gaussian noise of one size;
-#' [certify_bayes_lm] gives a guarantee that does not.
+#' [certify_training] gives a guarantee that does not.
 #'
 #' @section The default prior:
 #' It is stated for columns that are centred and scaled to unit spread, so

@@ -4,7 +4,7 @@
 #' and estimates its log evidence (marginal likelihood) for
 #' [compare_evidence()]. Separated classes and more columns than rows need no
 #' special care. [certify()] bounds the fit's errors on new rows, or
-#' [on its training rows][certify_linear].
+#' [on its training rows][certify_training].
 #'
 #' @details
 #' The result is the [gibbs_posterior()] whose risk \eqn{q} is the mean negative

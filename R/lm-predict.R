@@ -4,7 +4,7 @@
 #' interval covers the regression function there, and has variance
 #' \eqn{x' \Sigma x} for the posterior covariance \eqn{\Sigma}. A prediction
 #' interval covers a new response, and adds \eqn{\sigma^2}. Both take the model
-#' to be true and `sigma` to be known; [certify_bayes_lm] takes neither.
+#' to be true and `sigma` to be known; [certify_training] takes neither.
 #'
 #' A row with a missing predictor, or with a level that no training row had,
 #' gets `NA`, with a warning. Rows never shift.

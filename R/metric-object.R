@@ -89,7 +89,7 @@
 #' ratio. With `groups`, both means are first taken within each group.
 #'
 #' The balanced accuracy of two classes has the limit for two samples of
-#' [certify_sampling]. For more classes, and for the AUC, the rows are dealt at
+#' [certify_data]. For more classes, and for the AUC, the rows are dealt at
 #' random into blocks that each have every class. The blocks' scores are
 #' independent, so a deal has the limit of [bound_mean()]. Of many deals, the
 #' one at a fixed rank is reported: if that is their median, they share `delta`

@@ -1,4 +1,4 @@
-# A few true labels beside many cheap ones: see ?certify_sampling.
+# A few true labels beside many cheap ones: see ?certify_data.
 
 # As limit_ratio(). The labelled rows alone get a fifth of `delta`.
 limit_proxy <- function(scores, delta, units, strata, metric) {

@@ -7,26 +7,26 @@
 #' @section Models that have one:
 #' | package | models | note |
 #' |---|---|---|
-#' | stats, mgcv | `lm()`, `glm()`, `gam()`, `bam()` | binomial: cut at 0.5 |
+#' | stats, mgcv | `lm()`, `glm()`, `gam()`, `bam()` | binomial: the likelier class |
 #' | rpart, partykit | `rpart()`, `ctree()`, `cforest()` | |
 #' | nnet | `nnet()`, `multinom()` | |
 #' | MASS | `lda()`, `qda()`, `polr()`, `glmmPQL()` | |
 #' | e1071, kernlab | `svm()`, `naiveBayes()`, `ksvm()` | |
 #' | gbm | `gbm()` | takes `n.trees` |
 #' | glmnet | `glmnet()`, `cv.glmnet()` | takes `s` and `classes` |
-#' | ranger, randomForest | forests | see [certify_forest] |
+#' | ranger, randomForest | forests | see [certify_training] |
 #' | xgboost | `xgboost()`, `xgb.train()` | |
 #' | lightgbm | `lightgbm()`, `lgb.train()` | |
 #' | caret, mlr3 | `train()`, `knn3()`, a trained `Learner` | |
-#' | tidymodels | fits, workflows, `last_fit()` | see [certify_tidymodels] |
-#' | base | a data frame of predictions | see [certify_table] |
+#' | tidymodels | fits, workflows, `last_fit()` | see [certify()] |
+#' | base | a data frame of predictions | see [certify_data] |
 #' | pacbayes | every fit, and certificates | `adaboost()` takes `rounds` |
 #'
 #' What a model "takes" is given by name to `certify()`. The default method
 #' calls `predict(object, newdata)`, and reads the response from the model's
 #' formula. A model that was fitted to class codes, such as 0 and 1, is judged
-#' against `truth` in those codes. For a response such as `log(price)`, see
-#' [certify_scale].
+#' against `truth` in those codes. [certify()] says how a response such as
+#' `log(price)` is judged.
 #'
 #' @section Particular models:
 #' * A `predictor` is needed where `predict()` leaves out an offset, or answers

@@ -32,7 +32,7 @@
 #'   parsnip calls and you need not.
 #' @param validation As in [adaboost()].
 #' @return `adaboost_engine()` returns the fit of [adaboost()].
-#' @seealso [certify_tidymodels]
+#' @seealso [certify()]
 #' @examplesIf requireNamespace("parsnip", quietly = TRUE)
 #' model <- parsnip::boost_tree("classification", "pacbayes", trees = 20)
 #' fit <- parsnip::fit(model, Species ~ ., iris)

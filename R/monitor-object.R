@@ -40,7 +40,8 @@
 #' The alarm puts the level for \eqn{\mu_i}{mu_i}, averages over 17 positive
 #' values, and starts a further product at each batch \eqn{k}, with weight
 #' \eqn{1 / (k (k + 1))}. A rate uses the rows in its denominator, the AUC one
-#' random deal of each batch into blocks, and `groups` their means.
+#' random deal of each batch into blocks, and `groups` their means. The deal is
+#' seeded by a hash of the rows, which is taken to be random.
 #'
 #' @section Assumptions:
 #' The model has not seen a batch before it predicts it. Which cases get a
@@ -51,7 +52,7 @@
 #'
 #' @inheritParams certify
 #' @param object A fitted model, a [certificate], or `NULL` for batches that are
-#'   tables of predictions (see [certify_table]). For `update()`, a monitor.
+#'   tables of predictions (see [certify_data]). For `update()`, a monitor.
 #' @param ... Named settings of the metric or the model, as in [certify()]. For
 #'   the methods, it must be empty.
 #' @param metric A mean, a rate or the AUC, as in [certify()]. `NULL` is the

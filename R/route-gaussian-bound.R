@@ -1,5 +1,5 @@
 # PAC-Bayes bounds on a regression's misses, from its own training rows. The
-# arguments are in ?certify_bayes_lm.
+# arguments are in ?certify_training.
 
 bound_lm_on_training <- function(fit, rows, request) {
   own <- lm_moments(fit, rows, fit$posterior)

@@ -1,7 +1,7 @@
 routes$gaussian <- function() {
   own <- "A regression has its own."
   new_route(
-    "a `bayes_lm()` with a prior of your own", "certify_bayes_lm",
+    "a `bayes_lm()` with a prior of your own", "certify_training",
     without_newdata("gaussian"), on_training_rows(run_gaussian),
     needs = "data", takes = c("truth", "metric"), targets = c("model", "gibbs"),
     reasons = c(posterior = own, prior = own)

@@ -3,7 +3,7 @@ routes$gibbs <- function() {
     just `n`. The certificate can then be certified again on `newdata`."
   own <- "A Gibbs posterior has its own."
   new_route(
-    "a `gibbs_posterior()`, and its `n`", "certify_gibbs",
+    "a `gibbs_posterior()`, and its `n`", "certify_training",
     function(adapter, request) {
       has_structure(adapter, "gibbs") &&
         (is.null(request$newdata) || !is.null(adapter$structure[["n"]]))

@@ -1,5 +1,6 @@
 # The PAC-Bayes bound on a linear score whose coefficients are drawn from a
-# Gaussian, for bayes_lm(), lm() and glm(). The argument is in ?certify_linear.
+# Gaussian, for bayes_lm(), lm() and glm(). The argument is in
+# ?certify_training.
 #
 # A `setting` has the `tolerance`, which is 0 for a classifier, the `price` and
 # `n` of level_choices(), and the `budget`. A `residual` is a regression's, or a

@@ -1,6 +1,6 @@
 routes$linear <- function() {
   new_route(
-    "an `lm()`, `glm()`, `bayes_lm()` or `bayes_glm()`", "certify_linear",
+    "an `lm()`, `glm()`, `bayes_lm()` or `bayes_glm()`", "certify_training",
     without_newdata("linear"), on_training_rows(run_linear),
     needs = "data", targets = c("model", "gibbs"),
     takes = c("truth", "metric", "posterior", "prior_share"),

@@ -3,7 +3,7 @@
 
 routes$new_draws <- function() {
   new_route(
-    "a `bayes_lm()` fit to draw from, and new rows", "certify_bayes_lm",
+    "a `bayes_lm()` fit to draw from, and new rows", "certify_training",
     function(adapter, request) {
       has_structure(adapter, "draws") && request$target == "gibbs" &&
         !is.null(request$newdata)

@@ -2,7 +2,7 @@
 
 routes$new_votes <- function() {
   new_route(
-    "a forest or another vote to reweigh, and new rows", "certify_votes",
+    "a forest or another vote to reweigh, and new rows", "certify_training",
     function(adapter, request) {
       has_voters <- has_structure(adapter, "forest") ||
         !is.null(adapter$structure$voters) && !has_structure(adapter, "refit")

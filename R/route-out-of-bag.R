@@ -1,6 +1,6 @@
 routes$out_of_bag <- function() {
   new_route(
-    "a random forest", "certify_forest",
+    "a random forest", "certify_training",
     without_newdata("forest"), on_training_rows(run_out_of_bag),
     needs = "data", targets = vote_targets,
     takes = c("truth", "metric", "posterior", "prior", "unlabelled"),

@@ -1,6 +1,6 @@
 routes$pool <- function() {
   new_route(
-    "an `adaboost()` fit over a pool of voters", "certify_adaboost",
+    "an `adaboost()` fit over a pool of voters", "certify_training",
     without_newdata("pool"), on_training_rows(run_pool),
     needs = "data", targets = vote_targets,
     takes = c("truth", "groups", "metric", "posterior", "prior")

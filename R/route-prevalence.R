@@ -1,4 +1,4 @@
-# A stated prevalence: see ?certify_sampling.
+# A stated prevalence: see ?certify_data.
 
 # The classes as strata, at the shares that the user states.
 stated_strata <- function(adapter, request, judged, weighing) {

@@ -1,10 +1,10 @@
 # The learner that cross_vote() fitted to all the rows, by how closely it
-# follows the folds' models on unlabelled rows: see ?certify_unlabelled.
+# follows the folds' models on unlabelled rows: see ?certify_training.
 
 routes$refit <- function() {
   one <- "The refit is one model, and predicts as the folds' models do."
   new_route(
-    "the refit of `cross_vote()`", "certify_unlabelled",
+    "the refit of `cross_vote()`", "certify_training",
     without_newdata("refit"), run_folds,
     needs = "unlabelled", takes = c("data", "truth", "groups", "metric"),
     targets = "refit", reasons = c(

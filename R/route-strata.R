@@ -1,4 +1,4 @@
-# The strata of new rows: see ?certify_sampling, and bound-strata.R.
+# The strata of new rows: see ?certify_data, and bound-strata.R.
 
 # `of` is each row's stratum, and `sizes` the units in each. The strata are the
 # column `name`, which `is_class` if it is the classes of the outcome. Where

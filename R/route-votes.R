@@ -1,7 +1,7 @@
 routes$votes <- function() {
   held <- "The result of `votes()` already holds this."
   new_route(
-    "many voters' labels, from `votes()`", "certify_votes",
+    "many voters' labels, from `votes()`", "certify_training",
     function(adapter, request) has_structure(adapter, "votes"), run_votes,
     takes = c("groups", "metric", "posterior", "prior"), targets = vote_targets,
     reasons = c(data = held, newdata = held, truth = held)

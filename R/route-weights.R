@@ -1,4 +1,4 @@
-# Counts and weights of new rows: see ?certify_sampling.
+# Counts and weights of new rows: see ?certify_data.
 
 # The `counts` of the `judged` rows and the `name` of their column, or their
 # weights as a `mass` of at most 1 and the `proviso` that says so.

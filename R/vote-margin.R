@@ -1,5 +1,5 @@
 # The margin bound of a vote whose voters are all judged on the same units. The
-# argument is in ?certify_votes, and the work in src/votes/margin.h.
+# argument is in ?certify_training, and the work in src/votes/margin.h.
 
 # The `bound` at `weights`, and the `gamma`, `concentration`, `risk` and
 # `divergence` behind it.

@@ -36,8 +36,8 @@
 #' @return A list of class `pacbayes_votes`, with the numbers of rows `n` and of
 #'   `voters`. `tidy()` gives a data frame with each voter's number of valid
 #'   rows or groups `n` and its error rate `risk`.
-#' @inherit certify_votes references
-#' @seealso [certify_votes] for the bounds.
+#' @references `r cite_sources("germain2015", "zantedeschi2021", "biggs2022")`
+#' @seealso [certify_training] for the bounds.
 #' @examples
 #' set.seed(1)
 #' truth <- sample(c("cat", "dog"), 1000, replace = TRUE)

@@ -1,5 +1,5 @@
 # A bound on any predictor, from voters whose Gibbs risk is bounded and from
-# rows without labels. The argument is in ?certify_unlabelled.
+# rows without labels. The argument is in ?certify_training.
 #
 # `unlabelled` has the `rows`, their `groups` or NULL, the `voters`, the fixed
 # `factors` to try, and the `predictor`, which is NULL for the voters' own vote.

@@ -549,6 +549,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_measure_rarity
+Rcpp::List cpp_measure_rarity(const Rcpp::List& columns, const std::vector<int>& is_first);
+RcppExport SEXP _pacbayes_cpp_measure_rarity(SEXP columnsSEXP, SEXP is_firstSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type is_first(is_firstSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_measure_rarity(columns, is_first));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fingerprint
 Rcpp::List cpp_fingerprint(const Rcpp::List& columns, int rows, int size);
 RcppExport SEXP _pacbayes_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP, SEXP sizeSEXP) {
@@ -980,6 +991,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_pacbayes_cpp_refine_start", (DL_FUNC) &_pacbayes_cpp_refine_start, 4},
     {"_pacbayes_cpp_sample_gibbs", (DL_FUNC) &_pacbayes_cpp_sample_gibbs, 4},
     {"_pacbayes_cpp_hash_rows", (DL_FUNC) &_pacbayes_cpp_hash_rows, 2},
+    {"_pacbayes_cpp_measure_rarity", (DL_FUNC) &_pacbayes_cpp_measure_rarity, 2},
     {"_pacbayes_cpp_fingerprint", (DL_FUNC) &_pacbayes_cpp_fingerprint, 3},
     {"_pacbayes_cpp_infinite_column", (DL_FUNC) &_pacbayes_cpp_infinite_column, 1},
     {"_pacbayes_cpp_is_binary", (DL_FUNC) &_pacbayes_cpp_is_binary, 1},

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/fingerprint.h"
+#include "support/repeats.h"
 #include "support/special.h"
 
 double pacbayes::beta_tail(double x, double a, double b) { return R::pbeta(x, a, b, 0, 0); }
@@ -55,6 +56,14 @@ Rcpp::NumericVector cpp_hash_rows(const Rcpp::List& columns, int rows) {
   Rcpp::NumericVector hashes(rows);
   pacbayes::hash_rows(as_hashed(columns, rows), rows, hashes.begin());
   return hashes;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_measure_rarity(const Rcpp::List& columns, const std::vector<int>& is_first) {
+  const pacbayes::Rarity found =
+      pacbayes::measure_rarity(as_hashed(columns, static_cast<int>(is_first.size())), is_first);
+  return Rcpp::List::create(Rcpp::Named("chance") = found.chance,
+                            Rcpp::Named("precise") = found.precise);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -7,7 +7,7 @@
 #include "bounds/budget.h"
 #include "votes/bits.h"
 
-// The margin bound of a weighted vote; ?certify_votes has the argument. The posterior is a
+// The margin bound of a weighted vote; ?certify_training has the argument. The posterior is a
 // Dirichlet distribution around the vote's weights, and a draw has a loss on a row if at least
 // 1/2 - gamma of its weight is wrong there.
 
