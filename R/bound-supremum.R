@@ -28,7 +28,7 @@
 #'     precision next to 0 and 1.
 #'
 #' @section Method:
-#' Closed forms serve for kl at `lambda >= n`, catoni at `lambda <= n`, and the
+#' Closed forms serve for kl at `lambda >= n`, catoni at `alpha = 1`, and the
 #' two-sided linear comparator at `alpha` of 1 or 2. Otherwise there are two
 #' steps.
 #'
@@ -47,19 +47,20 @@
 #' rounding, of 256 units in the last place of what it is computed from.
 #'
 #' Neither step grows much with `n`, but for kl with `lambda` within a few units
-#' of `n`, where every term matters and the cost grows like `sqrt(n)`.
+#' of `n`, where every term matters and the cost grows like `sqrt(n)`, and for
+#' an `alpha` within about 1e-6 of 1.
 #'
 #' @section Accuracy:
 #' The proof aims for `log_value - log_lower` below 1e-7, and settles for 1e-6
 #' where \eqn{M} is so flat that this would take seconds. The allowance for
-#' rounding adds about 1e-12 of the value, and more from `n` of about 1e8. If
-#' the work runs out first, the two are further apart and `log_value` still
-#' holds.
+#' rounding adds about 1e-12 of the value and of \eqn{a}, and more from `n` of
+#' about 1e8. If the work runs out first, the two are further apart and
+#' `log_value` still holds.
 #'
 #' For a function of your own, `log_value` is the search's result with its
-#' estimated error and 2e-9 added. A comparator built to have a peak narrower
-#' than 0.005 in \eqn{r}, on the flank of another, could defeat it. The function
-#' is extrapolated within 2^-200 of `p = 0` and 2^-42 of `p = 1`.
+#' estimated error and a small margin added. A comparator built to have a peak
+#' narrower than 0.005 in \eqn{r}, on the flank of another, could defeat it. The
+#' function is extrapolated within 2^-200 of `p = 0` and 2^-42 of `p = 1`.
 #'
 #' @references `r cite_sources("begin2016")`
 #' @examples

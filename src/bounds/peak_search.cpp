@@ -68,8 +68,9 @@ class Search {
 
   Supremum around(Point best, double blind_spot) const {
     const LogEstimate exact = moment_.log_at(comparator_.rate(best.x));
-    return {std::max(best.y, exact.value) + exact.error + search_margin + blind_spot,
-            exact.value - exact.error, best.x};
+    const double margin = search_margin + 1e-11 * std::fabs(best.y) + blind_spot;
+    return {std::max(best.y, exact.value) + exact.error + margin, exact.value - exact.error,
+            best.x};
   }
 
  private:

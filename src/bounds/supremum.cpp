@@ -27,26 +27,55 @@ Supremum exactly(double value, double logit) {
   return {value, std::isinf(value) ? value : value - 1e-10 * (1 + std::fabs(value)), logit};
 }
 
-// M(r) = (exp(t r) (1 - r + r exp(-t)))^n for t = lambda / n, whose logarithm is concave.
-Supremum linear_supremum(double n, double t) {
+// `value` is a sum of parts whose sizes add up to `size`.
+Supremum around(double value, double size, double logit) {
+  const double error = 256 * epsilon * (1 + size);
+  return error < infinity ? Supremum{value + error, value - error, logit}
+                          : exactly(infinity, logit);
+}
+
+// M(r) = (exp(t r) (1 - r + r exp(-t)))^n for t = lambda / n, whose logarithm is concave. The
+// supremum rises with t.
+Supremum linear_supremum(double n, double lambda) {
+  const double t = std::max(lambda / n, 1e-300);
   const double x = t / -std::expm1(-t);
   const double value = n * deviance(1, x, x - 1, std::log(x));
-  const double error = 256 * epsilon * (1 + value + n * t);
   const double r = t < 1e-4 ? 0.5 + t / 12 : (x - 1) / t;
-  return {value + error, value * (1 - epsilon) - error, std::log(r / (1 - r))};
+  return around(value, value + lambda, std::log(r / (1 - r)));
+}
+
+// M(r) = (1 - a r)^n / (1 - b r)^lambda, for a = 1 - exp(-C t) and b = 1 - exp(-C). With t above 1,
+// it has one stationary point. Below the floor on C, its logarithm is lost in the rounding.
+Supremum catoni_supremum(double n, double lambda, double catoni_c) {
+  const double t = lambda / n;
+  const double s = (lambda - n) / n;
+  const double c = std::max(catoni_c, 1e-280);
+  const double a = -std::expm1(-c * t);
+  const double rate = -std::expm1(-c * s) / s;  // (a - b) exp(C) / s
+  double value = 0;
+  double size = 0;
+  for (const double part : {s * c, -s * std::log(rate), s * std::log(a), -t * std::log1p(s),
+                            std::log1p(s * rate / std::expm1(c))}) {
+    value += n * part;
+    size += n * std::fabs(part);
+  }
+  const double x = t * rate / a;
+  return around(value, size,
+                c * t < 1e-6 ? 0 : c + std::log((1 - x * std::exp(-c)) / std::max(x - 1, 0.0)));
 }
 
 std::optional<Supremum> closed_form(double n, const Comparator& comparator, Theorem theorem) {
   const bool is_linear = comparator.type == Type::linear && !comparator.one_sided;
   if (theorem.alpha == 2 && is_linear) return exactly(-std::log(4 * n) * (1 - 4 * epsilon), 0);
   if (!theorem.is_kl()) return std::nullopt;
-  if (is_linear) return linear_supremum(n, theorem.lambda / n);
+  if (is_linear) return linear_supremum(n, theorem.lambda);
   if (comparator.type == Type::kl && theorem.lambda >= n) {
     if (theorem.lambda > n) return exactly(infinity, infinity);
     // The one-sided form approaches the same value as r tends to 1.
     return exactly(log_xi(n), comparator.one_sided ? infinity : 0);
   }
-  if (comparator.type == Type::catoni && theorem.lambda <= n) {
+  if (comparator.type == Type::catoni) {
+    if (theorem.lambda > n) return catoni_supremum(n, theorem.lambda, comparator.catoni_c);
     return exactly(0, theorem.lambda == n ? 0 : -infinity);
   }
   return std::nullopt;

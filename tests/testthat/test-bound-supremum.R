@@ -88,6 +88,35 @@ test_that("the linear closed form agrees with the search", {
   }
 })
 
+test_that("catoni's peak is found however near 1 a large C puts it", {
+  # ln M(r) by the binomial theorem, at the logit x.
+  plain <- function(x, n, lambda, size) {
+    log_rest <- function(y) log1p(exp(-abs(x - y))) + pmax(x - y, 0)
+    n * log_rest(size * lambda / n) - lambda * log_rest(size) +
+      (lambda - n) * log_rest(0)
+  }
+  for (size in c(0.01, 1, 30, 800)) {
+    for (lambda in c(100.001, 101, 200)) {
+      best <- max(plain(seq(-5, size + 10, 0.001), 100, lambda, size))
+      found <- binomial_sup(100, comparator("catoni", C = size), 1, lambda)
+      expect_just_above(found$log_value, best, 1e-4, 1e-9)
+      reached <- plain(found$logit, 100, lambda, size)
+      expect_just_above(reached, found$log_lower, 1e-7, 1e-9)
+    }
+  }
+})
+
+test_that("extreme settings give a bound, and never NaN", {
+  for (lambda in c(5e-324, 1e-100, 2 + 1e-15, 1e100, 1.7e308)) {
+    sizes <- lapply(c(1e-300, 1e300), function(x) comparator("catoni", C = x))
+    for (type in c(sizes, "kl", "quadratic", "linear")) {
+      found <- binomial_sup(2, type, lambda = lambda)
+      expect_gte(found$log_value, max(found$log_lower, 0))
+      expect_false(is.na(found$logit))
+    }
+  }
+})
+
 test_that("a supremum of the last release is not called proved", {
   old <- readRDS(test_path("fixtures/saved/format-6.rds"))$objects$supremum
   expect_output(print(old), "by search")
