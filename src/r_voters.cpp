@@ -88,22 +88,26 @@ Rcpp::List cpp_boost(const Rcpp::List& boosted, SEXP held_out, int classes, SEXP
   const Forest picked = grows ? Forest() : read_forest(pool, rows.table, classes);
   Forest grown;
   Monitor monitor = r_monitor(progress);
-  BoostSettings settings{static_cast<std::size_t>(rounds), learning_rate, threads, nullptr};
+  BoostSettings settings{static_cast<std::size_t>(rounds), learning_rate, nullptr};
+  // A thread needs about 40,000 cells to itself before it gains more than it costs.
+  const std::size_t width = grows ? std::max(rows.table.columns.size(), rows.labels.classes) : 40;
+  Team team(std::min<std::size_t>(threads, rows.table.rows * width / 40000));
   std::unique_ptr<Validation> validation;
   if (!Rf_isNull(held_out)) {
     const WeightedRows held = read_rows(held_out, classes);
     // Throws unless the pool can be run on these rows too.
     if (!grows) read_forest(pool, held.table, classes);
-    validation = std::make_unique<Validation>(held.table, held.labels, held.weights, patience,
-                                              threads, monitor);
+    validation = std::make_unique<Validation>(held.table, held.labels, held.weights, patience, team,
+                                              monitor);
     settings.wants_more = [&](std::size_t tree, double weight) {
       return grows ? validation->add_grown(grown, weight)
                    : validation->add_picked(picked, tree, weight);
     };
   }
   Samme samme =
-      grows ? boost_trees(rows.table, rows.labels, rows.weights, depth, settings, monitor, grown)
-            : boost_pool(picked, rows.table, rows.labels, rows.weights, settings, monitor);
+      grows ? boost_trees(rows.table, rows.labels, rows.weights, depth, settings, team, monitor,
+                          grown)
+            : boost_pool(picked, rows.table, rows.labels, rows.weights, settings, team, monitor);
   Rcpp::RObject judged;
   if (validation) {
     validation->keep_best(samme, grown);
@@ -121,8 +125,9 @@ Rcpp::List cpp_calibrate(const Rcpp::List& rows, const Rcpp::NumericMatrix& vote
   const WeightedRows held = read_rows(rows, votes.nrow());
   require(static_cast<std::size_t>(votes.ncol()) == held.table.rows, "Each row needs one vote.");
   Monitor monitor = r_monitor();
+  Team serial(1);
   const Calibration found =
-      Calibrator(held.labels, held.weights, 1, monitor).fit({votes.begin(), votes.end()}, 1);
+      Calibrator(held.labels, held.weights, serial, monitor).fit({votes.begin(), votes.end()}, 1);
   return Rcpp::List::create(Rcpp::Named("scale") = found.scale,
                             Rcpp::Named("shift") = found.shifts);
 }

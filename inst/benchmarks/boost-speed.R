@@ -7,7 +7,8 @@
 #
 # Needs xgboost, lightgbm, kernlab and mlbench, and adabag for its part. The
 # gradient boosters use a learning rate of 0.3, and their defaults otherwise.
-# All fit every row, with no validation.
+# They fit every row, as our plain fit does. Our calibrated fit has the default
+# validation: it holds out 15% of 300 rows or more, and calibrates every round.
 # The boosters take turns, so that a busy moment slows all of them.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
@@ -17,7 +18,11 @@ sys.source(file.path(dirname(script), "boost-data.R"), shared)
 # Each is fitted to a matrix and labels from 0 up, and returns a function that
 # predicts such labels.
 boosters <- list(
-  pacbayes = function(x, y, depth) {
+  calibrated = function(x, y, depth) {
+    fit <- adaboost(x, y, rounds = 100, depth = depth, threads = 2)
+    function(x) as.integer(predict(fit, x)) - 1
+  },
+  plain = function(x, y, depth) {
     fit <- shared$fit_plain(x, y, depth = depth, threads = 2)
     function(x) as.integer(predict(fit, x)) - 1
   },
@@ -80,13 +85,15 @@ shape <- function(name) {
   )
 }
 
-# One line: the median seconds and test error of pacbayes and each of `peers`.
+ours <- c("plain", "calibrated")
+
+# One line: the median seconds and test error of `ours` and each of `peers`.
 race <- function(name, peers, repeats, target) {
   set <- shape(name)
   x <- set$train$x
   y <- as.integer(set$train$y)
   runs <- replicate(repeats, simplify = FALSE, {
-    lapply(boosters[c("pacbayes", peers)], function(booster) {
+    lapply(boosters[c(ours, peers)], function(booster) {
       Sys.sleep(0.05) # The last one's idle threads spin for a while.
       shared$timed(function() booster(x, y, set$depth))
     })
@@ -95,16 +102,17 @@ race <- function(name, peers, repeats, target) {
   errors <- sapply(runs[[1]], function(run) {
     mean(run$value(set$test$x) != set$test$y)
   })
-  ratio <- min(seconds[peers]) / seconds[["pacbayes"]]
+  ratio <- min(seconds[peers]) / seconds[ours]
   data.frame(
     data = name, size = paste(dim(x), collapse = " x "), depth = set$depth,
-    as.list(signif(seconds, 3)), ratio = round(ratio, 1), met = ratio >= target,
+    as.list(signif(seconds, 3)), ratio = as.list(round(ratio, 1)),
+    met = all(ratio >= target),
     test_errors = paste(sprintf("%.1f%%", 100 * errors), collapse = " ")
   )
 }
 
 report <- function(lines, peers) {
-  print(do.call(rbind, lines), row.names = FALSE, width = 120)
+  print(do.call(rbind, lines), row.names = FALSE, width = 160)
   for (package in c("pacbayes", peers)) {
     cat(package, format(utils::packageVersion(package)), "\n")
   }

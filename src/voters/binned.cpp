@@ -11,16 +11,15 @@
 
 namespace pacbayes::voters {
 
-BinnedTable::BinnedTable(const Table& table, const Labels& labels, int threads, Monitor& monitor)
+BinnedTable::BinnedTable(const Table& table, const Labels& labels, Team& team, Monitor& monitor)
     : rows(table.rows), classes(labels.classes), columns(table.columns.size()) {
-  if (rows * columns.size() < 50000) threads = 1;
   sort_by_class(labels);
   const std::vector<std::size_t> sample = Bins::sample_rows(rows);
-  parallel_for(columns.size(), threads, monitor, [&](std::size_t column, std::size_t) {
+  parallel_for(columns.size(), team, monitor, [&](std::size_t column, std::size_t) {
     columns[column].bins = Bins(table.columns[column], rows, sample);
   });
   lay_out_columns();
-  encode_rows(table, threads, monitor);
+  encode_rows(table, team, monitor);
 }
 
 void BinnedTable::sort_by_class(const Labels& labels) {
@@ -92,14 +91,14 @@ bool BinnedTable::merits_histogram(std::size_t node_rows, std::size_t node_class
   return node_rows * columns.size() >= (is_cached ? 2 : 6) * size;
 }
 
-void BinnedTable::encode_rows(const Table& table, int threads, Monitor& monitor) {
+void BinnedTable::encode_rows(const Table& table, Team& team, Monitor& monitor) {
   constexpr std::size_t block_rows = 2048;
   // Left uninitialised, so that the threads share the cost of first touching the pages.
   words_.reset(new std::uint64_t[panels.size() * rows]);
   const std::size_t blocks = groups_of(block_rows, rows);
   std::vector<std::atomic<bool>> has_missing(panels.size());
   std::vector<std::atomic<std::size_t>> zeros(panels.size());
-  parallel_for(panels.size() * blocks, threads, monitor, [&](std::size_t task, std::size_t) {
+  parallel_for(panels.size() * blocks, team, monitor, [&](std::size_t task, std::size_t) {
     const std::size_t panel = task / blocks;
     const std::size_t first = task % blocks * block_rows;
     const std::size_t count = std::min(block_rows, rows - first);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/monitor.h"
+#include "support/team.h"
 #include "voters/bins.h"
 #include "voters/table.h"
 
@@ -49,7 +50,7 @@ struct BinnedColumn {
 // Training rows as bin codes, sorted by class. A row's place in that order is its position.
 struct BinnedTable {
   // The table has at least one row and one column.
-  BinnedTable(const Table& table, const Labels& labels, int threads, Monitor& monitor);
+  BinnedTable(const Table& table, const Labels& labels, Team& team, Monitor& monitor);
 
   // The words of one panel, by position.
   const std::uint64_t* words(std::size_t panel) const { return &words_[panel * rows]; }
@@ -70,7 +71,7 @@ struct BinnedTable {
  private:
   void sort_by_class(const Labels& labels);
   void lay_out_columns();
-  void encode_rows(const Table& table, int threads, Monitor& monitor);
+  void encode_rows(const Table& table, Team& team, Monitor& monitor);
 
   std::unique_ptr<std::uint64_t[]> words_;
 };

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "support/monitor.h"
+#include "support/team.h"
 #include "voters/forest.h"
 #include "voters/samme.h"
 #include "voters/table.h"
@@ -15,11 +16,12 @@ namespace pacbayes::voters {
 
 // Boosts trees of at most `depth` levels, which it appends to the empty `forest`, unlinked.
 Samme boost_trees(const Table& table, const Labels& labels, const std::vector<double>& weights,
-                  int depth, const BoostSettings& settings, Monitor& monitor, Forest& forest);
+                  int depth, const BoostSettings& settings, Team& team, Monitor& monitor,
+                  Forest& forest);
 
 // Boosts by picking from the trees of `pool`, which has some and is linked for the table.
 Samme boost_pool(const Forest& pool, const Table& table, const Labels& labels,
-                 const std::vector<double>& weights, const BoostSettings& settings,
+                 const std::vector<double>& weights, const BoostSettings& settings, Team& team,
                  Monitor& monitor);
 
 }  // namespace pacbayes::voters

@@ -14,14 +14,14 @@ namespace {
 // Who is wrong where: for each group of eight rows, one byte for each voter.
 class Mistakes {
  public:
-  Mistakes(const Forest& pool, const Table& table, const Labels& labels, int threads,
+  Mistakes(const Forest& pool, const Table& table, const Labels& labels, Team& team,
            Monitor& monitor)
       : voters_(pool.roots.size()),
         groups_(groups_of(8, table.rows)),
         blocks_(groups_of(Router::block_rows, table.rows)),
         bytes_(groups_ * voters_),
         sums_(blocks_ * voters_) {
-    parallel_for(blocks_, threads, monitor, [&](std::size_t block, std::size_t) {
+    parallel_for(blocks_, team, monitor, [&](std::size_t block, std::size_t) {
       Router router(pool, table, block);
       const int* truth = &labels.of_row[router.first()];
       std::array<std::uint8_t, Router::block_rows> is_wrong{};
@@ -87,11 +87,10 @@ std::size_t best_voter(const std::vector<double>& errors) {
 }  // namespace
 
 Samme boost_pool(const Forest& pool, const Table& table, const Labels& labels,
-                 const std::vector<double>& weights, const BoostSettings& settings,
+                 const std::vector<double>& weights, const BoostSettings& settings, Team& team,
                  Monitor& monitor) {
   Monitor predicting([&](double) { monitor.tick(); });
-  Mistakes mistakes(pool, table, labels, settings.threads, predicting);
-  Team team(std::min<std::size_t>(settings.threads, table.rows / Router::block_rows));
+  Mistakes mistakes(pool, table, labels, team, predicting);
   std::vector<double> current(8 * groups_of(8, table.rows));
   for (std::size_t row = 0; row < table.rows; ++row) {
     current[row] = weights.empty() ? 1 / static_cast<double>(table.rows)

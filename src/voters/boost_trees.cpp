@@ -101,12 +101,10 @@ class BoostedRows {
 }  // namespace
 
 Samme boost_trees(const Table& table, const Labels& labels, const std::vector<double>& weights,
-                  int depth, const BoostSettings& settings, Monitor& monitor, Forest& forest) {
+                  int depth, const BoostSettings& settings, Team& team, Monitor& monitor,
+                  Forest& forest) {
   Monitor binning([&](double) { monitor.tick(); });
-  const BinnedTable binned(table, labels, settings.threads, binning);
-  // A thread needs about this many cells to itself before it gains more than it costs.
-  const std::size_t useful = table.rows * table.columns.size() / 40000;
-  Team team(std::min(static_cast<std::size_t>(settings.threads), useful));
+  const BinnedTable binned(table, labels, team, binning);
   Grower grower(binned, depth, team, monitor);
   BoostedRows rows(binned, weights, grower, team);
   Samme samme(labels.classes, settings);

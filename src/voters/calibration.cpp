@@ -27,12 +27,12 @@ auto each_row(const Add& add) {
 
 }  // namespace
 
-Calibrator::Calibrator(Labels labels, std::vector<double> weights, int threads, Monitor& monitor)
+Calibrator::Calibrator(Labels labels, std::vector<double> weights, Team& team, Monitor& monitor)
     : labels_(std::move(labels)),
       weights_(std::move(weights)),
       doubts_(labels_.classes),
       prior_(1e-3 / static_cast<double>(labels_.of_row.size())),
-      team_(labels_.of_row.size() * labels_.classes < 20000 ? 1 : threads),
+      team_(team),
       monitor_(monitor),
       probabilities_(labels_.classes == 2 ? 0 : labels_.of_row.size() * labels_.classes),
       pairs_(labels_.classes == 2 ? groups_of(LogisticRows::size, labels_.of_row.size()) : 0),
@@ -54,18 +54,19 @@ Calibrator::Calibrator(Labels labels, std::vector<double> weights, int threads, 
 // that the rounding does not depend on the threads.
 template <typename Add>
 Calibrator::Vector Calibrator::sum_over_rows(std::size_t size, const Add& add) {
-  constexpr std::size_t block_rows = 1024;
+  constexpr std::size_t block_rows = 256;
   const std::size_t rows = labels_.of_row.size();
-  std::vector<Vector> parts(groups_of(block_rows, rows));
-  monitor_.tick();
-  team_.run(parts.size(), 10 * rows * labels_.classes, [&](std::size_t block, std::size_t worker) {
-    if (worker == 0 && block % 64 == 63) monitor_.tick();
-    Vector sums(size);
-    add(block * block_rows, std::min(rows, (block + 1) * block_rows), sums.data());
-    parts[block] = std::move(sums);
+  const std::size_t blocks = groups_of(block_rows, rows);
+  const std::size_t stride = size + 8;  // Keeps threads out of each other's lines of the cache.
+  Vector parts(blocks * stride);
+  team_.run(blocks, 5 * rows * labels_.classes, [&](std::size_t block, std::size_t worker) {
+    if (worker == 0 && block % 16 == 15) monitor_.tick();
+    add(block * block_rows, std::min(rows, (block + 1) * block_rows), &parts[block * stride]);
   });
   Vector sums(size);
-  for (const Vector& part : parts) sums = moved(std::move(sums), 1, part);
+  for (std::size_t at = 0; at < parts.size(); at += stride) {
+    for (std::size_t i = 0; i < size; ++i) sums[i] += parts[at + i];
+  }
   return sums;
 }
 
@@ -227,9 +228,11 @@ bool Calibrator::descend(const Vector& step, double slope) {
 Calibration Calibrator::fit(const std::vector<double>& scores, double total) {
   scores_ = scores.data();
   unit_ = 1 / total;
-  for (std::size_t row = 0; row < weights_.size() && !pairs_.empty(); ++row) {
-    pairs_[row / LogisticRows::size].lead[row % LogisticRows::size] =
-        unit_ * (scores[2 * row + 1] - scores[2 * row]);
+  if (!pairs_.empty()) {
+    sum_over_rows(0, each_row([&](std::size_t row, double*) {
+                    pairs_[row / LogisticRows::size].lead[row % LogisticRows::size] =
+                        unit_ * (scores[2 * row + 1] - scores[2 * row]);
+                  }));
   }
   at_ = evaluate(point_);
   for (int iteration = 0; iteration < 100; ++iteration) {

@@ -35,7 +35,7 @@ struct Calibration {
 class Calibrator {
  public:
   // `weights` has one for each of the rows, summing to 1, or is empty for equal weights.
-  Calibrator(Labels labels, std::vector<double> weights, int threads, Monitor& monitor);
+  Calibrator(Labels labels, std::vector<double> weights, Team& team, Monitor& monitor);
 
   // `scores` has the classes of each row side by side, and they sum to `total` in every row.
   Calibration fit(const std::vector<double>& scores, double total);
@@ -72,7 +72,7 @@ class Calibrator {
   std::vector<double> weights_;
   std::vector<double> doubts_;  // For each class, the chance that its label is taken to be wrong.
   double prior_;
-  Team team_;
+  Team& team_;
   Monitor& monitor_;
   const double* scores_ = nullptr;
   double unit_ = 1;                    // One over the total of a row's scores.

@@ -69,19 +69,19 @@ class RandomGrower {
 Forest grow_random_trees(const Table& table, const Labels& labels,
                          const RandomTreeSettings& settings, Monitor& monitor) {
   Monitor binning([&](double) { monitor.tick(); });
-  const BinnedTable binned(table, labels, settings.threads, binning);
-  const bool is_small = settings.trees * settings.sample_size < 10000;
-  std::vector<std::unique_ptr<RandomGrower>> growers(settings.threads);
+  const bool is_small =
+      settings.trees * settings.sample_size < 10000 && table.rows * table.columns.size() < 50000;
+  Team team(is_small ? 1 : settings.threads);
+  const BinnedTable binned(table, labels, team, binning);
+  std::vector<std::unique_ptr<RandomGrower>> growers(team.size());
   std::vector<Forest> trees(settings.trees);
-  parallel_for(settings.trees, is_small ? 1 : settings.threads, monitor,
-               [&](std::size_t tree, std::size_t worker) {
-                 auto& own = growers[worker];
-                 if (!own) {
-                   own = std::make_unique<RandomGrower>(binned, settings,
-                                                        worker == 0 ? &monitor : nullptr);
-                 }
-                 own->grow(tree, trees[tree]);
-               });
+  parallel_for(settings.trees, team, monitor, [&](std::size_t tree, std::size_t worker) {
+    auto& own = growers[worker];
+    if (!own) {
+      own = std::make_unique<RandomGrower>(binned, settings, worker == 0 ? &monitor : nullptr);
+    }
+    own->grow(tree, trees[tree]);
+  });
   Forest forest;
   for (const Forest& tree : trees) append(forest, tree);
   return forest;

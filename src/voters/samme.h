@@ -13,7 +13,6 @@ namespace pacbayes::voters {
 struct BoostSettings {
   std::size_t rounds = 0;
   double learning_rate = 1;
-  int threads = 1;
   // If set, it is told each round's tree and weight, and says whether more rounds are wanted.
   std::function<bool(std::size_t, double)> wants_more;
 };

@@ -8,20 +8,22 @@
 namespace pacbayes::voters {
 
 Validation::Validation(Table table, const Labels& labels, const std::vector<double>& weights,
-                       std::size_t patience, int threads, Monitor& monitor)
+                       std::size_t patience, Team& team, Monitor& monitor)
     : table_(std::move(table)),
       classes_(labels.classes),
       patience_(patience),
-      quiet_([&monitor](double) { monitor.tick(); }),
-      calibrator_(labels, weights, threads, quiet_),
+      team_(team),
+      calibrator_(labels, weights, team, monitor),
       scores_(table_.rows * classes_) {}
 
 bool Validation::add_picked(const Forest& pool, std::size_t tree, double weight) {
-  for (std::size_t block = 0; block < groups_of(Router::block_rows, table_.rows); ++block) {
-    Router router(pool, table_, block);
-    double* scores = &scores_[router.first() * classes_];
-    router.run(tree, [&](Row row, int label) { scores[row * classes_ + label] += weight; });
-  }
+  team_.run(groups_of(Router::block_rows, table_.rows), 8 * table_.rows,
+            [&](std::size_t block, std::size_t) {
+              Router router(pool, table_, block);
+              double* scores = &scores_[router.first() * classes_];
+              router.run(tree,
+                         [&](Row row, int label) { scores[row * classes_ + label] += weight; });
+            });
   total_ += weight;
   calibrations.push_back(calibrator_.fit(scores_, total_));
   const double loss = calibrator_.log_loss();

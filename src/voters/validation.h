@@ -19,7 +19,7 @@ class Validation {
   // The table has rows. For `weights`, see Calibrator. With a `patience` of 0, every round counts
   // as the best so far.
   Validation(Table table, const Labels& labels, const std::vector<double>& weights,
-             std::size_t patience, int threads, Monitor& monitor);
+             std::size_t patience, Team& team, Monitor& monitor);
 
   // Each takes a round, and returns whether one of the last `patience` rounds was the best so far.
   // Its voter is a tree of a pool that is linked for the table, or else the one tree that has been
@@ -45,7 +45,7 @@ class Validation {
   Table table_;
   std::size_t classes_;
   std::size_t patience_;
-  Monitor quiet_;  // Passes on interrupts, but not the progress of a single round.
+  Team& team_;
   Calibrator calibrator_;
   std::vector<double> scores_;
   double total_ = 0;
