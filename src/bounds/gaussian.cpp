@@ -8,6 +8,21 @@
 namespace pacbayes {
 namespace {
 
+// A sum that keeps what each addition rounds away (Neumaier, 1974).
+class CompensatedSum {
+ public:
+  void add(double term) {
+    const double next = sum_ + term;
+    lost_ += std::fabs(sum_) >= std::fabs(term) ? (sum_ - next) + term : (term - next) + sum_;
+    sum_ = next;
+  }
+
+  double value() const { return std::isinf(sum_) ? sum_ : sum_ + lost_; }
+
+ private:
+  double sum_ = 0, lost_ = 0;
+};
+
 // Twice one parameter's part of `rest`. Where the prior is standard normal, the posterior has the
 // mean `shift` and the variance 1 - gap.
 double axis_term(double shift, double gap, double alpha) {
@@ -28,17 +43,16 @@ GaussianTerms gaussian_terms(const DiagonalGaussian& posterior, const DiagonalGa
   double largest = 0;
   for (std::size_t i = 0; i < size; ++i) largest = std::max(largest, shift(i));
   // The two sums nearly cancel where the Gaussians are alike, so they need the extra digits.
-  long double rest = 0;
-  long double log_ratio = 0;
+  CompensatedSum rest, log_ratio;
   for (std::size_t i = 0; i < size; ++i) {
     const double spread = prior.root[i] / posterior.root[i];
     const double gap = (1 - spread) * (1 + spread);
     if (!std::isfinite(gap) || largest == infinity) return {infinity, 0};
-    log_ratio -= std::log(spread);
+    log_ratio.add(-std::log(spread));
     const bool is_equal = std::fabs(gap) <= noise && shift(i) <= noise * largest;
-    if (alpha < infinity || !is_equal) rest += axis_term(shift(i), gap, alpha) / 2;
+    if (alpha < infinity || !is_equal) rest.add(axis_term(shift(i), gap, alpha) / 2);
   }
-  return {static_cast<double>(rest), static_cast<double>(log_ratio)};
+  return {rest.value(), log_ratio.value()};
 }
 
 }  // namespace pacbayes
