@@ -5,9 +5,23 @@
 // question for __builtin_cpu_supports(), at run time.
 #if defined(__x86_64__) && (defined(__clang__) ? __clang_major__ >= 11 : __GNUC__ >= 8)
 #define PACBAYES_POPCNT
-// GCC on Windows does not align the stack for spilled AVX registers.
-#ifndef _WIN32
 #define PACBAYES_AVX
+// GCC on Windows spills AVX registers with aligned moves to a stack that it has not aligned (its
+// bug 54412). These macros make the assembler write the unaligned moves, which are as fast. They
+// hold for one file, so a file with AVX in it must include this one, and be built without -flto.
+#if defined(_WIN32) && !defined(__clang__)
+__asm__(R"(
+  .macro pacbayes_unalign from, to
+    .macro \from operands:vararg
+      \to \operands
+    .endm
+  .endm
+  pacbayes_unalign vmovaps, vmovups
+  pacbayes_unalign vmovapd, vmovupd
+  pacbayes_unalign vmovdqa, vmovdqu
+  pacbayes_unalign vmovdqa32, vmovdqu32
+  pacbayes_unalign vmovdqa64, vmovdqu64
+)");
 #endif
 #endif
 
