@@ -1,6 +1,5 @@
-#include <stdexcept>
-
 #include "r_support.h"
+#include "support/require.h"
 #include "votes/imported_tree.h"
 
 // `tree` is as R/vote-forest.R describes it.
@@ -10,10 +9,9 @@ Rcpp::IntegerVector cpp_tree_leaves(const Rcpp::List& tree, const Rcpp::LogicalV
   const Rcpp::NumericVector column = tree["column"], left = tree["left"], right = tree["right"],
                             missing = tree["missing"], split = tree["split"];
   const R_xlen_t nodes = column.size();
-  if (left.size() != nodes || right.size() != nodes || split.size() != nodes ||
-      is_set.size() != x.ncol()) {
-    throw std::invalid_argument("The forest's trees are damaged.");
-  }
+  pacbayes::require(left.size() == nodes && right.size() == nodes && split.size() == nodes &&
+                        is_set.size() == x.ncol(),
+                    "The forest's trees are damaged.");
   const pacbayes::ImportedTree view{static_cast<std::size_t>(nodes),
                                     column.begin(),
                                     left.begin(),

@@ -25,6 +25,10 @@ Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_
   return result;
 }
 
+Rcpp::NumericMatrix to_r(const Matrix& a) {
+  return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
+}
+
 Engine as_engine(const std::string& kernel, int threads, Monitor& monitor) {
   const std::vector<Kernel> kernels = matrix_kernels();
   for (const Kernel& each : kernels) {
@@ -78,10 +82,7 @@ using pacbayes::as_matrix;
 using pacbayes::Matrix;
 using pacbayes::mismatch;
 using pacbayes::require;
-
-Rcpp::NumericMatrix to_r(const Matrix& a) {
-  return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
-}
+using pacbayes::to_r;
 
 }  // namespace
 
@@ -156,8 +157,8 @@ Rcpp::List cpp_solve_regression(const Rcpp::NumericVector& triangle,
       Rcpp::Named("root") = to_r(fit.posterior.root));
 }
 
-// The design in `triangle`, where a prior of precision `root` is standard normal. NULL stands for
-// the identity. `response` has an entry for each row of the triangle.
+// The design in `triangle`, where a prior of precision `root` is standard normal. `response` has
+// an entry for each row of the triangle.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_bidiagonalise(const Rcpp::NumericVector& triangle,
                              const std::vector<double>& response, SEXP root, int threads,
@@ -168,9 +169,7 @@ Rcpp::List cpp_bidiagonalise(const Rcpp::NumericVector& triangle,
   const pacbayes::Engine engine = as_engine(kernel, threads, monitor);
   Matrix x = as_matrix(triangle, size + 1, size + 1);
   const std::size_t height = std::clamp<std::size_t>(pacbayes::height_of(x), 1, size);
-  const pacbayes::RowReader rows = pacbayes::rows_of(x, size);
-  x = Rf_isNull(root) ? rows(0, height)
-                      : pacbayes::quotient(rows, height, as_matrix(root, size, size), engine);
+  x = pacbayes::quotient(pacbayes::rows_of(x, size), height, as_matrix(root, size, size), engine);
   const pacbayes::Bidiagonal b = pacbayes::bidiagonalise(std::move(x), response.data(), engine);
   return Rcpp::List::create(Rcpp::Named("diagonal") = b.diagonal, Rcpp::Named("above") = b.above,
                             Rcpp::Named("response") = b.response);

@@ -9,12 +9,14 @@
 #include "gibbs/matrix.h"
 #include "r_support.h"
 
-// Matrices and designs, from R to the core. Each reader throws on what the core could not run.
+// Matrices and designs, between R and the core. Each reader throws on what the core could not run.
 namespace pacbayes {
 
 inline constexpr const char* mismatch = "The parts of the model do not match in size or type.";
 
 Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_t columns);
+
+Rcpp::NumericMatrix to_r(const Matrix& a);
 
 // Tests name a `kernel`. Any other name gives the fastest.
 Engine as_engine(const std::string& kernel, int threads, Monitor& monitor);

@@ -9,7 +9,7 @@
 #include <cmath>
 
 #include "gibbs/substitution.h"
-#include "r_support.h"
+#include "r_gibbs.h"
 #include "support/require.h"
 
 // It needs R's types first.
@@ -55,11 +55,9 @@ SEXP open_doubles(SEXP /*kind*/, SEXP state) {
   if (!Rcpp::as<bool>(fields["is_inverse"])) return whole;
   const auto size = static_cast<std::size_t>(std::lround(std::sqrt(whole.size())));
   require(size * size == static_cast<std::size_t>(whole.size()), damaged);
-  pacbayes::Matrix root(size, size);
-  std::copy(whole.begin(), whole.end(), root.values.begin());
+  const pacbayes::Matrix root = pacbayes::as_matrix(whole, size, size);
   pacbayes::Monitor monitor = pacbayes::r_monitor();
-  return Rcpp::wrap(
-      pacbayes::covariance_of(root, {pacbayes::matrix_kernels()[0], 1, monitor}).values);
+  return Rcpp::wrap(pacbayes::covariance_of(root, pacbayes::as_engine("", 1, monitor)).values);
   END_RCPP
 }
 

@@ -4,7 +4,7 @@
 
 #include "gibbs/laplace.h"
 #include "gibbs/sampler.h"
-#include "r_support.h"
+#include "r_gibbs.h"
 #include "support/require.h"
 
 // A `start` is a list of a `mean` and the `root` of a precision, in coordinates where the prior is
@@ -14,27 +14,20 @@ namespace {
 
 using pacbayes::Matrix;
 using pacbayes::require;
-
-Rcpp::NumericMatrix matrix_to_r(const Matrix& a) {
-  return {static_cast<int>(a.rows), static_cast<int>(a.columns), a.values.begin()};
-}
+using pacbayes::to_r;
 
 Rcpp::List start_to_r(const pacbayes::Shape& shape) {
-  return Rcpp::List::create(
-      Rcpp::Named("mean") = shape.centre,
-      Rcpp::Named("root") = matrix_to_r(pacbayes::inverse_root(shape.factor)));
+  return Rcpp::List::create(Rcpp::Named("mean") = shape.centre,
+                            Rcpp::Named("root") = to_r(pacbayes::inverse_root(shape.factor)));
 }
 
 // Borrows `loss`.
 pacbayes::Path as_path(const Rcpp::Function& loss, const Rcpp::List& start,
                        const Rcpp::List& settings) {
   const auto mean = Rcpp::as<std::vector<double>>(start["mean"]);
-  Matrix root(mean.size(), mean.size());
-  root.values = Rcpp::as<std::vector<double>>(start["root"]);
-  require(!mean.empty() && root.values.size() == mean.size() * mean.size(),
-          "The parts of the start do not match in size.");
+  const Matrix root = pacbayes::as_matrix(start["root"], mean.size(), mean.size());
   const auto batch_loss = [&loss](const Matrix& points) {
-    auto risks = Rcpp::as<std::vector<double>>(loss(matrix_to_r(points)));
+    auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
     require(risks.size() == points.rows, "The loss must give one risk per point.");
     return risks;
   };
@@ -80,7 +73,7 @@ Rcpp::List cpp_sample_gibbs(const Rcpp::Function& loss, const Rcpp::List& start,
   pacbayes::Monitor monitor = pacbayes::r_monitor(progress);
   const pacbayes::Sample sample = pacbayes::sample_gibbs(as_path(loss, start, settings),
                                                          as_sampler_settings(settings), monitor);
-  return Rcpp::List::create(Rcpp::Named("points") = matrix_to_r(sample.points),
+  return Rcpp::List::create(Rcpp::Named("points") = to_r(sample.points),
                             Rcpp::Named("risks") = sample.risks,
                             Rcpp::Named("log_evidence") = sample.log_evidence,
                             Rcpp::Named("temperatures") = sample.temperatures);

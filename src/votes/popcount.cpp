@@ -11,9 +11,8 @@ namespace pacbayes {
 namespace {
 
 // The builtin compiles to whatever the calling function's target allows.
-__attribute__((always_inline)) inline FourCounts count_words(const std::uint8_t* column,
-                                                             const FourColumns& others,
-                                                             std::size_t first, std::size_t words) {
+PACBAYES_INLINE FourCounts count_words(const std::uint8_t* column, const FourColumns& others,
+                                       std::size_t first, std::size_t words) {
   FourCounts counts{};
   for (std::size_t w = first; w < words; ++w) {
     const std::uint64_t word = load_word(column, w);
@@ -43,18 +42,14 @@ __attribute__((target("popcnt"))) FourCounts count_popcnt(const std::uint8_t* co
 #define PACBAYES_AVX512 __attribute__((target("avx512f,avx512vpopcntdq,popcnt")))
 
 template <typename Vector>
-__attribute__((always_inline)) inline std::uint64_t add_lanes(const Vector& sums) {
-  std::array<std::uint64_t, sizeof(Vector) / 8> lanes{};
-  std::memcpy(lanes.data(), &sums, sizeof sums);
+PACBAYES_INLINE std::uint64_t add_lanes(const Vector& sums) {
   std::uint64_t total = 0;
-  for (const std::uint64_t lane : lanes) total += lane;
+  for (std::size_t lane = 0; lane < sizeof sums / 8; ++lane) total += sums[lane];
   return total;
 }
 
 PACBAYES_AVX2 inline __m256i load_256(const std::uint8_t* bytes) {
-  __m256i value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
+  return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
 }
 
 // AVX2 has no population count, so each half byte is looked up in a table.
