@@ -1,23 +1,13 @@
 #!/usr/bin/env bash
-# Checks the C++ that we wrote: layout, a strict compile, and clang-tidy.
+# Checks the C++ that we wrote: its layout, and clang-tidy, which also gives clang's
+# warnings, against macOS's standard library. tools/portability.sh has GCC's.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source tools/cpp-flags.sh
 
-ours() { find src -name "$1" ! -name RcppExports.cpp | sort; }
-
-# Other people's headers count as system headers, which silences their warnings.
-flags=(-std=c++17 -DNDEBUG -Isrc)
-while read -r path; do flags+=(-isystem "$path"); done < <(Rscript -e '
-  include <- function(name) system.file("include", package = name, mustWork = TRUE)
-  writeLines(c(R.home("include"), include("Rcpp"), include("RcppEigen")))')
+ours() { find src tools -name "$1" ! -name RcppExports.cpp | sort; }
 
 { ours '*.cpp'; ours '*.h'; } | xargs clang-format --dry-run --Werror
-# Linking with LTO also finds two types that share a name.
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-mapfile -t sources < <(ours '*.cpp')
-g++ "${flags[@]}" -O2 -flto=2 -ffat-lto-objects -fPIC -shared \
-  -Wall -Wextra -Wpedantic -Werror "${sources[@]}" -o "$scratch/strict.so"
-ours '*.cpp' | xargs -P 2 -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
+ours '*.cpp' | xargs -P 2 -I{} clang-tidy --quiet {} -- "${flags[@]}" -stdlib=libc++ 2>&1 |
   { grep -v 'warnings\? generated' || true; }
 echo "The C++ is clean."
