@@ -28,10 +28,20 @@ jobs:
           r-version: ${{ matrix.r }}
           use-public-rspm: true
       - uses: r-lib/actions/setup-r-dependencies@v2
+        if: matrix.r == 'release'
         with:
           extra-packages: any::rcmdcheck
           needs: check
+      # Some suggested packages, such as xgboost, need a newer R. Their tests skip.
+      - uses: r-lib/actions/setup-r-dependencies@v2
+        if: matrix.r != 'release'
+        with:
+          dependencies: '"hard"'
+          extra-packages: >-
+            any::rcmdcheck, any::testthat, any::knitr, any::rmarkdown, any::tibble,
+            any::future.apply, any::mlbench, any::randomForest, any::ranger
       - uses: r-lib/actions/check-r-package@v2
         with:
           args: 'c("--no-manual", "--as-cran")'
           error-on: '"warning"'
+          upload-snapshots: true
