@@ -10,18 +10,12 @@
 // bug 54412). These macros make the assembler write the unaligned moves, which are as fast. They
 // hold for one file, so a file with AVX in it must include this one, and be built without -flto.
 #if defined(_WIN32) && !defined(__clang__)
-__asm__(R"(
-  .macro pacbayes_unalign from, to
-    .macro \from operands:vararg
-      \to \operands
-    .endm
-  .endm
-  pacbayes_unalign vmovaps, vmovups
-  pacbayes_unalign vmovapd, vmovupd
-  pacbayes_unalign vmovdqa, vmovdqu
-  pacbayes_unalign vmovdqa32, vmovdqu32
-  pacbayes_unalign vmovdqa64, vmovdqu64
-)");
+#define PACBAYES_UNALIGN(from, to) __asm__(".macro " #from " all:vararg\n" #to " \\all\n.endm")
+PACBAYES_UNALIGN(vmovaps, vmovups);
+PACBAYES_UNALIGN(vmovapd, vmovupd);
+PACBAYES_UNALIGN(vmovdqa, vmovdqu);
+PACBAYES_UNALIGN(vmovdqa32, vmovdqu32);
+PACBAYES_UNALIGN(vmovdqa64, vmovdqu64);
 #endif
 #endif
 
