@@ -18,10 +18,8 @@ namespace pacbayes {
 
 Matrix as_matrix(const Rcpp::NumericVector& values, std::size_t rows, std::size_t columns) {
   require(rows > 0 && static_cast<std::size_t>(values.size()) == rows * columns, mismatch);
-  Matrix result;
-  result.rows = rows;
-  result.columns = columns;
-  result.values.assign(values.begin(), values.end());
+  Matrix result(rows, columns);
+  std::copy(values.begin(), values.end(), result.values.begin());
   return result;
 }
 

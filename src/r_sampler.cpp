@@ -12,7 +12,6 @@
 
 namespace {
 
-using pacbayes::Matrix;
 using pacbayes::require;
 using pacbayes::to_r;
 
@@ -25,8 +24,8 @@ Rcpp::List start_to_r(const pacbayes::Shape& shape) {
 pacbayes::Path as_path(const Rcpp::Function& loss, const Rcpp::List& start,
                        const Rcpp::List& settings) {
   const auto mean = Rcpp::as<std::vector<double>>(start["mean"]);
-  const Matrix root = pacbayes::as_matrix(start["root"], mean.size(), mean.size());
-  const auto batch_loss = [&loss](const Matrix& points) {
+  const auto root = pacbayes::as_matrix(start["root"], mean.size(), mean.size());
+  const auto batch_loss = [&loss](const pacbayes::Matrix& points) {
     auto risks = Rcpp::as<std::vector<double>>(loss(to_r(points)));
     require(risks.size() == points.rows, "The loss must give one risk per point.");
     return risks;

@@ -1,10 +1,10 @@
 #include "r_support.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <vector>
 
 #include "support/fingerprint.h"
+#include "support/require.h"
 #include "support/special.h"
 
 double pacbayes::beta_tail(double x, double a, double b) { return R::pbeta(x, a, b, 0, 0); }
@@ -16,17 +16,15 @@ namespace {
 // Adds a vector, a factor or each column of a matrix.
 void add_columns(SEXP values, R_xlen_t rows, std::vector<pacbayes::HashedColumn>& columns) {
   if (rows == 0) return;
-  if (Rf_xlength(values) % rows != 0) throw std::invalid_argument("The columns differ in length.");
+  pacbayes::require(Rf_xlength(values) % rows == 0, "The columns differ in length.");
   for (R_xlen_t start = 0; start < Rf_xlength(values); start += rows) {
     pacbayes::HashedColumn column;
     if (TYPEOF(values) == REALSXP) {
       column.doubles = REAL_RO(values) + start;
-    } else if (TYPEOF(values) == INTSXP) {
-      column.integers = INTEGER_RO(values) + start;
-    } else if (TYPEOF(values) == LGLSXP) {
-      column.integers = LOGICAL_RO(values) + start;
     } else {
-      throw std::invalid_argument("A column is neither numeric nor a factor.");
+      pacbayes::require(TYPEOF(values) == INTSXP || TYPEOF(values) == LGLSXP,
+                        "A column is neither numeric nor a factor.");
+      column.integers = INTEGER_RO(values) + start;
     }
     if (Rf_isFactor(values)) {
       column.is_coded = true;

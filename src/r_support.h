@@ -12,10 +12,7 @@ namespace pacbayes {
 inline Monitor r_monitor(SEXP progress = R_NilValue) {
   return Monitor([progress](double done) {
     Rcpp::checkUserInterrupt();
-    if (!Rf_isNull(progress)) {
-      const Rcpp::Function report(progress);
-      report(done);
-    }
+    if (!Rf_isNull(progress)) Rcpp::Function{progress}(done);
   });
 }
 

@@ -129,8 +129,7 @@ Rcpp::List cpp_rival_shares(SEXP codes, const Rcpp::NumericVector& weights,
 // [[Rcpp::export(rng = false)]]
 Rcpp::RawMatrix cpp_join_bits(const Rcpp::List& shards, const std::vector<int>& rows, int voters) {
   require(size_of(shards) == rows.size(), damaged);
-  std::size_t total = 0;
-  for (const int count : rows) total += count;
+  const std::size_t total = std::accumulate(rows.begin(), rows.end(), std::size_t{0});
   Rcpp::RawMatrix joined = new_bits(total, voters);
   std::size_t offset = 0;
   for (R_xlen_t i = 0; i < shards.size(); ++i) {
