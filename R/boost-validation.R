@@ -57,12 +57,16 @@ draw_validation <- function(bridged, weights, share) {
   y <- bridged$response
   original <- original_rows(bridged$predictors, y)
   has_weight <- (weights %||% 1) > 0
-  rows <- unique(original[has_weight])
+  rows <- which(tabulate(original[has_weight]) > 0)
   rows <- rows[sample.int(length(rows))]
-  rows <- rows[order(y[rows])]
-  is_drawn <- diff(floor(0.5 + share * c(0, seq_along(rows)))) > 0
-  class <- as.integer(y[rows])
-  is_drawn[!class %in% class[!is_drawn] & !duplicated(class)] <- FALSE
+  class <- as.integer(y)[rows]
+  rows <- rows[order(class)]
+  # The rows are now in order of class, and each class ends at one of these.
+  ends <- c(0, cumsum(tabulate(class)))
+  drawn <- floor(0.5 + share * 0:length(rows))
+  is_drawn <- drawn[-1] > drawn[-length(drawn)]
+  is_spent <- diff(drawn[ends + 1]) == diff(ends) & diff(ends) > 0
+  is_drawn[ends[which(is_spent)] + 1] <- FALSE
   if (!any(is_drawn)) {
     stop_pacbayes(c(
       "{.arg validation} holds out none of these {length(rows)} rows.",

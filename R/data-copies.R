@@ -45,11 +45,13 @@ count_first <- function(first) sum(tabulate(first) > 0)
 # For each row, the first of which it looks like a copy, or else itself.
 original_rows <- function(x, classes) {
   first <- vctrs::vec_duplicate_id(hash_rows(x, classes))
-  if (!anyDuplicated(first)) {
+  own <- seq_along(first)
+  if (all(first == own)) {
     return(first)
   }
   rows <- describe_rows(x, NULL, first, NULL)
-  ifelse(rows$precise > 0 | is_unlikely_twin(rows), first, seq_along(first))
+  is_copy <- rows$precise > 0 | is_unlikely_twin(rows)
+  replace(own, is_copy, first[is_copy])
 }
 
 has_twin <- function(first) (tabulate(first) > 1)[first]

@@ -6,64 +6,16 @@
 #include <vector>
 
 #include "gibbs/kernels.h"
-#include "support/cpu.h"
+#include "support/vector_math.h"
 
 namespace pacbayes {
 
 // A Kernel's links and losses, with a draw in each lane, to a relative error of about 1e-13.
-// Vectors go by reference, since the way to pass them by value depends on the target.
 template <typename Vector, typename Bits>
 struct LossLoops {
   static constexpr std::size_t lanes = sizeof(Vector) / sizeof(double);
   static constexpr std::size_t vectors = bundle_draws / lanes;
-  // Adding this rounds to a whole number, and leaves that plus the exponent's bias in the low bits.
-  static constexpr double rounder = 0x1.8p52 + 1023;
-  static constexpr double log_two = 0.69314718055994530942;
-
-  // Even and odd powers are summed apart, which halves the wait for each step's result.
-  template <std::size_t size>
-  static PACBAYES_INLINE void polynomial(const double (&c)[size], const Vector& x, Vector& sum) {
-    static_assert(size % 2 == 0);
-    const Vector square = x * x;
-    Vector even = square * c[size - 2] + c[size - 4];
-    Vector odd = square * c[size - 1] + c[size - 3];
-    PACBAYES_UNROLL
-    for (std::size_t k = size - 4; k > 0; k -= 2) {
-      even = even * square + c[k - 2];
-      odd = odd * square + c[k - 1];
-    }
-    sum = even + odd * x;
-  }
-
-  // exp(x) = power (1 + rest), for x <= 710. The power of two is 0 from about -708.7 down.
-  static PACBAYES_INLINE void split_exp(const Vector& x, Vector& power, Vector& rest) {
-    static constexpr double series[] = {1,           1. / 2,       1. / 6,        1. / 24,
-                                        1. / 120,    1. / 720,     1. / 5040,     1. / 40320,
-                                        1. / 362880, 1. / 3628800, 1. / 39916800, 1. / 479001600};
-    const Vector least = Vector{} - 709;
-    const Vector bounded = x < least ? least : x;
-    const Vector rounded = bounded * (1 / log_two) + rounder;
-    const Vector whole = rounded - rounder;
-    // The first part of ln 2 is short enough for an exact product.
-    const Vector left = bounded - whole * 0x1.62e42feep-1 - whole * 0x1.a39ef35793c76p-33;
-    polynomial(series, left, rest);
-    rest *= left;
-    power = reinterpret_cast<Vector>(reinterpret_cast<Bits>(rounded) << 52);
-  }
-
-  // Adds `weight` times ln(1 + x), for x in [0, 1e307], by the series of the inverse tanh.
-  static PACBAYES_INLINE void add_log1p(double weight, const Vector& x, Vector& sum) {
-    static constexpr double series[] = {2,       2. / 3,  2. / 5,  2. / 7,  2. / 9,
-                                        2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19};
-    const Bits exponent = reinterpret_cast<Bits>((1 + x) * 1.4142135623730951) >> 52;
-    const auto shrink = reinterpret_cast<Vector>((2046 - exponent) << 52);
-    const Vector whole = reinterpret_cast<Vector>(exponent | 0x4338000000000000) - rounder;
-    const Vector left = x * shrink + (shrink - 1);
-    const Vector ratio = left / (2 + left);
-    Vector factor;
-    polynomial(series, ratio * ratio, factor);
-    sum += weight * (whole * log_two + ratio * factor);
-  }
+  using Math = VectorMath<Vector, Bits>;
 
   // The loss of a success at the score x is lead + ln(1 + odds), with odds in [0, 1e16].
   template <Link link>
@@ -71,7 +23,7 @@ struct LossLoops {
     const auto size = reinterpret_cast<Vector>(reinterpret_cast<Bits>(x) << 1 >> 1);
     Vector power, rest;
     if constexpr (link == Link::logit) {
-      split_exp(-size, power, rest);
+      Math::split_exp(-size, power, rest);
       lead = 0.5 * (size - x);
       odds = power + power * rest;
     } else {
@@ -90,9 +42,9 @@ struct LossLoops {
       // Beyond the cap, the odds are lost in the rounding of the lead.
       const Vector inverse = 1 / ((size < 1e15 ? size : zero + 1e15) + 5);
       Vector tail;
-      polynomial(fitted, 1 - 10 * inverse, tail);
+      Math::polynomial(fitted, 1 - 10 * inverse, tail);
       tail *= inverse;
-      split_exp(-half_square, power, rest);
+      Math::split_exp(-half_square, power, rest);
       const Vector miss = x > 0 ? tail * (power + power * rest) : 1 - tail;
       lead = x > 0 ? zero : half_square;
       odds = miss / (x > 0 ? 1 - miss : tail);
@@ -117,7 +69,7 @@ struct LossLoops {
       }
       if (t % 16 < 15 && t + 1 < terms.size() && terms[t + 1].weight == term.weight) continue;
       for (std::size_t v = 0; v < vectors; ++v) {
-        add_log1p(term.weight, excess[v], sums[v]);
+        Math::add_log1p(term.weight, excess[v], sums[v]);
         excess[v] = Vector{};
       }
     }
@@ -134,7 +86,7 @@ struct LossLoops {
         Vector x, power, rest;
         std::memcpy(&x, scores + term.row * bundle_draws + v * lanes, sizeof x);
         x += term.shift;
-        split_exp(x > most ? most : x, power, rest);
+        Math::split_exp(x > most ? most : x, power, rest);
         power *= unit;
         sums[v] += (power - term.weight) + (power * rest - term.weight * x);
       }
@@ -158,7 +110,7 @@ struct LossLoops {
       Vector lead = -(x > most ? most : x), odds{};
       if (link == Link::logit) split_loss<Link::logit>(x, lead, odds);
       if (link == Link::probit) split_loss<Link::probit>(x, lead, odds);
-      split_exp(-lead, power, rest);
+      Math::split_exp(-lead, power, rest);
       x = power * (1 + rest) / (1 + odds);
       std::memcpy(scores + v * lanes, &x, sizeof x);
     }

@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "gibbs/loss_loops.h"
-#include "support/cpu.h"
+#include "support/vector_math.h"
 
 namespace pacbayes::voters {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 template <typename Vector, typename Bits>
 PACBAYES_INLINE void add_sums(const LogisticRows* rows, std::size_t count, double scale,
                               double shift, double* sums) {
-  using Math = LossLoops<Vector, Bits>;
+  using Math = VectorMath<Vector, Bits>;
   constexpr std::size_t lanes = sizeof(Vector) / sizeof(double);
   const Vector zero{};
   Vector parts[logistic_sums] = {};
