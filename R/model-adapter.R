@@ -7,7 +7,7 @@
 #' @section Models that have one:
 #' | package | models | note |
 #' |---|---|---|
-#' | stats, mgcv | `lm()`, `glm()`, `gam()`, `bam()` | binomial: the likelier class |
+#' | stats, mgcv | `lm()`, `glm()`, `gam()`, `bam()` | the likelier class |
 #' | rpart, partykit | `rpart()`, `ctree()`, `cforest()` | |
 #' | nnet | `nnet()`, `multinom()` | |
 #' | MASS | `lda()`, `qda()`, `polr()`, `glmmPQL()` | |

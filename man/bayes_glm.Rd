@@ -65,7 +65,7 @@ Samples the posterior of a generalised linear model with a Gaussian prior,
 and estimates its log evidence (marginal likelihood) for
 \code{\link[=compare_evidence]{compare_evidence()}}. Separated classes and more columns than rows need no
 special care. \code{\link[=certify]{certify()}} bounds the fit's errors on new rows, or
-\link[=certify_linear]{on its training rows}.
+\link[=certify_training]{on its training rows}.
 }
 \details{
 The result is the \code{\link[=gibbs_posterior]{gibbs_posterior()}} whose risk \eqn{q} is the mean negative

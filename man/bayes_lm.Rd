@@ -78,7 +78,7 @@ Its \code{risk} is the negative log-likelihood, averaged over rows and over
   \frac{|y - Xw|^2 + tr(X'X A^{-1})}{2 n \sigma^2},}
 and the evidence \eqn{Z} meets \eqn{-\ln Z = n q + KL(Q \| P)}. The
 intervals and the evidence assume independent Gaussian noise of one size;
-\link{certify_bayes_lm} gives a guarantee that does not.
+\link{certify_training} gives a guarantee that does not.
 }
 \section{The default prior}{
 

@@ -27,10 +27,18 @@ order of the Rényi divergence.}
 \item{...}{Unused.}
 }
 \value{
-A list with \code{log_value} (\eqn{\ln I}{ln I}, which is \code{Inf} where
-\eqn{M} has no bound), \code{argmax} (an \eqn{r} at which it is reached or
-approached), \code{logit} (the logit of that \eqn{r}, which keeps its precision
-next to 0 and 1) and the four arguments. \code{autoplot()} draws \eqn{M(r)}.
+A list with the four arguments and these. \code{autoplot()} draws
+\eqn{M(r)}.
+\itemize{
+\item \code{log_value}: \eqn{\ln I}{ln I} rounded up, which is what the bounds use.
+It is \code{Inf} where \eqn{M} has no bound.
+\item \code{is_proved}: whether it is proved that no \eqn{r} exceeds \code{log_value}.
+That is so for every built-in comparator, and for no function of yours.
+\item \code{log_lower}: a value that \eqn{\ln M}{ln M} reaches or approaches, so
+that \eqn{\ln I}{ln I} lies between the two.
+\item \code{argmax}: the \eqn{r} where it does so, and its \code{logit}, which keeps its
+precision next to 0 and 1.
+}
 }
 \description{
 The constant \eqn{I} in the two general theorems of \code{\link[=pac_bound]{pac_bound()}}: the
@@ -45,30 +53,41 @@ above that. Textbook bounds replace \eqn{I} by something larger, such as
 }
 \section{Method}{
 
-Each sum is taken in log space. Convexity bounds whole ranges of \eqn{k} from
-their ends, which finds the terms that matter wherever they lie. Smooth
-stretches are summed from a sample of their terms by Euler-Maclaurin
-extrapolation, so the cost hardly grows with \code{n}. The exception is kl with
-\code{lambda} within a few units of \code{n}, where every term matters and the cost
-grows like \code{sqrt(n)}.
+Closed forms serve for kl at \code{lambda >= n}, catoni at \code{alpha = 1}, and the
+two-sided linear comparator at \code{alpha} of 1 or 2. Otherwise there are two
+steps.
 
-\eqn{M} has several peaks, some of them far closer to 0 or 1 than \code{1 / n}.
-It is scanned on a grid that is fine at those scales, and every peak that
-could be the highest is climbed. Closed forms skip the search for kl at
-\code{lambda >= n}, catoni at \code{lambda <= n} and linear at \code{alpha = 2}.
+\strong{The search} gives \code{log_lower}. \eqn{M} has several peaks, some of them far
+closer to 0 or 1 than \code{1 / n}. It is scanned on a grid that is fine at those
+scales, and every peak that could be the highest is climbed. Smooth stretches
+of a sum are extrapolated from a sample of their terms, and an estimate of
+that error is taken off.
+
+\strong{The proof} gives \code{log_value}, and does not rely on the search. On a cell
+of \eqn{k} and \eqn{r}, the log probability lies below a tangent and \eqn{D}
+below a chord. That puts the cell's terms below a geometric series, and the
+sum over all cells is convex in \eqn{r}, so it is largest at an end of the
+interval. The interval with the highest such cap is halved until no cap is
+far above \code{log_lower}. No term is left out. Each has an allowance for
+rounding, of 256 units in the last place of what it is computed from.
+
+Neither step grows much with \code{n}, but for kl with \code{lambda} within a few units
+of \code{n}, where every term matters and the cost grows like \code{sqrt(n)}, and for
+an \code{alpha} within about 1e-6 of 1.
 }
 
 \section{Accuracy}{
 
-The estimated error of the sum, its rounding error and 2e-9 are added to
-\code{log_value}. For a built-in comparator it is then above the exact value by
-less than 1e-7, for \code{n} up to 1e6 and \code{alpha} from 1.01. A custom function's
-own rounding, magnified by \code{n}, widens that margin.
+The proof aims for \code{log_value - log_lower} below 1e-7, and settles for 1e-6
+where \eqn{M} is so flat that this would take seconds. The allowance for
+rounding adds about 1e-12 of the value and of \eqn{a}, and more from \code{n} of
+about 1e8. If the work runs out first, the two are further apart and
+\code{log_value} still holds.
 
-The search is numerical and not a proof: a custom comparator built to have a
-peak narrower than 0.005 in \eqn{r}, on the flank of another, could defeat
-it. A custom function is extrapolated within 2^-200 of \code{p = 0} and 2^-42 of
-\code{p = 1}.
+For a function of your own, \code{log_value} is the search's result with its
+estimated error and a small margin added. A comparator built to have a peak
+narrower than 0.005 in \eqn{r}, on the flank of another, could defeat it. The
+function is extrapolated within 2^-200 of \code{p = 0} and 2^-42 of \code{p = 1}.
 }
 
 \examples{

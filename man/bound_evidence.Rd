@@ -43,12 +43,12 @@ without looking at them; for the best of \code{k} values of \code{lambda}, use
 \code{delta / k}. \code{lambda} is the one that the evidence was computed at, and every
 row's loss lies in \code{range}. A log-likelihood has no range unless you clip it,
 so the evidence of \code{\link[=bayes_lm]{bayes_lm()}} does not qualify. A \code{\link[=gibbs_posterior]{gibbs_posterior()}} is
-refused where it shows that one of these fails: see \link{certify_gibbs}.
+refused where it shows that one of these fails: see \link{certify_training}.
 
 An unbiased estimate may stand in for \eqn{Z}, such as the one that
 \code{\link[=gibbs_posterior]{gibbs_posterior()}} samples. \code{delta} then covers the sampler's luck too. The
 same number bounds the risk of the weighted draws, and that of one draw; see
-\link{certify_gibbs}. Each of those three statements has its own \code{delta}.
+\link{certify_training}. Each of those three statements has its own \code{delta}.
 }
 
 \section{Accuracy}{

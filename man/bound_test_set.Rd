@@ -26,7 +26,7 @@ The exact upper confidence limit for the error rate of one predictor: the
 largest \eqn{p} with
 \deqn{\Pr(Binomial(n, p) \le errors) \ge \delta.}{
   Pr(Binomial(n, p) <= errors) >= delta.}
-Where it applies, it is tighter than any PAC-Bayes bound.
+Where it applies, prefer it to a PAC-Bayes bound.
 }
 \section{Assumptions}{
 

@@ -2,10 +2,11 @@
 % Please edit documentation in R/certify-one.R
 \name{certify}
 \alias{certify}
+\alias{certify_scale}
+\alias{certify_tidymodels}
 \title{Certify a model on new cases}
 \source{
-The test-set bound is Clopper and Pearson's limit. The other methods'
-pages name their own sources.
+The test-set bound is Clopper and Pearson's limit.
 }
 \usage{
 certify(
@@ -99,25 +100,25 @@ the whole model, with any training rows that it holds.}
 \item{unlabelled}{\code{NULL}, or for a forest or \code{\link[=cross_vote]{cross_vote()}} a data frame or
 matrix of further rows that need no label and that no model has seen.}
 
-\item{prior_share}{For an \code{lm()} or a \code{glm()} on its own rows, one number in
-(0, 1): the share of them that makes the prior.}
+\item{prior_share}{For an \code{lm()} or a \code{glm()} on its training rows, one
+number in (0, 1): the share of them that makes the prior.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
-for each class: see \link{certify_table}. Any column may be named bare.}
+for each class: see \link{certify_data}. Any column may be named bare.}
 
 \item{scale}{For a transformed response such as \code{log(price)}, a string:
 \code{"outcome"} judges in price, and \code{"model"} in its log. \code{NULL} is the first
-where the transformation can be undone: see \link{certify_scale}.}
+where the transformation can be undone.}
 
 \item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
-were sampled, if not plainly at random: see \link{certify_sampling}.}
+were sampled, if not plainly at random: see \link{certify_data}.}
 
 \item{side}{\code{NULL} for the side that \code{\link[=metric]{metric()}} lists, or on \code{newdata} a
 string: \code{"upper"}, \code{"lower"}, or \code{"both"} for an interval whose ends get
 half of \code{delta} each.}
 
 \item{proxy}{\code{NULL}, or a column's name or a vector with a cheap label for
-every row, where only a random few have a true one: see \link{certify_sampling}.}
+every row, where only a random few have a true one: see \link{certify_data}.}
 }
 \value{
 A \link{certificate}.
@@ -128,106 +129,138 @@ is wrong on at most 6.1\% of new cases", or the like for any \code{\link[=metric
 no valid bound exists, it stops and says what would give one.
 }
 \details{
-\code{\link[=model_adapter]{model_adapter()}} lists the models that are known, and lets you add yours.
-See also \link{certify_table} for predictions that were made elsewhere,
-\link{certify_tidymodels}, and \link{certify_unlabelled} for rows without labels.
-
-The same call on the same rows gives the same limit, and leaves R's random
-seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}} follows \code{\link[=set.seed]{set.seed()}}.
+\tabular{ll}{
+   you have \tab read \cr
+   a model and a test set \tab this page; \code{\link[=model_adapter]{model_adapter()}} lists the models \cr
+   a table of predictions, in R or a database \tab \link{certify_data} \cr
+   a test set with strata, weights or cheap labels \tab \link{certify_data} \cr
+   no test set \tab \link{certify_training} \cr
 }
-\section{What can be certified}{
-\tabular{lllll}{
-   you have \tab needs \tab also takes \tab \code{target} \tab metrics \cr
-   probabilities to check: \link{certify_calibration} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{predictor}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata}, \code{proxy} \tab model \tab  \cr
-   probabilities and a precision or an error to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
-   a learner and one data set, through \code{cross_vote()}: \link{cross_vote} \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
-   a \code{bayes_lm()} with a prior of your own: \link{certify_bayes_lm} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
-   a \code{gibbs_posterior()}, and its \code{n}: \link{certify_gibbs} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
-   an \code{lm()}, \code{glm()}, \code{bayes_lm()} or \code{bayes_glm()}: \link{certify_linear} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
-   a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_bayes_lm} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{strata} \tab gibbs \tab rates \cr
-   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{side}, \code{reference}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata}, \code{proxy} \tab model, refit \tab any \cr
-   a forest or another vote to reweigh, and new rows: \link{certify_votes} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{strata} \tab model, gibbs, best \tab rates \cr
-   a random forest: \link{certify_forest} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
-   an \code{adaboost()} fit over a pool of voters: \link{certify_adaboost} \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
-   the refit of \code{cross_vote()}: \link{certify_unlabelled} \tab \code{unlabelled} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab refit \tab rates \cr
-   predictions to widen into sets or intervals: \link{certify_sets} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{by}, \code{spread}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
-   probabilities and a sensitivity or a specificity to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
-   many voters' labels, from \code{votes()}: \link{certify_votes} \tab  \tab \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
 }
-
-
-"Rates" are the error, accuracy, sensitivity, specificity and miss rate.
-}
-
-\section{Any model on new rows}{
-
-A predictor that was fixed before the rows were seen, and errs on \eqn{k} of
-\eqn{n}, gets the test-set bound: the largest \eqn{p} with
-\eqn{\Pr(\mathrm{Binomial}(n, p) \le k) \ge \delta}{Pr(Binomial(n, p) <= k)
->= delta}. An \code{NA} prediction counts as an error. With \code{groups}, the loss is
-a group's mean error, which gets \code{\link[=bound_mean]{bound_mean()}}. For a regression, the
-default says how large an error nine new cases in ten stay within. \code{\link[=metric]{metric()}}
-has the other metrics and their limits.
-
-With a \code{baseline}, both models predict the same rows, and the limit is for
-the difference of their losses on each. That is tighter than comparing two
-certificates. With \code{side = "both"}, the model is shown to be better, shown to
-be worse, or neither. Precision, npv, F1, KS, the calibration error, RMSE and
-quantiles have no such difference. The metric's settings, a threshold too,
-apply to both models.
-
-What is judged is the model's own \code{predict()} on your rows, against the
-outcomes in those rows. Some rows are predicted again, shuffled and singly,
-and a model whose answers then change is refused, unless it is merely random.
-A row that the model drops or stops at for a missing value counts as an
-error.
-}
-
-\section{Overlap with the training rows}{
-
-Every new row is hashed and compared with every training row, from \code{data} or
-from the model if it keeps them. The call is refused if more rows are equal
-than chance explains, or if three or more rows of precise measurements
-(eight, with one such column) are equal and no others repeat. With \code{groups},
-a group that training had is refused too. A model that was trained on groups
-needs \code{groups} for the new rows, unless their column shows one row for each.
-
-Without all the training rows, the certificate says that overlap was not
-checked. Those that made a pool of voters or a prior count among them. This
-package's own fits and certificates keep a checksum of their rows and the
-hashes of 512. So they know whether \code{data} is those very rows, and where it
-has further rows, whether it holds the 512. Without \code{data} they compare that
-sample, and a forest that classifies recognises its whole training set.
-}
-
-\section{Copied rows}{
-
-Copies are refused, both among the rows that judge a model and between those
-and the training rows. They show in two ways:
-\itemize{
-\item A fifth of the rows, or of one class, repeat precise measurements (over six
-digits), or half of them repeat coarser ones that chance would not.
-\item Most different rows of one class repeat, far more than chance explains and
-than those of another class do. That is what oversampling leaves, in
-factors too. Oversample only the training rows, after the split.
-}
-
-Give \code{groups} for cases with several rows. If equal rows are separate cases,
-say so with \code{counts} of 1, or in \code{\link[=cross_vote]{cross_vote()}} with \code{groups} that number
-the rows.
-
-Honest data repeat too, so some copying cannot be seen: a few duplicates, a
-few dozen rows, made-up rows as from SMOTE, and columns with so few
-combinations that most rows repeat anyway, such as five factors of three
-levels. Only a further column, such as an identifier, shows overlap there.
-}
-
 \section{Assumptions}{
 
 The rows (or groups) are independent draws from the population that new
 cases will come from. No row that judges a model had any part in making it,
 be it through scaling, imputation, the choice of columns or tuning. With
 \code{newdata}, give \code{data} as well to have the two checked for overlap.
+}
+
+\section{A model and a test set}{
+
+What is judged is the model's own \code{predict()} on \code{newdata}, against the
+outcomes there. A row that it drops, stops at or answers with \code{NA} counts as
+an error. Some rows are predicted again, shuffled and singly, and a model
+whose answers then change is refused, unless it is merely random.
+
+A model that errs on \eqn{k} of \eqn{n} rows gets the test-set bound: the
+largest \eqn{p} with
+\eqn{\Pr(\mathrm{Binomial}(n, p) \le k) \ge \delta}{Pr(Binomial(n, p) <= k)
+>= delta}. With \code{groups}, each group's mean error goes to \code{\link[=bound_mean]{bound_mean()}}. A
+regression is told how large an error nine new cases in ten stay within.
+\code{\link[=metric]{metric()}} has the other metrics and their limits.
+
+With a \code{baseline}, the limit is for the difference of two models' losses on
+each row, which is tighter than comparing two certificates. The metric's
+settings, a threshold too, apply to both. \code{side = "both"} shows the model to
+be better, worse or neither. Precision, npv, F1, KS, the calibration error,
+RMSE and quantiles have no such difference.
+
+The same call on the same rows gives the same limit, and leaves R's random
+seed alone. Only a draw from a \code{\link[=gibbs_posterior]{gibbs_posterior()}} follows \code{\link[=set.seed]{set.seed()}}.
+}
+
+\section{A transformed response}{
+
+\code{lm(log(price) ~ .)} is judged in price: so are the \code{tolerance}, the \code{cap},
+the limit and \code{predict()} on the certificate. \code{scale = "model"} keeps the
+logarithm. \code{truth}, a \code{predictor} and a \code{baseline} table must be in the units
+judged, and numbers plainly on another scale are refused. A \code{baseline} model
+is undone like any other.
+
+\code{log()}, \code{log2()}, \code{log10()}, \code{log1p()} and \code{sqrt()} are undone, also of a
+column plus a number, with no correction for bias and with a negative root as
+0. So are a recipe's \code{step_log()} and \code{step_sqrt()}, which need
+\code{skip = TRUE}. Any other expression is judged as it stands, and any other
+step that may change the outcome needs \code{truth} as the model predicts it. Or
+give the outcome as \code{truth}, and a \code{predictor} that undoes the change.
+
+A linear model on its training rows, and \code{target = "gibbs"}, need
+\code{scale = "model"}. A \code{\link[=cross_vote]{cross_vote()}} is certified on either scale, though its
+own \code{predict()} gives what its formula says.
+}
+
+\section{tidymodels}{
+
+Give a parsnip fit or a workflow its rows before any preprocessing. A
+\code{tune::last_fit()} needs none: its workflow is judged on its test set, and is
+what a \code{predictor} gets. Any engine and recipe will do on \code{newdata}, but for
+one that reorders rows, as \code{step_arrange()} does.
+
+The engines \code{"ranger"} (with \code{keep.inbag = TRUE}), \code{"randomForest"},
+\code{"pacbayes"}, \code{"glm"} and \code{"lm"} can also be certified
+\link[=certify_training]{on their training rows}, unless the recipe or formula
+learned from those, or turned a complete row into one with \code{NA} that the
+engine left out. Then use \code{newdata}, or put the workflow in \code{\link[=cross_vote]{cross_vote()}}.
+
+These steps are known to learn nothing: step_hyperbolic, step_indicate_na, step_interact, step_inverse, step_invlogit, step_log, step_logit, step_ratio, step_relu, step_rename, step_rm, step_select, step_sqrt,
+\code{step_dummy()} on factors, and \code{step_mutate()} with plain arithmetic. Any
+other is taken to learn. So are any with \code{skip = TRUE}, \code{poly()} and
+\code{scale()}, and the encoding of a column in which a label occurs just once.
+}
+
+\section{Overlap and copied rows}{
+
+Every new row is compared with every training row, from \code{data} or the model.
+Those that made a pool of voters or a prior count too. These are refused:
+\itemize{
+\item More equal rows than chance explains, or three equal rows of precise
+measurements (eight, with one such column) where no others repeat.
+\item A group that training had. A model that was trained on groups needs
+\code{groups}, unless their column shows one new row for each.
+\item Copies, among the judging rows or between those and the training rows: a
+fifth of the rows, or of one class, repeat precise measurements (over six
+digits), or half repeat coarser ones that chance would not.
+\item Oversampling: most different rows of one class repeat, far more than chance
+explains and than another class's do. Oversample only the training rows,
+after the split.
+}
+
+Give \code{groups} for cases with several rows. If equal rows are separate cases,
+give \code{counts} of 1, or in \code{\link[=cross_vote]{cross_vote()}} \code{groups} that number the rows.
+
+Honest data repeat too, so some copying cannot be seen: a few duplicates, a
+few dozen rows, made-up rows as from SMOTE, and columns with so few
+combinations that most rows repeat anyway, unless an identifier is added.
+
+Without all the training rows, the certificate says that overlap was not
+checked. This package's fits and certificates keep a checksum of their rows
+and the hashes of 512, to test that \code{data} is those rows or holds them, and
+to compare in its absence. A forest that classifies recognises its whole
+training set.
+}
+
+\section{What can be certified}{
+\tabular{lllll}{
+   you have \tab needs \tab also takes \tab \code{target} \tab metrics \cr
+   probabilities to check: \link{certify_calibration} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{predictor}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata}, \code{proxy} \tab model \tab  \cr
+   probabilities and a precision or an error to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
+   a learner and one data set, through \code{cross_vote()}: \link{cross_vote} \tab  \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
+   a \code{bayes_lm()} with a prior of your own: \link{certify_training} \tab \code{data} \tab \code{truth}, \code{metric} \tab model, gibbs \tab rates \cr
+   a \code{gibbs_posterior()}, and its \code{n}: \link{certify_training} \tab  \tab \code{predictor} \tab model, gibbs \tab  \cr
+   an \code{lm()}, \code{glm()}, \code{bayes_lm()} or \code{bayes_glm()}: \link{certify_training} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior_share} \tab model, gibbs \tab rates \cr
+   a \code{bayes_lm()} fit to draw from, and new rows: \link{certify_training} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{strata} \tab gibbs \tab rates \cr
+   any model and new rows: \link{certify} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{baseline}, \code{predictor}, \code{by}, \code{side}, \code{reference}, \code{counts}, \code{weights}, \code{max_weight}, \code{prevalence}, \code{strata}, \code{proxy} \tab model, refit \tab any \cr
+   a forest or another vote to reweigh, and new rows: \link{certify_training} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior}, \code{strata} \tab model, gibbs, best \tab rates \cr
+   a random forest: \link{certify_training} \tab \code{data} \tab \code{truth}, \code{metric}, \code{posterior}, \code{prior}, \code{unlabelled} \tab model, gibbs, best \tab rates \cr
+   an \code{adaboost()} fit over a pool of voters: \link{certify_training} \tab \code{data} \tab \code{truth}, \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
+   the refit of \code{cross_vote()}: \link{certify_training} \tab \code{unlabelled} \tab \code{data}, \code{truth}, \code{groups}, \code{metric} \tab refit \tab rates \cr
+   predictions to widen into sets or intervals: \link{certify_sets} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{by}, \code{spread}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
+   probabilities and a sensitivity or a specificity to reach: \link{certify_threshold} \tab \code{newdata} \tab \code{data}, \code{truth}, \code{predictor}, \code{counts}, \code{prevalence}, \code{strata} \tab model \tab  \cr
+   many voters' labels, from \code{votes()}: \link{certify_training} \tab  \tab \code{groups}, \code{metric}, \code{posterior}, \code{prior} \tab model, gibbs, best \tab rates \cr
+}
+
+
+"Rates" are the error, accuracy, sensitivity, specificity and miss rate.
 }
 
 \examples{
@@ -241,6 +274,11 @@ certify(fit, newdata = rows[301:600, ], metric = "recall", event = TRUE)
 
 flat <- glm(sick ~ 1, binomial, rows[1:300, ])
 certify(fit, newdata = rows[301:600, ], baseline = flat, side = "both")
+
+# Judged in price, not in its logarithm.
+rows$price <- exp(12 + rows$x / 2 + rnorm(600, sd = 0.2))
+priced <- lm(log(price) ~ x, rows[1:300, ])
+certify(priced, newdata = rows[301:600, ], tolerance = 50000)
 }
 \seealso{
 \code{\link[=certify_metrics]{certify_metrics()}}, \code{\link[=certify_calibration]{certify_calibration()}}, \code{\link[=certify_threshold]{certify_threshold()}},

@@ -27,7 +27,7 @@ certify_calibration(
 }
 \arguments{
 \item{object}{A fitted model, or a table of predictions (see
-\link{certify_table}).}
+\link{certify_data}).}
 
 \item{...}{Named settings that the model takes, as in \code{\link[=certify]{certify()}}.}
 
@@ -35,9 +35,7 @@ certify_calibration(
 Either may also be a sparse matrix or an \code{xgb.DMatrix}, if the model takes
 one.}
 
-\item{event}{One class's label. It stands against all the others. With
-\code{error}, it only says which class a table's one column of probabilities is
-about.}
+\item{event}{One class's label. It stands against all the others.}
 
 \item{breaks}{\code{NULL}, or increasing numbers in [0, 1]: the edges of the
 bins, to which 0 and 1 are added. A bin includes its upper edge. Choose
@@ -68,13 +66,13 @@ does more with \code{model} than call \code{predict()} on it, the certificate ke
 the whole model, with any training rows that it holds.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
-for each class: see \link{certify_table}. Any column may be named bare.}
+for each class: see \link{certify_data}. Any column may be named bare.}
 
 \item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
-were sampled, if not plainly at random: see \link{certify_sampling}.}
+were sampled, if not plainly at random: see \link{certify_data}.}
 
 \item{proxy}{\code{NULL}, or a column's name or a vector with a cheap label for
-every row, where only a random few have a true one: see \link{certify_sampling}.}
+every row, where only a random few have a true one: see \link{certify_data}.}
 }
 \value{
 A \link{certificate} with a limit for each bin, which is its \code{subgroup}.
@@ -102,7 +100,7 @@ Each bin of at least 10 rows gets an equal share of \code{delta}, and
 \code{\link[=bound_test_set]{bound_test_set()}} from both sides. A smaller bin keeps its row, with the
 limit that says nothing. With \code{groups}, \code{prevalence} or a stratified split,
 a share is one over the number of all bins, and the limits are those of
-\link{certify_sampling}.
+\link{certify_data}.
 }
 \section{Assumptions}{
 

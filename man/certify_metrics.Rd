@@ -31,7 +31,7 @@ certify_metrics(
 }
 \arguments{
 \item{object}{A fitted model, or a table of predictions (see
-\link{certify_table}).}
+\link{certify_data}).}
 
 \item{...}{Named settings, as in \code{\link[=certify]{certify()}}. A metric's setting goes to each
 metric that takes it and has none of its own.}
@@ -76,14 +76,14 @@ does more with \code{model} than call \code{predict()} on it, the certificate ke
 the whole model, with any training rows that it holds.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
-for each class: see \link{certify_table}. Any column may be named bare.}
+for each class: see \link{certify_data}. Any column may be named bare.}
 
 \item{scale}{For a transformed response such as \code{log(price)}, a string:
 \code{"outcome"} judges in price, and \code{"model"} in its log. \code{NULL} is the first
-where the transformation can be undone: see \link{certify_scale}.}
+where the transformation can be undone.}
 
 \item{counts, weights, max_weight, prevalence, strata}{How the rows of \code{newdata}
-were sampled, if not plainly at random: see \link{certify_sampling}.}
+were sampled, if not plainly at random: see \link{certify_data}.}
 
 \item{side}{\code{NULL} for the side that \code{\link[=metric]{metric()}} lists, or on \code{newdata} a
 string: \code{"upper"}, \code{"lower"}, or \code{"both"} for an interval whose ends get
@@ -93,7 +93,7 @@ half of \code{delta} each.}
 others' gaps from it. \code{side} is then \code{"both"} by default.}
 
 \item{proxy}{\code{NULL}, or a column's name or a vector with a cheap label for
-every row, where only a random few have a true one: see \link{certify_sampling}.}
+every row, where only a random few have a true one: see \link{certify_data}.}
 }
 \value{
 A \link{certificate}, whose \code{subgroup} (\code{"all"} without \code{by}), \code{metric},
@@ -123,7 +123,7 @@ equalised odds. An interval around 0 does not show that there is no gap, but
 it does cap it.
 
 A mean or a rate of independent rows gets the limit for two samples of
-\link{certify_sampling}, which is little wider than Wald's approximation. Any
+\link{certify_data}, which is little wider than Wald's approximation. Any
 other gap is the difference of the two subgroups' own intervals, and is wider
 by half or more. That is so for F1, the AUC or a quantile, with \code{groups} or
 \code{weights}, and where strata or a \code{prevalence} bear on the metric.

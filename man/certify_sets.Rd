@@ -29,7 +29,7 @@ certify_sets(
 }
 \arguments{
 \item{object}{A fitted model, or a table of predictions (see
-\link{certify_table}).}
+\link{certify_data}).}
 
 \item{...}{Named settings that the model takes, as in \code{\link[=certify]{certify()}}.}
 
@@ -69,17 +69,17 @@ does more with \code{model} than call \code{predict()} on it, the certificate ke
 the whole model, with any training rows that it holds.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
-for each class: see \link{certify_table}. Any column may be named bare.}
+for each class: see \link{certify_data}. Any column may be named bare.}
 
 \item{event}{For a table with one column of probabilities, the label of the
 class that they are about.}
 
 \item{scale}{For a transformed response such as \code{log(price)}, a string:
 \code{"outcome"} judges in price, and \code{"model"} in its log. \code{NULL} is the first
-where the transformation can be undone: see \link{certify_scale}.}
+where the transformation can be undone.}
 
 \item{counts, prevalence, strata}{How the rows of \code{newdata} were sampled, if
-not plainly at random: see \link{certify_sampling}.}
+not plainly at random: see \link{certify_data}.}
 }
 \value{
 A \link{certificate} with a limit on the coverage in each subgroup. Its
@@ -103,7 +103,7 @@ that of split conformal prediction holds only on average over test sets. It
 is a share of cases, and no promise for any one.
 
 A model of a transformed response, such as \code{log(price)}, gets intervals that
-are symmetric on that scale and given in price: see \link{certify_scale}.
+are symmetric on that scale and given in price: see \code{\link[=certify]{certify()}}.
 
 A set may be empty. A case without a prediction gets \code{NA}, and counts as a
 miss. So does a class that the model does not know. A subgroup with too few

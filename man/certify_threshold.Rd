@@ -31,7 +31,7 @@ certify_threshold(
 }
 \arguments{
 \item{object}{A fitted model, or a table of predictions (see
-\link{certify_table}).}
+\link{certify_data}).}
 
 \item{...}{Named settings that the model takes, as in \code{\link[=certify]{certify()}}.}
 
@@ -67,10 +67,10 @@ does more with \code{model} than call \code{predict()} on it, the certificate ke
 the whole model, with any training rows that it holds.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
-for each class: see \link{certify_table}. Any column may be named bare.}
+for each class: see \link{certify_data}. Any column may be named bare.}
 
 \item{counts, prevalence, strata}{How the rows of \code{newdata} were sampled, if
-not plainly at random: see \link{certify_sampling}.}
+not plainly at random: see \link{certify_data}.}
 }
 \value{
 A \link{certificate}, whose \code{predict()} applies the threshold. It has the
@@ -96,7 +96,7 @@ together with probability \code{1 - delta}.
 
 
 The label is \code{event} where its probability is at least the threshold. Scores
-in other units do as well: see \link{certify_table}. With \code{error}, there may be
+in other units do as well: see \link{certify_data}. With \code{error}, there may be
 any number of classes. A case gets its likeliest class where that has a
 probability of at least the threshold, and is otherwise left undecided, as
 \code{NA}. Of clustered rows, keep one at random from each group.
@@ -120,13 +120,16 @@ fewer, the error says how many would do.
 
 These need not improve as the threshold gets stricter, and the one that looks
 best misses its target about half the time. So thresholds are tested in turn
-with \code{\link[=bound_test_set]{bound_test_set()}}, from a strict start on, until one fails. A twentieth
-of the rows are set aside to place the starts, by their scores alone: the
-first just past the fewest rows that could pass, and each further one at
-twice as many. The starts share nine tenths of \code{delta}, and a run of tests
-that reaches the next start hands its share on. The rest of \code{delta} is for
-the share of cases, whose limit holds at every threshold.
-\code{summary()} calls this method \code{"walk"}.
+with \code{\link[=bound_test_set]{bound_test_set()}}, from a strict start on, until one fails. \code{summary()}
+calls this method \code{"walk"}.
+
+A twentieth of the rows are set aside to place the starts, by their scores
+alone: the first just past the fewest rows that could pass, and each further
+one at twice as many. A hash of the rows picks them, and is taken to be
+random, which is checked by simulation and not proved. The starts share nine
+tenths of \code{delta}, and a run of tests that reaches the next start hands its
+share on. The rest is for the share of cases, whose limit holds at every
+threshold.
 
 An error of 1\% takes some 500 decided rows, if none is wrong. Where no
 threshold passes, the error has the class \code{pacbayes_no_threshold}, and says

@@ -72,7 +72,7 @@ minimises \eqn{\lambda E_Q q_h + KL(Q \| P)}, and the minimum is
 \eqn{-\ln Z}. With the mean negative log-likelihood as risk and \code{lambda} the
 number of rows, \eqn{Q} is the Bayesian posterior and \eqn{Z} the marginal
 likelihood, which \code{\link[=compare_evidence]{compare_evidence()}} takes. For a bounded loss,
-\link[=certify_gibbs]{certify()} draws one hypothesis and bounds its true risk,
+\link[=certify_training]{certify()} draws one hypothesis and bounds its true risk,
 provided that \code{lambda} and the prior were fixed without looking at the rows.
 }
 \section{The sampler}{

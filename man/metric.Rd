@@ -161,7 +161,7 @@ of \code{\link[=bound_mean]{bound_mean()}}. For a ratio of counts, such as preci
 ratio. With \code{groups}, both means are first taken within each group.
 
 The balanced accuracy of two classes has the limit for two samples of
-\link{certify_sampling}. For more classes, and for the AUC, the rows are dealt at
+\link{certify_data}. For more classes, and for the AUC, the rows are dealt at
 random into blocks that each have every class. The blocks' scores are
 independent, so a deal has the limit of \code{\link[=bound_mean]{bound_mean()}}. Of many deals, the
 one at a fixed rank is reported: if that is their median, they share \code{delta}

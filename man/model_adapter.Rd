@@ -45,19 +45,19 @@ work with it. \code{vignette("adapters")} shows how.
 \section{Models that have one}{
 \tabular{lll}{
    package \tab models \tab note \cr
-   stats, mgcv \tab \code{lm()}, \code{glm()}, \code{gam()}, \code{bam()} \tab binomial: cut at 0.5 \cr
+   stats, mgcv \tab \code{lm()}, \code{glm()}, \code{gam()}, \code{bam()} \tab binomial: the likelier class \cr
    rpart, partykit \tab \code{rpart()}, \code{ctree()}, \code{cforest()} \tab  \cr
    nnet \tab \code{nnet()}, \code{multinom()} \tab  \cr
    MASS \tab \code{lda()}, \code{qda()}, \code{polr()}, \code{glmmPQL()} \tab  \cr
    e1071, kernlab \tab \code{svm()}, \code{naiveBayes()}, \code{ksvm()} \tab  \cr
    gbm \tab \code{gbm()} \tab takes \code{n.trees} \cr
    glmnet \tab \code{glmnet()}, \code{cv.glmnet()} \tab takes \code{s} and \code{classes} \cr
-   ranger, randomForest \tab forests \tab see \link{certify_forest} \cr
+   ranger, randomForest \tab forests \tab see \link{certify_training} \cr
    xgboost \tab \code{xgboost()}, \code{xgb.train()} \tab  \cr
    lightgbm \tab \code{lightgbm()}, \code{lgb.train()} \tab  \cr
    caret, mlr3 \tab \code{train()}, \code{knn3()}, a trained \code{Learner} \tab  \cr
-   tidymodels \tab fits, workflows, \code{last_fit()} \tab see \link{certify_tidymodels} \cr
-   base \tab a data frame of predictions \tab see \link{certify_table} \cr
+   tidymodels \tab fits, workflows, \code{last_fit()} \tab see \code{\link[=certify]{certify()}} \cr
+   base \tab a data frame of predictions \tab see \link{certify_data} \cr
    pacbayes \tab every fit, and certificates \tab \code{adaboost()} takes \code{rounds} \cr
 }
 
@@ -65,8 +65,8 @@ work with it. \code{vignette("adapters")} shows how.
 What a model "takes" is given by name to \code{certify()}. The default method
 calls \code{predict(object, newdata)}, and reads the response from the model's
 formula. A model that was fitted to class codes, such as 0 and 1, is judged
-against \code{truth} in those codes. For a response such as \code{log(price)}, see
-\link{certify_scale}.
+against \code{truth} in those codes. \code{\link[=certify]{certify()}} says how a response such as
+\code{log(price)} is judged.
 }
 
 \section{Particular models}{

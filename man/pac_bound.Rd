@@ -64,17 +64,16 @@ at the rows. To report the best of \code{k} settings, use \code{delta / k} for e
 \section{Choosing lambda}{
 
 With one-sided kl, a \code{lambda} below \code{n} shrinks \eqn{I} but gives the
-divergence more weight, so it pays only while the divergence is small. At
-\code{n = 1000} and \code{delta = 0.05}, \code{lambda = 0.9 * n} is looser than
-\code{lambda = n} from a KL of about 22, and than \code{\link[=bound_seeger]{bound_seeger()}} from about 26.
+divergence more weight, so it pays only while the divergence is small.
 If you expect a larger divergence, take \code{lambda} nearer \code{n}; see
 \code{vignette("bounds")}.
 }
 
 \section{Accuracy}{
 
-The supremum and the inversion both round up: for a built-in comparator, by
-less than 1e-7 in all for \code{n} up to 1e6.
+The supremum and the inversion both round up. For a built-in comparator the
+supremum is proved, and for one of your own it comes from a search; see
+\code{\link[=binomial_sup]{binomial_sup()}}.
 }
 
 \examples{

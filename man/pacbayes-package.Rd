@@ -8,23 +8,61 @@
 \description{
 Says how wrong a model can be on data that it has not seen, with a proof behind the number. Computes PAC-Bayes (probably approximately correct) bounds with the Kullback-Leibler or Renyi divergence and any convex comparator, from the exact binomial supremum of Begin, Germain, Laviolette and Roy (2016). Certifies any fitted model on new rows, and majority votes, random forests, cross-fitted learners and linear models on their training rows. Picks thresholds and prediction sets with a guarantee, and monitors deployed models. Includes Gibbs posteriors, Bayesian linear, logistic and Poisson regression with their evidence, and a fast multi-class 'AdaBoost' with early stopping and calibrated probabilities.
 }
-\section{Where to start}{
-\tabular{lll}{
-   to \tab see \tab \code{vignette()} \cr
-   certify a model \tab \code{\link[=certify]{certify()}}, \code{\link[=cross_vote]{cross_vote()}} \tab \code{"pacbayes"} \cr
-   report metrics \tab \code{\link[=metric]{metric()}}, \code{\link[=certify_metrics]{certify_metrics()}} \tab \code{"validation-report"} \cr
-   check probabilities \tab \code{\link[=certify_calibration]{certify_calibration()}} \tab \code{"validation-report"} \cr
-   decide \tab \code{\link[=certify_threshold]{certify_threshold()}}, \code{\link[=certify_sets]{certify_sets()}} \tab \code{"production"} \cr
-   watch a deployed model \tab \code{\link[=risk_monitor]{risk_monitor()}} \tab \code{"production"} \cr
-   use strata, weights or a table \tab \link{certify_sampling}, \link{certify_table} \tab  \cr
-   add a kind of model \tab \code{\link[=model_adapter]{model_adapter()}} \tab \code{"adapters"} \cr
-   fit a classifier \tab \code{\link[=adaboost]{adaboost()}} \tab \code{"boost-your-data"} \cr
-   compute a bound \tab \code{\link[=pac_bound]{pac_bound()}}, \code{\link[=bound_mean]{bound_mean()}} \tab \code{"bounds"} \cr
-   see what the proof costs \tab \code{\link[=mushroom_experiment]{mushroom_experiment()}} \tab \code{"mushroom"} \cr
-   compare models \tab \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=bayes_glm]{bayes_glm()}} \tab \code{"regression-evidence"} \cr
-   fit a posterior for any loss \tab \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{"posteriors"} \cr
+\section{Certify a model}{
+
+Start with \code{vignette("pacbayes")}. \code{vignette("validation-report")} is a whole
+report to copy.\tabular{ll}{
+   to \tab use \cr
+   put a limit on a model's error, or any \code{\link[=metric]{metric()}} \tab \code{\link[=certify]{certify()}} \cr
+   report several metrics, subgroups or their gaps \tab \code{\link[=certify_metrics]{certify_metrics()}} \cr
+   compare two models \tab \code{baseline} in either \cr
+   check probabilities \tab \code{\link[=certify_calibration]{certify_calibration()}} \cr
+   plan the size of a test set \tab \code{\link[=rows_needed]{rows_needed()}} \cr
+   judge a table, or a stratified or weighted sample \tab see \link{certify_data} \cr
+   do without a test set \tab \code{\link[=cross_vote]{cross_vote()}}, or see \link{certify_training} \cr
+   certify a tuning run's winner, or a stack \tab \code{\link[=votes]{votes()}} \cr
+   quote, plot or predict from the result \tab see \link{certificate} \cr
+   add a kind of model \tab \code{\link[=model_adapter]{model_adapter()}}, \code{vignette("adapters")} \cr
+}
 }
 
+\section{Put it to work}{
+
+See \code{vignette("production")}.\tabular{ll}{
+   to \tab use \cr
+   pick a threshold, or leave hard cases undecided \tab \code{\link[=certify_threshold]{certify_threshold()}} \cr
+   give prediction intervals, or sets of classes \tab \code{\link[=certify_sets]{certify_sets()}} \cr
+   hear when a deployed model gets worse \tab \code{\link[=risk_monitor]{risk_monitor()}} \cr
+}
+}
+
+\section{Fit a model}{
+\tabular{lll}{
+   to \tab use \tab \code{vignette()} \cr
+   fit a classifier \tab \code{\link[=adaboost]{adaboost()}}, \link{parsnip_engine} \tab \code{"boost-your-data"} \cr
+   look inside it \tab \code{\link[=boost_errors]{boost_errors()}}, \code{\link[=boost_importance]{boost_importance()}} \tab the same \cr
+   fit a regression \tab \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=bayes_glm]{bayes_glm()}} \tab \code{"regression-evidence"} \cr
+   rank such fits \tab \code{\link[=compare_evidence]{compare_evidence()}} \tab the same \cr
+   fit a posterior for any loss \tab \code{\link[=gibbs_posterior]{gibbs_posterior()}} \tab \code{"posteriors"} \cr
+}
+}
+
+\section{Compute a bound from numbers}{
+
+See \code{vignette("bounds")}.\tabular{ll}{
+   for \tab use \cr
+   a count of errors, or bounded losses \tab \code{\link[=bound_test_set]{bound_test_set()}}, \code{\link[=bound_mean]{bound_mean()}} \cr
+   a posterior's risk and divergence \tab \code{\link[=pac_bound]{pac_bound()}}, \code{\link[=kl_divergence]{kl_divergence()}} \cr
+   a comparator of your own \tab \code{\link[=comparator]{comparator()}}, \code{\link[=binomial_sup]{binomial_sup()}} \cr
+   textbook bounds \tab \code{\link[=bound_seeger]{bound_seeger()}}, \code{\link[=bound_vote]{bound_vote()}}, \code{\link[=bound_bernstein]{bound_bernstein()}} \cr
+   a posterior's evidence \tab \code{\link[=bound_evidence]{bound_evidence()}} \cr
+   an unbounded loss \tab \code{\link[=bound_subgamma]{bound_subgamma()}} \cr
+   the cost of each step of the proof \tab \code{\link[=proof_steps]{proof_steps()}} \cr
+   published experiments \tab \code{\link[=mushroom_experiment]{mushroom_experiment()}}, \code{\link[=evidence_experiment]{evidence_experiment()}} \cr
+}
+}
+
+\section{How far to trust it}{
 
 \code{vignette("coverage")} counts how often each bound fails in simulation, and
 \code{vignette("performance")} measures speed and tightness. \link{pacbayes_limits}

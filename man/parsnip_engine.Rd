@@ -59,5 +59,5 @@ parsnip::multi_predict(fit, iris[71, ], trees = c(1, 20))$.pred
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\link{certify_tidymodels}
+\code{\link[=certify]{certify()}}
 }

@@ -34,7 +34,7 @@ Gives the posterior mean \eqn{x'w} for each row, plus any offset. A credible
 interval covers the regression function there, and has variance
 \eqn{x' \Sigma x} for the posterior covariance \eqn{\Sigma}. A prediction
 interval covers a new response, and adds \eqn{\sigma^2}. Both take the model
-to be true and \code{sigma} to be known; \link{certify_bayes_lm} takes neither.
+to be true and \code{sigma} to be known; \link{certify_training} takes neither.
 }
 \details{
 A row with a missing predictor, or with a level that no training row had,

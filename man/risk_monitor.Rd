@@ -48,7 +48,7 @@ risk_monitor(
 the methods, it must be empty.}
 
 \item{object}{A fitted model, a \link{certificate}, or \code{NULL} for batches that are
-tables of predictions (see \link{certify_table}). For \code{update()}, a monitor.}
+tables of predictions (see \link{certify_data}). For \code{update()}, a monitor.}
 
 \item{metric}{A mean, a rate or the AUC, as in \code{\link[=certify]{certify()}}. \code{NULL} is the
 error. For a certificate with several limits, it is the name of one.}
@@ -62,7 +62,7 @@ limit.}
 in \code{\link[=certify]{certify()}}. No group may be in two batches.}
 
 \item{estimate}{For a table, the name of its column of predictions, or of one
-for each class: see \link{certify_table}. Any column may be named bare.}
+for each class: see \link{certify_data}. Any column may be named bare.}
 
 \item{side}{\code{NULL} to watch for the metric getting worse, or a string:
 \code{"upper"} if the level is a ceiling and \code{"lower"} if it is a floor. The
@@ -79,7 +79,7 @@ the whole model, with any training rows that it holds.}
 
 \item{scale}{For a transformed response such as \code{log(price)}, a string:
 \code{"outcome"} judges in price, and \code{"model"} in its log. \code{NULL} is the first
-where the transformation can be undone: see \link{certify_scale}.}
+where the transformation can be undone.}
 
 \item{newdata}{A data frame or matrix of labelled rows, or for a monitor of
 tables also a lazy dplyr table. Rows without an outcome are dropped.}
@@ -146,7 +146,8 @@ seldom grows large. The limit averages it over 14 negative values of \eqn{u}.
 The alarm puts the level for \eqn{\mu_i}{mu_i}, averages over 17 positive
 values, and starts a further product at each batch \eqn{k}, with weight
 \eqn{1 / (k (k + 1))}. A rate uses the rows in its denominator, the AUC one
-random deal of each batch into blocks, and \code{groups} their means.
+random deal of each batch into blocks, and \code{groups} their means. The deal is
+seeded by a hash of the rows, which is taken to be random.
 }
 
 \section{Assumptions}{

@@ -5,10 +5,6 @@
 \alias{tree_voters}
 \alias{predict.pacbayes_pool}
 \title{Pools of voters}
-\source{
-Begin, Germain, Laviolette and Roy (2016), PAC-Bayesian bounds based
-on the Renyi divergence, AISTATS, for bounds on a vote over a pool.
-}
 \usage{
 stump_voters(formula, data, thresholds = 10)
 
@@ -108,4 +104,7 @@ set.seed(1)
 rows <- sample(nrow(mushroom), 1000)
 trees <- tree_voters(class ~ ., mushroom[rows, ], size = 100, mtry = 2)
 adaboost(class ~ ., mushroom[-rows, ], rounds = 20, voters = trees)
+}
+\references{
+Bégin, Germain, Laviolette and Roy (2016). PAC-Bayesian bounds based on the Rényi divergence. \emph{AISTATS}.
 }

@@ -49,7 +49,7 @@ curves are higher than that range calls for.
 The curves use the constants as published. The Catoni and sub-Gaussian curves
 take the loss to lie in \eqn{[1, 4]}, which it does not. The sub-gamma
 constants are averages over the prior, where \code{\link[=bound_subgamma]{bound_subgamma()}} needs them to
-hold for every hypothesis. For a guarantee, see \link{certify_bayes_lm}.
+hold for every hypothesis. For a guarantee, see \link{certify_training}.
 }
 
 \examples{

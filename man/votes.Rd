@@ -89,9 +89,7 @@ Germain, Lacasse, Laviolette, Marchand and Roy (2015). Risk bounds for the major
 Zantedeschi et al. (2021). Learning stochastic majority votes by minimizing a PAC-Bayes generalization bound. \emph{NeurIPS}.
 
 Biggs, Zantedeschi and Guedj (2022). On margins and generalisation for voting classifiers. \emph{NeurIPS}.
-
-See \code{\link[=bound_vote]{bound_vote()}} for the sources of the tandem and Cantelli bounds.
 }
 \seealso{
-\link{certify_votes} for the bounds.
+\link{certify_training} for the bounds.
 }

@@ -36,6 +36,18 @@ supremum <- vapply(c(1e4, 1e6, 1e9), function(n) {
   seconds(function() binomial_sup(n, "kl", alpha = 1.5), batch = 20)
 }, 0)
 
+# What a forest's certificate asks for, with fixed weights and with learned ones.
+one_sided <- comparator("kl", one_sided = TRUE)
+for (n in c(1e5, 1e9)) {
+  for (setting in list(c(1.5, 1), c(1, 1 - 2^-7))) {
+    prove <- function() binomial_sup(n, one_sided, setting[1], setting[2] * n)
+    cat(sprintf(
+      "n = %g, alpha = %g: %.1e wide, in %.3f s\n", n, setting[1],
+      prove()$log_value - prove()$log_lower, seconds(prove)
+    ))
+  }
+}
+
 complete <- mushroom[names(mushroom) != "stalk_root"]
 forest <- seconds(function() {
   ranger::ranger(class ~ ., complete, num.trees = 500, num.threads = 2)

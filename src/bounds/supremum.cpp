@@ -87,7 +87,8 @@ double prove_cap(double n, const Comparator& comparator, Theorem theorem, const 
   // Further out, n kl is above the power for every k but the nearest, so the terms of kl only
   // fall. That of the nearest k may still rise, by less than a rounding error.
   const double reach = std::log(n) + 40 + (theorem.is_kl() ? 0 : 1.01 * theorem.power());
-  const double end = comparator.type == Type::kl ? reach : infinity;
+  double end = infinity;
+  if (comparator.type == Type::kl) end = reach;
 
   MomentCap cap(n, comparator, theorem, goal_width / 8, most_cells);
   const double peak = std::clamp(found.logit, -reach, reach);
