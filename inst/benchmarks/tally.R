@@ -1,5 +1,6 @@
 # votes() and certify() on 1e5 rows by 500 masked voters, against the two
-# crossprod() calls that tally the same pairs in R.
+# crossprod() calls that tally the same pairs in R. The target of speed is for
+# R's reference BLAS.
 #
 #   Rscript inst/benchmarks/tally.R
 library(pacbayes)
