@@ -121,3 +121,19 @@ test_that("public data whose repeats are honest pass in silence", {
     expect_silent(certify(forest, data = rows))
   }
 })
+
+test_that("a row's rarity agrees with plain counts of its values", {
+  set.seed(1)
+  rows <- data.frame(
+    few = rpois(300, 3), whole = sample(c(NA, 1:40), 300, TRUE),
+    short = c(0, -0, round(runif(298), 5)), long = rnorm(300) * 10^(-150:149),
+    filled = replace(rnorm(300), 1:20, pi), label = gl(30, 10)
+  )[c(1:300, 31:35), ]
+  found <- describe_rows(rows, NULL, c(1:300, 31:35), NULL)
+  share <- function(x) vapply(x, function(value) mean(x %in% value), 0)
+  expect_equal(found$chance, Reduce(`*`, lapply(rows[2:5], share)))
+  is_long <- function(x) abs(x - signif(x, 6)) > 1e-9 * abs(x) & x != round(x)
+  expect_equal(
+    found$precise, is_long(rows$long) + is_long(rows$filled) * (1:305 > 20)
+  )
+})
