@@ -45,7 +45,7 @@ work with it. \code{vignette("adapters")} shows how.
 \section{Models that have one}{
 \tabular{lll}{
    package \tab models \tab note \cr
-   stats, mgcv \tab \code{lm()}, \code{glm()}, \code{gam()}, \code{bam()} \tab binomial: the likelier class \cr
+   stats, mgcv \tab \code{lm()}, \code{glm()}, \code{gam()}, \code{bam()} \tab the likelier class \cr
    rpart, partykit \tab \code{rpart()}, \code{ctree()}, \code{cforest()} \tab  \cr
    nnet \tab \code{nnet()}, \code{multinom()} \tab  \cr
    MASS \tab \code{lda()}, \code{qda()}, \code{polr()}, \code{glmmPQL()} \tab  \cr

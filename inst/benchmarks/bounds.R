@@ -36,7 +36,7 @@ supremum <- vapply(c(1e4, 1e6, 1e9), function(n) {
   seconds(function() binomial_sup(n, "kl", alpha = 1.5), batch = 20)
 }, 0)
 
-# What a forest's certificate asks for, with fixed weights and with learned ones.
+# What a forest's certificate asks for, with fixed and with learned weights.
 one_sided <- comparator("kl", one_sided = TRUE)
 for (n in c(1e5, 1e9)) {
   for (setting in list(c(1.5, 1), c(1, 1 - 2^-7))) {
