@@ -299,7 +299,10 @@ test_that("it has every method, before a batch too", {
     expect_output(print(x), format(x), fixed = TRUE)
     expect_equal(nrow(tidy(x)), nrow(x$history))
     expect_identical(glance(x)$alarm, x$alarm)
-    expect_match(knitr::knit_print(x), "larm")
     expect_silent(ggplot2::ggplot_build(autoplot(x)))
+  }
+  skip_if_not_installed("knitr")
+  for (x in list(watch_log(), replayed)) {
+    expect_match(knitr::knit_print(x), "larm")
   }
 })
