@@ -199,6 +199,7 @@ MomentCap::Comparisons MomentCap::compare(const Cell& cell) const {
       const double gap = excess(q, r);
       if (comparator_.one_sided && gap < -slack) continue;
       const double value = comparator_.built_in(q, r, is_kl_ ? kl_bernoulli(q, r) : 0);
+      // About how far D moves for each unit of relative error in q or r.
       const double sway = is_catoni                          ? comparator_.catoni_c
                           : comparator_.type == Type::linear ? 1
                                                              : std::fabs(gap) + slack;
@@ -255,6 +256,9 @@ MomentCap::Cell MomentCap::bound(Cell cell) {
     cell.log_sums[i] = log_series(logs[0], logs[cell.ends() - 1], cell.last - cell.first + 1);
   }
   if (cell.ends() == 1) return cell;
+
+  // The excess is about the squared width times the curvatures that lines replaced. This guess only
+  // steers the splitting, and has no part in the bound.
   const double spread = (cell.last - cell.first) * (cell.last - cell.first);
   const double curve = n_ / (centre * (n_ - centre));
   const double bend = curve * (rest + curve) - 4 * bow_ / n_ + 16 * bow_ * spread / (n_ * n_ * n_);
